@@ -1,0 +1,1 @@
+"""The `kibitz` command. It has no Python API."""

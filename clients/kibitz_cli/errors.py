@@ -1,0 +1,2 @@
+class CommandError(Exception):
+    """Ends the command with this one line, and no traceback."""

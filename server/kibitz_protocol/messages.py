@@ -1,0 +1,102 @@
+"""What a client sends over the socket."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta, Raw, Struct
+
+PROTOCOL = 1
+
+# JavaScript counts exactly up to here.
+Count = Annotated[int, Meta(ge=0, le=2**53 - 1)]
+MoveId = Annotated[int, Meta(ge=1, le=2**53 - 1)]
+Key = Annotated[str, Meta(max_length=128)]
+
+
+class Message(Struct, tag_field="type", omit_defaults=True):
+    pass
+
+
+class ClientInfo(Struct):
+    """Tells one tab or program, and one of its tries, from another."""
+
+    id: Key
+    attempt: Count = 0
+    resume: bool = False
+
+
+class Hello(Message, tag="hello"):
+    """The first message. Without a token it makes a spectator."""
+
+    protocol: int
+    token: Key | None = None
+    client: ClientInfo | None = None
+
+
+class Move(Message, tag="move"):
+    """A game's action or a room's, under an id that rises with each move of the seat."""
+
+    id: MoveId
+    action: Raw
+    round: Count | None = None
+
+
+class Ping(Message, tag="ping"):
+    """Asks for a pong."""
+
+
+ClientMessage = Hello | Move | Ping
+
+
+class RoomAction(Struct, tag_field="kind", forbid_unknown_fields=True, omit_defaults=True):
+    """An action of the host's, on the room and not on a board."""
+
+
+class Restart(RoomAction, tag="room.restart"):
+    """Begins the next round."""
+
+    options: dict[str, Any] | None = None
+
+
+class Start(RoomAction, tag="room.start"):
+    """Starts play in a race or versus round."""
+
+    countdown_ms: Annotated[int, Meta(ge=0, le=60_000)] | None = None
+    time_limit_ms: Annotated[int, Meta(ge=1_000, le=86_400_000)] | None = None
+
+
+class End(RoomAction, tag="room.end"):
+    """Ends the round now."""
+
+
+class Lock(RoomAction, tag="room.lock"):
+    """Stops or allows new seats."""
+
+    on: bool = True
+
+
+class Remove(RoomAction, tag="room.remove"):
+    """Removes a seat."""
+
+    seat: Key
+
+
+class Rename(RoomAction, tag="room.rename"):
+    """Renames a seat."""
+
+    seat: Key
+    name: str
+
+
+class Relink(RoomAction, tag="room.relink"):
+    """Gives a seat a new token, which comes in the ack."""
+
+    seat: Key
+
+
+class Play(RoomAction, tag="room.play"):
+    """Says whether the host plays."""
+
+    on: bool = True
+
+
+AnyRoomAction = Restart | Start | End | Lock | Remove | Rename | Relink | Play

@@ -1,0 +1,85 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from support.processes import Redis, Server
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=50, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+STORES = ["sqlite", "redis"]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"In CI a skip is a failure. {report.longrepr[2]}"
+    return report
+
+
+@pytest.fixture
+def launch():
+    """Starts a `Process`, and kills it when the test ends."""
+    started = []
+
+    def start(process):
+        started.append(process.start())
+        return process
+
+    yield start
+    for process in reversed(started):
+        process.kill()
+
+
+@pytest.fixture
+def redis(launch, tmp_path):
+    """A Redis for this test alone."""
+    return launch(Redis(tmp_path))
+
+
+@pytest.fixture(params=STORES)
+def store(request, tmp_path):
+    """The `--store` of a new, empty store of each kind."""
+    return request.getfixturevalue("redis").url if request.param == "redis" else str(tmp_path / "kibitz.db")
+
+
+@pytest.fixture
+def serve(launch, tmp_path):
+    """Starts a server for this test alone: `serve(*flags, store=..., env=...)`. The default store is a file."""
+    return lambda *flags, store=tmp_path / "kibitz.db", env=None: launch(Server(tmp_path, store, *flags, env=env))
+
+
+@pytest.fixture(scope="session")
+def shared_servers(tmp_path_factory):
+    servers, processes = {}, []
+
+    def get(kind):
+        if kind not in servers:
+            folder = tmp_path_factory.mktemp(kind)
+            store = folder / "kibitz.db"
+            if kind == "redis":
+                processes.append(Redis(folder).start())
+                store = processes[-1].url
+            servers[kind] = Server(folder, store, "--no-rate-limits").start()
+            processes.append(servers[kind])
+        return servers[kind]
+
+    yield get
+    for process in reversed(processes):
+        process.kill()
+
+
+@pytest.fixture(params=STORES)
+def server(request, shared_servers):
+    """A server on each store, without rate limits. Tests share it, so they leave it running."""
+    return shared_servers(request.param)
+
+
+@pytest.fixture
+def one_server(shared_servers):
+    """The shared server on SQLite, for tests to which the store makes no difference."""
+    return shared_servers("sqlite")
