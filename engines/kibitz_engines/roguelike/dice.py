@@ -1,0 +1,24 @@
+"""Exact arithmetic, and the kinds of chance that the rules use."""
+
+from collections.abc import Mapping
+from typing import TypeVar
+
+from kibitz_engines import Stream
+
+T = TypeVar("T")
+Range = tuple[int, int]
+
+
+def rounded(numerator: int, denominator: int) -> int:
+    """The nearest integer to a fraction. Halves go up, where Python's `round` takes them to even."""
+    return (2 * numerator + denominator) // (2 * denominator)
+
+
+def up_to(stream: Stream, most: int) -> int:
+    """`R(most)` in the rules. Each end is half as likely as a number between them."""
+    numerator, denominator = stream.random().as_integer_ratio()
+    return rounded(numerator * most, denominator)
+
+
+def by_odds(stream: Stream, odds: Mapping[T, int]) -> T:
+    return stream.choice([item for item, weight in odds.items() for _ in range(weight)])
