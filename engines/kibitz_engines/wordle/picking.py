@@ -1,0 +1,26 @@
+"""Where a server's answers come from."""
+
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from kibitz_engines.randomness import Stream
+from kibitz_engines.wordle.words import Dictionary, bundled_answers, bundled_dictionary
+
+Suggestions = Callable[[], Awaitable[Iterable[str]]]
+"""Offers random words from outside, or none when it fails."""
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    dictionary: Dictionary = bundled_dictionary
+    answers: Sequence[str] | None = None
+    suggestions: Suggestions | None = None
+
+    async def pick_answer(self, random: Stream, *, repeatable: bool) -> str:
+        """A `repeatable` answer depends on the randomness and the list alone."""
+        answers = self.answers or bundled_answers()
+        if self.suggestions is not None and not repeatable:
+            # Most words from outside are too rare to be fair, so the list vets them.
+            fair = set(answers).intersection(word.lower() for word in await self.suggestions())
+            answers = sorted(fair) or answers
+        return random.choice(answers)
