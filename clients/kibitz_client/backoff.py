@@ -1,0 +1,12 @@
+import random
+
+from kibitz_protocol import Close
+
+FIRST_S = 0.1
+LONGEST_S = 5.0
+
+
+def reconnect_delay(failures: int, close_code: int) -> float:
+    """Seconds to wait after this many failures in a row. The jitter keeps a crowd from coming back at once."""
+    ceiling = LONGEST_S if close_code == Close.RATE_LIMITED else min(LONGEST_S, FIRST_S * 2 ** min(failures, 10))
+    return random.uniform(ceiling / 2, ceiling)

@@ -1,0 +1,144 @@
+"""A server's HTTP routes, and the way into its rooms."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from kibitz_client.address import DEFAULT_URL, base_url, page_link, segment, socket_url
+from kibitz_client.connection import Endpoint
+from kibitz_client.errors import KibitzError
+from kibitz_client.http import Http
+from kibitz_client.room import Room
+from kibitz_protocol import RoomView
+from kibitz_protocol.views import Json
+
+
+@dataclass(frozen=True)
+class Seat:
+    """A place in a room. Keep it to come back later. Only the host's has `invite` and `code`."""
+
+    room: str
+    seat: str
+    token: str = field(repr=False)
+    invite: str | None = field(default=None, repr=False)
+    code: str | None = field(default=None, repr=False)
+
+
+class Client:
+    """Talks to one server. `headers` go with every request and socket, and `timeout` is in seconds."""
+
+    def __init__(self, url: str = DEFAULT_URL, *, headers: Mapping[str, str] | None = None, timeout: float = 10):
+        self.url = base_url(url)
+        self._headers = dict(headers or {})
+        self._timeout = timeout
+        self._http = Http(self.url, self._headers, timeout)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._http.close()
+
+    async def create(
+        self,
+        game: str,
+        options: Mapping[str, Any] | None = None,
+        *,
+        mode: str | None = None,
+        name: str | None = None,
+        public: bool | None = None,
+        tick_ms: int | None = None,
+        bot: bool | None = None,
+        daily: bool | None = None,
+        challenge: str | None = None,
+    ) -> Seat:
+        """Makes a room, and takes its first seat as the host."""
+        room = {"game": game, "options": options, "mode": mode, "public": public, "tick_ms": tick_ms}
+        made = await self._http.post("/api/rooms", **room, name=name, bot=bot, daily=daily, challenge=challenge)
+        return Seat(made["room"], made["seat"], made["token"], made.get("invite"), made.get("code"))
+
+    async def join(
+        self, room: str, invite: str | None = None, *, name: str | None = None, bot: bool | None = None
+    ) -> Seat:
+        taken = await self._http.post(f"{_path(room)}/seats", invite=invite, name=name, bot=bot)
+        return Seat(room, taken["seat"], taken["token"])
+
+    async def join_by_code(self, code: str, *, name: str | None = None, bot: bool | None = None) -> Seat:
+        found = await self.look_up_code(code)
+        return await self.join(found["room"], found["invite"], name=name, bot=bot)
+
+    def play(self, seat: Seat) -> Room:
+        """Open the result with `async with`. It takes the seat from any other client that holds it."""
+        return self._room(seat.room, seat.token)
+
+    def watch(self, room: str) -> Room:
+        """Open the result with `async with`."""
+        return self._room(room, None)
+
+    def link(self, room: str, invite: str | None = None) -> str:
+        """The page that watches a room or, with its invite, joins it."""
+        return page_link(self.url, room, invite)
+
+    async def view(self, room: str) -> RoomView:
+        """The room as a spectator would see it now."""
+        return RoomView.of(await self._http.get(_path(room)))
+
+    async def delete(self, seat: Seat) -> None:
+        """Deletes the host's room, with its replays and results."""
+        await self._http.request("DELETE", _path(seat.room), token=seat.token)
+
+    async def replay(self, room: str, round: int | None = None) -> Json:
+        """`{start, steps}` of a round, the latest by default. `RoomView.apply` takes each in turn."""
+        return await self._http.get(f"{_path(room)}/replay", round=round)
+
+    async def results(self, room: str) -> list[Json]:
+        return list((await self._http.get(f"{_path(room)}/results"))["results"])
+
+    async def results_csv(self, room: str) -> bytes:
+        return (await self._http.request("GET", f"{_path(room)}/results", query={"format": "csv"})).content
+
+    async def lobby(self, game: str | None = None, *, cursor: str | None = None) -> Json:
+        """One page of public rooms, as `{rooms, cursor}`."""
+        return await self._http.get("/api/rooms", game=game, cursor=cursor)
+
+    async def games(self) -> list[Json]:
+        return list((await self._http.get("/api/games"))["games"])
+
+    async def server(self) -> Json:
+        return await self._http.get("/api/server")
+
+    async def ready(self) -> bool:
+        """Whether the server is up and its store answers."""
+        try:
+            await self._http.request("GET", "/readyz")
+        except KibitzError:
+            return False
+        return True
+
+    async def metrics(self) -> str:
+        return (await self._http.request("GET", "/metrics")).text
+
+    async def look_up_code(self, code: str) -> Json:
+        """`{room, invite}` for a join code."""
+        return await self._http.post("/api/codes", code=code)
+
+    async def qr(self, text: str) -> str:
+        """A QR code, as SVG."""
+        return (await self._http.request("POST", "/api/qr", body={"text": text})).text
+
+    async def create_challenge(self, game: str, options: Mapping[str, Any] | None = None) -> str:
+        """Returns the id to pass to `create` as `challenge`."""
+        return str((await self._http.post("/api/challenges", game=game, options=options))["challenge"])
+
+    async def challenge(self, challenge: str) -> Json:
+        return await self._http.get(f"/api/challenges/{segment(challenge)}")
+
+    async def leaderboard(self, game: str, *, category: str | None = None, day: str | None = None) -> Json:
+        return await self._http.get(f"/api/leaderboards/{segment(game)}", category=category, day=day)
+
+    def _room(self, room: str, token: str | None) -> Room:
+        return Room(room, token, Endpoint(socket_url(self.url, room), self._headers, self._timeout))
+
+
+def _path(room: str) -> str:
+    return f"/api/rooms/{segment(room)}"

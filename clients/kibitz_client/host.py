@@ -1,0 +1,51 @@
+"""The host's actions, as methods."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from kibitz_protocol.views import Json
+
+
+def given(**fields: Any) -> Json:
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+class HostActions:
+    """Each is a move: it returns when it is applied, and raises `Refused` for anyone but the host."""
+
+    async def move(self, action: Mapping[str, Any]) -> Json:
+        raise NotImplementedError
+
+    async def restart(self, options: Mapping[str, Any] | None = None) -> None:
+        """Begins the next round, with these options or the old ones."""
+        await self.move(given(kind="room.restart", options=options))
+
+    async def start(self, *, countdown_ms: int | None = None, time_limit_ms: int | None = None) -> None:
+        """Starts a race or versus round."""
+        await self.move(given(kind="room.start", countdown_ms=countdown_ms, time_limit_ms=time_limit_ms))
+
+    async def end(self) -> None:
+        """Ends the round now."""
+        await self.move({"kind": "room.end"})
+
+    async def lock(self, on: bool = True) -> None:
+        """Stops or allows new seats."""
+        await self.move({"kind": "room.lock", "on": on})
+
+    async def remove(self, seat: str) -> None:
+        await self.move({"kind": "room.remove", "seat": seat})
+
+    async def rename(self, seat: str, name: str) -> None:
+        await self.move({"kind": "room.rename", "seat": seat, "name": name})
+
+    async def relink(self, seat: str) -> str:
+        """Replaces a seat's token, and returns the new one."""
+        while True:
+            ack = await self.move({"kind": "room.relink", "seat": seat})
+            # The token travels in the ack alone. If a lost link took that, make another.
+            if not ack.get("duplicate"):
+                return str(ack["private"]["token"])
+
+    async def take_part(self, on: bool = True) -> None:
+        """Says whether the host plays in a race or versus room."""
+        await self.move({"kind": "room.play", "on": on})

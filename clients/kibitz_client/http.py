@@ -1,0 +1,56 @@
+"""Makes HTTP requests, and turns each way that they fail into one of the client's errors."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import httpx
+import orjson
+
+from kibitz_client.address import is_loopback
+from kibitz_client.errors import Refused, Unreachable
+from kibitz_client.host import given
+from kibitz_protocol.views import Json
+
+
+class Http:
+    def __init__(self, base: str, headers: Mapping[str, str], timeout: float) -> None:
+        self._base = base
+        self._client = httpx.AsyncClient(headers=headers, timeout=timeout, trust_env=not is_loopback(base))
+
+    async def close(self) -> None:
+        await self._client.aclose()
+
+    async def get(self, path: str, **query: Any) -> Json:
+        return self._json(await self.request("GET", path, query=given(**query)))
+
+    async def post(self, path: str, **body: Any) -> Json:
+        return self._json(await self.request("POST", path, body=given(**body)))
+
+    async def request(
+        self, method: str, path: str, *, query: Json | None = None, body: Json | None = None, token: str | None = None
+    ) -> httpx.Response:
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        try:
+            response = await self._client.request(method, self._base + path, params=query, json=body, headers=headers)
+        except httpx.TimeoutException as error:
+            raise Unreachable(f"{self._base} did not answer within {self._client.timeout.read:g} s") from error
+        except httpx.ConnectError as error:
+            raise Unreachable(f"Cannot reach {self._base}: {error}") from error
+        except httpx.HTTPError as error:
+            raise Unreachable(f"The link to {self._base} broke before it answered") from error
+        if response.is_success:
+            return response
+        match self._json(response):
+            case {"error": {"code": code, "message": message}}:
+                raise Refused(code, message)
+        raise self._stranger(response)
+
+    def _json(self, response: httpx.Response) -> Json:
+        try:
+            return dict(orjson.loads(response.content))
+        except (ValueError, TypeError):
+            raise self._stranger(response) from None
+
+    def _stranger(self, response: httpx.Response) -> Unreachable:
+        status = f"{response.status_code} {response.reason_phrase}"
+        return Unreachable(f"{self._base} answered {status}, and not as a Kibitz server does")

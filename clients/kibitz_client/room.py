@@ -1,0 +1,151 @@
+"""A room that is open: its live view, and the moves of a seat."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Mapping
+from time import monotonic
+from typing import Any, Self
+
+import orjson
+
+from kibitz_client.clock import Clock
+from kibitz_client.connection import Connection, Endpoint
+from kibitz_client.errors import Closed, Refused, Unreachable
+from kibitz_client.feed import Feed
+from kibitz_client.host import HostActions
+from kibitz_client.session import Reaction, Session
+from kibitz_protocol import BoardView, RoomView
+from kibitz_protocol.views import Json
+
+LEFT = 1000
+
+
+class Room(HostActions):
+    """Made by `Client.play` and `Client.watch`. Inside `async with` it stays in sync, and reconnects by itself."""
+
+    def __init__(self, room_id: str, token: str | None, endpoint: Endpoint) -> None:
+        self.id = room_id
+        self._endpoint = endpoint
+        self._session = Session(token)
+        self._connection = Connection(endpoint, self._session, self._on_message)
+        self._clock = Clock()
+        self._feed = Feed(self._snapshot)
+        self._answers: dict[int, asyncio.Future[Json]] = {}
+        self._closed: Exception | None = None
+        self._task: asyncio.Task[None] | None = None
+
+    async def __aenter__(self) -> Self:
+        if self._task:
+            raise RuntimeError("A room opens once. Call `play` or `watch` again.")
+        self._task = asyncio.create_task(self._run())
+        try:
+            async with asyncio.timeout(self._endpoint.timeout):
+                await self.until(lambda: self.view.room)
+        except BaseException as error:
+            await self.__aexit__()
+            if isinstance(error, TimeoutError):
+                waited = f"{self._endpoint.timeout:g} s"
+                raise Unreachable(f"{self._endpoint.url} did not open the room within {waited}") from None
+            raise
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        if self._task:
+            self._task.cancel()
+            self._close(None)
+            await asyncio.wait([self._task])
+
+    @property
+    def view(self) -> RoomView:
+        return self._session.view
+
+    @property
+    def board(self) -> BoardView:
+        """The main board, or this seat's own in a race. It is empty for someone who only watches a race."""
+        return self._session.board
+
+    @property
+    def seat(self) -> str | None:
+        """None for a spectator."""
+        return self._session.seat
+
+    @property
+    def connected(self) -> bool:
+        return self._session.in_sync
+
+    @property
+    def viewers(self) -> int:
+        return self._session.viewers
+
+    @property
+    def online(self) -> list[str]:
+        """The seats that are connected."""
+        return self._session.online
+
+    @property
+    def now(self) -> int:
+        """The server's time, to compare with `starts_at`, `ends_at` and `deadline`."""
+        return self._clock.now(monotonic())
+
+    @property
+    def elapsed_ms(self) -> int:
+        """The game's clock at this moment."""
+        return int(self.board.fields.get("elapsed_ms", self._clock.elapsed_ms(monotonic())))
+
+    async def move(self, action: Mapping[str, Any]) -> Json:
+        """Returns the ack once the move is stored and in the view, or raises `Refused`. It waits out a lost link."""
+        return await self.send(action)
+
+    def send(self, action: Mapping[str, Any]) -> asyncio.Future[Json]:
+        """Sends a move at once, behind any in flight. Cancelling the future does not take the move back."""
+        if self._closed:
+            raise self._closed
+        if not self.view.room:
+            raise RuntimeError("Open the room with `async with` first.")
+        # A copy, so that a resend is the same move. What is not JSON fails here, in the caller.
+        move = self._session.move(orjson.loads(orjson.dumps(action, default=dict)))
+        answer = self._answers[move["id"]] = asyncio.get_running_loop().create_future()
+        self._connection.send(move)
+        return answer
+
+    def updates(self) -> AsyncIterator[Json]:
+        """A snapshot, then each message, until the room is left. A reader far behind skips to a new snapshot."""
+        return self._feed.read()
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        """Returns as soon as the condition holds. It is tried now, and after each message."""
+        async for _ in self.updates():
+            if condition():
+                return
+        raise Closed(LEFT)
+
+    async def _run(self) -> None:
+        try:
+            await self._connection.run()
+        except Exception as error:
+            self._close(error)
+
+    def _on_message(self, message: Json, reaction: Reaction) -> None:
+        self._clock.follow(message, self.view, monotonic())
+        self._feed.publish(message)
+        for answer in reaction.answers:
+            future = self._answers.pop(answer["id"])
+            if future.cancelled():
+                continue
+            if answer["type"] == "ack":
+                future.set_result(answer)
+            else:
+                future.set_exception(Refused(answer["code"], answer["message"]))
+
+    def _snapshot(self) -> Json:
+        return {**self._session.snapshot(), "now": self.now, "elapsed_ms": self.elapsed_ms}
+
+    def _close(self, error: Exception | None) -> None:
+        if self._closed:
+            return
+        self._closed = error or Closed(LEFT)
+        self._feed.end(error)
+        for move_id in self._session.abandon():
+            future = self._answers.pop(move_id)
+            if not future.done():
+                future.set_exception(self._closed)
+                future.exception()  # Nobody has to await a move that was only sent.
