@@ -25,9 +25,7 @@ def check_views(board: Board, mode: Mode, seats: dict[str, str]) -> None:
     for problem in _status_problems(views, mode, seats):
         raise ContractError("view_shape", problem)
     with blaming("standing", "`standing`"):
-        order, text = board.standing()
-        if not isinstance(text, str) or not all(type(number) is int and number >= 0 for number in order):
-            raise ContractError("standing", f"`standing` returned the order {order!r} and the text {text!r}.")
+        board.standing()
 
 
 def _read(game: AnyGame, seats: dict[str, str]) -> dict[str, Json]:

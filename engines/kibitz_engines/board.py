@@ -1,42 +1,30 @@
-"""Runs one game: gives it time and randomness, keeps its clock and log, and turns its steps into diffs."""
+"""Runs one game: gives it time and randomness, keeps its log, and turns its steps into diffs."""
 
 from collections.abc import Callable, Mapping
-from functools import cache
-from typing import Any, Generic, NamedTuple, Self, TypeVar
+from typing import Any, Self
 
 import msgspec
 from msgspec import Raw, Struct
 
 from kibitz_engines.diffing import NOTHING, Json, Shown, as_json, detached
-from kibitz_engines.game import Action, AnyGame, Mode, Options, Standing, Turn, View, overrides
+from kibitz_engines.game import Action, AnyGame, Mode, Options, Standing, Turn, View, declared_types, overrides
 from kibitz_engines.randomness import Randomness
 from kibitz_engines.refusals import Refusal
+from kibitz_engines.state import FINISHED, State, decoder
 from kibitz_engines.stopwatch import Stopwatch
 
 LOG_LENGTH = 100
-FINISHED = ("won", "lost", "ended")
-STATUSES = ("ready", "playing", *FINISHED)
 
-GameT = TypeVar("GameT")
+_encode = msgspec.json.Encoder().encode
 
 
-class Step(NamedTuple):
+class Step(Struct):
     """What one step changed, as diffs. One that is empty has nothing to send."""
 
     diff: Json
-    masked: Json
-    hands: dict[str, Json]
+    masked: Json = {}
+    hands: dict[str, Json] = {}
     private: Json | None = None
-
-
-class _State(Struct, Generic[GameT]):
-    game: GameT
-    randomness: Randomness
-    clock: Stopwatch
-    mode: Mode
-    shared: bool
-    deadline: int | None = None
-    stopped: bool = False
 
 
 class _Saved(Struct):
@@ -45,60 +33,56 @@ class _Saved(Struct):
     seats: dict[str, str]
 
 
-class _Views(NamedTuple):
-    full: Shown
-    masked: Shown
-    hands: dict[str, Shown]
-
-
-@cache
-def _state_decoder(game: type[AnyGame]) -> "msgspec.json.Decoder[_State[AnyGame]]":
-    return msgspec.json.Decoder(_State[game])  # type: ignore[valid-type]
-
-
 class Board:
     """A game in play. A step that raises, for any reason, leaves it as it was."""
 
-    def __init__(self, state: _State[AnyGame], log: list[Json], seats: Mapping[str, str]) -> None:
-        self._state = state
-        self._log = log
-        self._seats = seats
-        game = type(state.game)
-        self._has_mask = state.shared and overrides(game, "masked_view")
-        self._has_hands = overrides(game, "private_view")
+    def __init__(self, state: State[AnyGame], log: list[Json], seats: Mapping[str, str]) -> None:
+        self._state, self._log, self._seats = state, log, seats
+        self._has_mask = state.shared and overrides(type(state.game), "masked_view")
+        self._has_hands = overrides(type(state.game), "private_view")
+        # The state after the last good step: both the checkpoint and the way back from a bad one.
         self._encoded = b""
-        self._shown = _Views(NOTHING, NOTHING, {})
+        self._full = self._masked = NOTHING
+        self._hands: dict[str, Shown] = {}
 
     @classmethod
     def start(
         cls,
         game: type[AnyGame],
-        options: Options,
-        randomness: Randomness,
+        options: Options | None = None,
+        randomness: Randomness | None = None,
         *,
         now: int = 0,
-        mode: Mode = "solo",
+        mode: Mode | None = None,
         shared: bool = False,
         seats: Mapping[str, str] | None = None,
     ) -> Self:
-        """Starts a game with options that `Game.prepare` returned."""
-        turn = Turn(now, randomness, mode, shared or mode == "race", seats or {"1": "Player 1"})
+        """Starts a game. If it has a `prepare`, pass the options that this returned.
+
+        The defaults are its first mode, its fewest seats, and randomness from the option `seed` or else fresh.
+        """
+        options, mode = options or declared_types(game)[0](), mode or game.modes[0]
+        if randomness is None:
+            seed = getattr(options, "seed", None)
+            randomness = Randomness.fresh() if seed is None else Randomness.from_seed(str(seed))
+        seats = seats or {str(seat): f"Player {seat}" for seat in range(1, _fewest_seats(game, mode) + 1)}
+        turn = Turn(now, randomness, mode, shared or mode == "race", seats)
         clock = Stopwatch(started_at=now if mode == "race" else None)
-        board = cls(_State(game.start(options, turn), randomness, clock, mode, turn.shared), [], turn.seats)
-        board._commit(turn, None)
+        board = cls(State(game.start(options, turn), randomness, clock, mode, turn.shared), [], seats)
+        board._commit(turn)
         return board
 
     @classmethod
     def load(cls, game: type[AnyGame], checkpoint: bytes) -> Self:
         saved = msgspec.json.decode(checkpoint, type=_Saved)
-        board = cls(_state_decoder(game).decode(saved.state), saved.log, saved.seats)
+        board = cls(decoder(game).decode(saved.state), saved.log, saved.seats)
         board._encoded = bytes(saved.state)
-        board._shown = board._look(board.game.view())
+        board._show(board.game.view(), saved.seats)
         return board
 
     def save(self) -> bytes:
         """A checkpoint. It holds the secret."""
-        return msgspec.json.encode(_Saved(Raw(self._encoded), self._log, dict(self._seats)))
+        return _encode(_Saved(Raw(self._encoded), self._log, dict(self._seats)))
 
     @property
     def game(self) -> AnyGame:
@@ -114,30 +98,29 @@ class Board:
 
     @property
     def fields(self) -> Mapping[str, Any]:
-        return self._shown.full.fields
+        return self._full.fields
 
     @property
     def finished(self) -> bool:
-        return self._shown.full.fields["status"] in FINISHED
+        return self._full.fields["status"] in FINISHED
 
     def standing(self) -> Standing:
-        return self.game.standing(0 if self.clock.running else self.clock.banked_ms)
+        """Never raises once the board has finished."""
+        return self._state.standing or self._state.rank()
 
     def view(self) -> Json:
-        shown = self._shown.full
-        cells = self.game.view().cells if self.game.reports_cells else shown.cells.values()
-        return {"fields": shown.fields, "cells": list(cells), "log": list(self._log)}
+        cells = self.game.view().cells if self.game.reports_cells else self._full.cells.values()
+        return {"fields": self._full.fields, "cells": list(cells), "log": list(self._log)}
 
     def masked_view(self) -> Json:
-        return _whole(self._shown.masked)
+        return self._masked.whole()
 
     def private_view(self, seat: str) -> Json | None:
-        hand = self._shown.hands.get(seat)
-        return None if hand is None else _whole(hand)
+        return self._hands[seat].whole() if seat in self._hands else None
 
     def play(
         self,
-        action: Action,
+        action: Action | Mapping[str, Any],
         *,
         now: int = 0,
         seat: str = "1",
@@ -145,116 +128,110 @@ class Board:
         found: Any = None,
     ) -> Step:
         """Plays a move, or raises a `Refusal`. Pass `seats` where they can change during a round."""
+        state = self._state
         if self.finished:
             raise Refusal("game_over", "The game is over.")
-        turn = self._turn(now)
-        turn.seat, turn.found, turn.seats = seat, found, seats or self._seats
-        return self._step(turn, lambda: self.game.apply(action, turn))
+        if not isinstance(action, Action):
+            action = _decoded(type(state.game), action)
+        turn = Turn(now, state.randomness, state.mode, state.shared, seats or self._seats, seat, found, state.deadline)
+        try:
+            return self._commit(turn, state.game.apply(action, turn))
+        except Exception:
+            self._roll_back()
+            raise
 
     def fire_deadline(self) -> Step:
         """Runs the game's `on_deadline` at the deadline's own time."""
         assert self.deadline is not None
-        turn = self._turn(self.deadline)
-        turn.deadline = None
-        return self._step(turn, lambda: self.game.on_deadline(turn))
+        return self._step(self.deadline, self.game.on_deadline)
 
     def drop_deadline(self) -> Step:
         """Clears a deadline whose step raised."""
         assert self.deadline is not None
-        turn = self._turn(self.deadline)
-        turn.deadline = None
-        return self._step(turn, lambda: None)
+        return self._step(self.deadline, lambda turn: None, rank=False)
 
     def stop(self, now: int, *, reveal: bool = True) -> None:
-        """Ends the round from outside. Cells may change unreported, so send a whole view afterwards."""
+        """Ends the round from outside. Cells may change unreported, so send a whole view afterwards.
 
-        def end() -> None:
+        Without `reveal`, neither `on_round_end` nor `standing` runs, so it works when one of them raises.
+        """
+
+        def end(_: Turn) -> None:
             self._state.stopped = True
             if reveal:
                 self.game.on_round_end()
+            elif self._state.standing is None:
+                self._state.standing = Standing((1,), "")
 
-        self._step(self._turn(now), end)
+        self._step(now, end, rank=reveal)
 
-    def _turn(self, now: int) -> Turn:
-        state = self._state
-        return Turn(now, state.randomness, state.mode, state.shared, self._seats, deadline=state.deadline)
-
-    def _step(self, turn: Turn, change: Callable[[], Mapping[str, Any] | None]) -> Step:
+    def _step(self, now: int, change: Callable[[Turn], object], *, rank: bool = True) -> Step:
+        """A step that is no move, and that clears the deadline."""
+        turn = Turn(now, self._state.randomness, self._state.mode, self._state.shared, self._seats)
         try:
-            return self._commit(turn, change())
+            change(turn)
+            return self._commit(turn, rank=rank)
         except Exception:
-            self._state = _state_decoder(type(self.game)).decode(self._encoded)
+            self._roll_back()
             raise
 
-    def _commit(self, turn: Turn, private: Mapping[str, Any] | None) -> Step:
+    def _roll_back(self) -> None:
+        self._state = decoder(type(self.game)).decode(self._encoded)
+
+    def _commit(self, turn: Turn, private: Mapping[str, Any] | None = None, *, rank: bool = True) -> Step:
         state = self._state
         view = state.game.view()
-        self._keep_time(turn, view.fields.get("status"))
-        self._seats, seats_before = turn.seats, self._seats
-        try:
-            shown = self._look(view)
-            logged = detached(turn.logged) if turn.logged else None
-            answer = detached(dict(private)) if private else None
-            as_json(turn.changed)
-            self._encoded = msgspec.json.encode(state)
-        except Exception:
-            self._seats = seats_before
-            raise
+        status = view.fields.get("status")
+        state.keep_time(turn, status)
+        if state.stopped or status in FINISHED or state.mode == "race":
+            if not isinstance(view.fields.get("winners") or [], list | tuple):
+                raise ValueError("a view's `winners` must be a list of seats")
+            if rank:
+                state.standing = state.rank()
+        logged = turn.logged and detached(turn.logged)
+        answer = detached(dict(private)) if private else None
+        if turn.changed:
+            as_json(turn.changed)  # What cannot be sent must fail here, where it costs only this step.
+        encoded = _encode(state)
+        step = self._show(view, turn.seats)
 
-        before, self._shown = self._shown, shown
-        diff = before.full.diff_to(shown.full)
+        # Nothing can fail from here on.
+        self._encoded, self._seats, step.private = encoded, turn.seats, answer
         if turn.changed and state.game.reports_cells:
-            diff["cells"] = turn.changed
+            step.diff["cells"] = turn.changed
         if logged:
-            diff["log"] = logged
-            self._log = (self._log + logged)[-LOG_LENGTH:]
-        hands = {
-            seat: changes
-            for seat, hand in shown.hands.items()
-            if (changes := before.hands.get(seat, NOTHING).diff_to(hand))
-        }
-        return Step(diff, before.masked.diff_to(shown.masked) if self._has_mask else {}, hands, answer)
+            step.diff["log"] = logged
+            self._log += logged
+            del self._log[:-LOG_LENGTH]
+        return step
 
-    def _keep_time(self, turn: Turn, status: object) -> None:
-        state = self._state
-        if status not in STATUSES:
-            raise ValueError(f"a view's `status` must be one of {', '.join(STATUSES)}")
-        if state.stopped or status in FINISHED:
-            state.clock.stop(turn.now)
-            turn.deadline = None
-        elif status == "playing":
-            state.clock.start(turn.now)
-        if turn.deadline is not None and turn.deadline <= turn.now:
-            raise ValueError("`turn.deadline` must be later than `turn.now`")
-        state.deadline = None if turn.deadline is None else int(turn.deadline)
-
-    def _look(self, view: View) -> _Views:
-        game = self._state.game
-        added = self._added_fields(view.fields["status"])
-        full = Shown.of({**view.fields, **added}, () if game.reports_cells else view.cells)
-        masked = NOTHING
+    def _show(self, view: View, seats: Mapping[str, str]) -> Step:
+        """Brings every view up to date or, if one raises, none."""
+        game, masked, hands = self._state.game, self._masked, self._hands
+        common = self._state.common_fields(view.fields["status"])
+        fields = {**view.fields, **common} if common else view.fields
+        full, diff = self._full.follow(fields, () if game.reports_cells else view.cells)
+        step = Step(diff)
         if self._has_mask:
             mask = game.masked_view()
-            masked = Shown.of({**mask.fields, **added}, mask.cells)
-        hands = {}
+            masked, step.masked = masked.follow({**mask.fields, **common}, mask.cells)
         if self._has_hands:
-            hands = {seat: Shown.of(*(game.private_view(seat) or View({}))) for seat in self._seats}
-        return _Views(full, masked, hands)
-
-    def _added_fields(self, status: str) -> Json:
-        """The fields that mean the same in every game."""
-        state = self._state
-        added: Json = {}
-        if state.stopped and status not in FINISHED:
-            added.update(status="ended", actions=None)
-        if state.stopped or status in FINISHED:
-            added["elapsed_ms"] = state.clock.banked_ms
-        if state.deadline is not None:
-            added["deadline"] = state.deadline
-        if state.mode == "race":
-            added["rank"], added["rank_text"] = self.standing()
-        return added
+            hands = {}
+            for seat in seats:
+                hands[seat], diff = self._hands.get(seat, NOTHING).follow(*(game.private_view(seat) or View({})))
+                if diff:
+                    step.hands[seat] = diff
+        self._full, self._masked, self._hands = full, masked, hands
+        return step
 
 
-def _whole(shown: Shown) -> Json:
-    return {"fields": shown.fields, "cells": list(shown.cells.values()), "log": []}
+def _fewest_seats(game: type[AnyGame], mode: Mode) -> int:
+    return game.min_seats if mode in ("coop", "versus") else 1
+
+
+def _decoded(game: type[AnyGame], action: Mapping[str, Any]) -> Action:
+    try:
+        decoded: Action = msgspec.convert(action, declared_types(game)[1])
+    except msgspec.ValidationError as error:
+        raise Refusal("bad_message", f"That is no action of this game: {error}") from None
+    return decoded

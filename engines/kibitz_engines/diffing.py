@@ -1,7 +1,7 @@
 """Works out what changed between two views."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 import orjson
@@ -9,10 +9,11 @@ import orjson
 from kibitz_engines.game import Cell
 
 Json = dict[str, Any]
+Cells = dict[tuple[int, int], Cell]
 
 
 def as_json(value: Any) -> bytes:
-    return orjson.dumps(value, default=msgspec.to_builtins, option=orjson.OPT_NON_STR_KEYS)
+    return orjson.dumps(value, msgspec.to_builtins, orjson.OPT_NON_STR_KEYS)
 
 
 def detached(value: Any) -> Any:
@@ -20,30 +21,64 @@ def detached(value: Any) -> Any:
     return orjson.loads(as_json(value))
 
 
-class Shown(NamedTuple):
-    """A view as it was last sent."""
+class Shown(msgspec.Struct, frozen=True):
+    """A view as it was last sent. It shares nothing with the game, and is never changed."""
 
     fields: Json
-    cells: dict[tuple[int, int], Cell]
+    cells: Cells
 
     @classmethod
     def of(cls, fields: Mapping[str, Any], cells: Iterable[Cell]) -> "Shown":
-        listed = list(cells)
-        return cls(
-            detached({name: value for name, value in fields.items() if value is not None}),
-            {(cell["row"], cell["col"]): cell for cell in detached(listed)} if listed else {},
-        )
+        return NOTHING.follow(fields, cells)[0]
 
     def diff_to(self, new: "Shown") -> Json:
+        return self.follow(new.fields, new.cells.values())[1]
+
+    def follow(self, fields: Mapping[str, Any], cells: Iterable[Cell]) -> "tuple[Shown, Json]":
+        """The next view, and the diff to it."""
         diff: Json = {}
-        fields = {name: value for name, value in new.fields.items() if self.fields.get(name) != value}
-        fields.update((name, None) for name in self.fields if name not in new.fields)
-        if fields:
-            diff["fields"] = fields
-        if self.cells != new.cells:
-            diff["cells"] = [cell for place, cell in new.cells.items() if self.cells.get(place) != cell]
-            diff["cells"] += [{"row": row, "col": col} for row, col in self.cells if (row, col) not in new.cells]
-        return diff
+        next_fields, next_cells = self.fields, self.cells
+        if changed_fields := _changed_fields(self.fields, fields):
+            diff["fields"] = changed_fields
+            next_fields = next_fields | changed_fields
+            for name, value in changed_fields.items():
+                if value is None:
+                    del next_fields[name]
+        if (cells or self.cells) and (changed_cells := _changed_cells(self.cells, cells)):
+            diff["cells"] = changed_cells
+            next_cells = next_cells.copy()
+            for cell in changed_cells:
+                if len(cell) > 2:
+                    next_cells[cell["row"], cell["col"]] = cell
+                else:
+                    next_cells.pop((cell["row"], cell["col"]), None)
+        return Shown(next_fields, next_cells), diff
+
+    def whole(self) -> Json:
+        return {"fields": self.fields, "cells": list(self.cells.values()), "log": []}
 
 
 NOTHING = Shown({}, {})
+
+
+# Copying is the dear part of a move, so these two copy only what looks different. They then compare again,
+# as a tuple or a Struct differs from the JSON that it was sent as.
+
+
+def _changed_fields(old: Json, new: Mapping[str, Any]) -> Json:
+    changed: Json = {name: value for name, value in new.items() if old.get(name) != value}
+    if changed:
+        changed = {name: value for name, value in detached(changed).items() if old.get(name) != value}
+    if not old.keys() <= new.keys():
+        changed.update((name, None) for name in old if name not in new)
+    return changed
+
+
+def _changed_cells(old: Cells, cells: Iterable[Cell]) -> list[Cell]:
+    new = {(cell["row"], cell["col"]): cell for cell in cells}
+    changed = [cell for place, cell in new.items() if old.get(place) != cell]
+    if changed:
+        changed = [cell for cell in detached(changed) if old.get((cell["row"], cell["col"])) != cell]
+    if not old.keys() <= new.keys():
+        changed += [{"row": row, "col": col} for row, col in old if (row, col) not in new]
+    return changed

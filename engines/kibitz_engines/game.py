@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Awaitable, Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar, get_args, get_origin
 
@@ -56,8 +56,7 @@ class Prep:
     """Await this every millisecond or so of long work, so that other rooms go on."""
 
 
-@dataclass(slots=True)
-class Turn:
+class Turn(Struct):
     """What a game is given for one step: its start, a move or a deadline."""
 
     now: int
@@ -65,7 +64,7 @@ class Turn:
     mode: Mode = "solo"
     shared: bool = False
     """Others play the same secret: a race, a challenge or a daily puzzle."""
-    seats: Mapping[str, str] = field(default_factory=dict)
+    seats: Mapping[str, str] = {}
     """Each seat's name, in the order of joining."""
     seat: str = ""
     """Who moved. Empty at the start and at a deadline."""
@@ -73,8 +72,8 @@ class Turn:
     """What `Game.look_up` returned for this move, as JSON."""
     deadline: int | None = None
     """Set this to a later time, and `Game.on_deadline` runs then. None cancels."""
-    logged: list[dict[str, Any]] = field(default_factory=list)
-    changed: list[Cell] = field(default_factory=list)
+    logged: list[dict[str, Any]] = []
+    changed: list[Cell] = []
     """A game with `reports_cells` adds each cell of its view that this step changed."""
 
     def random(self, purpose: str = "") -> Stream:

@@ -5,6 +5,7 @@
 
 from collections.abc import Sequence
 from hashlib import blake2b
+from secrets import token_bytes
 from typing import Self, TypeVar
 
 from msgspec import Struct
@@ -17,6 +18,10 @@ class Randomness(Struct):
 
     key: bytes
     draws: dict[str, int] = {}
+
+    @classmethod
+    def fresh(cls) -> Self:
+        return cls(token_bytes(32))
 
     @classmethod
     def from_seed(cls, seed: str) -> Self:

@@ -1,6 +1,8 @@
 """Exact arithmetic, and the kinds of chance that the rules use."""
 
+from bisect import bisect_right
 from collections.abc import Mapping
+from itertools import accumulate
 from typing import TypeVar
 
 from kibitz_engines import Stream
@@ -21,4 +23,4 @@ def up_to(stream: Stream, most: int) -> int:
 
 
 def by_odds(stream: Stream, odds: Mapping[T, int]) -> T:
-    return stream.choice([item for item, weight in odds.items() for _ in range(weight)])
+    return list(odds)[bisect_right(list(accumulate(odds.values())), stream.below(sum(odds.values())))]
