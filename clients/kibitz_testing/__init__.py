@@ -1,4 +1,4 @@
-"""Tests for a game's author. The pytest fixture is in `kibitz_testing.plugin`, since only it needs pytest."""
+"""Tests for a game's author. The fixture `kibitz_table` is in `kibitz_testing.table`, which loads the server."""
 
 from kibitz_testing.checking import check_game
 from kibitz_testing.choosing import Player
