@@ -1,0 +1,34 @@
+/** `1:05`, or `1:01:05`. @param {number} ms */
+export function clockText(ms) {
+  const seconds = Math.max(0, Math.floor(ms / 1000));
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  const pad = (/** @type {number} */ part) => String(part).padStart(2, "0");
+  return `${hours ? `${hours}:${pad(minutes)}` : minutes}:${pad(seconds % 60)}`;
+}
+
+/** A finishing time: `12.34 s`, or `1:05.20`. @param {number} ms */
+export function timeText(ms) {
+  const hundredths = String(Math.floor((ms % 1000) / 10)).padStart(2, "0");
+  return ms < 60_000 ? `${Math.floor(ms / 1000)}.${hundredths} s` : `${clockText(ms)}.${hundredths}`;
+}
+
+/** @param {number} count @param {string} one */
+export const counted = (count, one, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
+
+/** `time_limit` as `Time limit`. @param {string} name */
+export const humanised = (name) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+
+/** @param {number} length */
+export const range = (length, from = 0) => Array.from({ length }, (_, index) => from + index);
+
+/** @param {string} day `YYYY-MM-DD` */
+export const dayText = (day) => new Date(day).toLocaleDateString("en-GB", { dateStyle: "long", timeZone: "UTC" });
+
+/** @param {Json} room @param {string} seat @returns {string} */
+export const seatName = (room, seat) => room.seats[seat]?.name ?? `Player ${seat}`;
+
+/** @type {Record<string, string>} */
+const MODES = { solo: "Solo", coop: "Co-op", versus: "Versus", race: "Race" };
+
+/** @param {string} mode */
+export const modeText = (mode) => MODES[mode] ?? humanised(mode);

@@ -1,0 +1,48 @@
+import { Header } from "../ui/header.js";
+import { Loaded, Notice } from "../ui/states.js";
+import { useLoad } from "./hooks.js";
+import { html, render, useErrorBoundary, useLayoutEffect, useRef } from "./preact.js";
+import { href, useRoute } from "./router.js";
+import { BASE, loadSite } from "./server.js";
+
+const PAGES = "home new room join screen replay tv daily challenge leaderboards word".split(" ");
+
+/** @param {{page: string} & PageProps} props */
+function Page({ page, ...props }) {
+  const [fault] = useErrorBoundary((error) => console.error(error));
+  const module = useLoad(() => import(`../pages/${page}.js`), []);
+  if (fault || module.error) {
+    return html`<${Notice} title="This page could not be shown" text="Your games are safe. Reloading should mend it.">
+      <button class="button primary" onClick=${() => location.reload()}>Reload</button>
+    <//>`;
+  }
+  return module.value && html`<${module.value.default} ...${props} />`;
+}
+
+function App() {
+  const route = useRoute();
+  const page = route.page || "home";
+  const key = `${page}/${route.id}`;
+  const site = useLoad(loadSite, []);
+  const main = useRef(/** @type {HTMLElement | null} */ (null));
+  useLayoutEffect(() => {
+    scrollTo(0, 0);
+    if (site.value) main.current?.focus({ preventScroll: true });
+  }, [key]);
+
+  const show = () =>
+    PAGES.includes(page)
+      ? html`<${Page} key=${key} ...${route} page=${page} />`
+      : html`<${Notice} title="There is no such page" text="The link may have been cut short." />`;
+  return html`
+    ${page !== "screen" && html`<${Header} page=${page} />`}
+    <main ref=${main} tabindex="-1" class="page-${PAGES.includes(page) ? page : "missing"}">
+      <${Loaded} from=${site} show=${show} />
+    </main>`;
+}
+
+// Word links carry their code in the query. It moves to the fragment, so that a reload starts no second game.
+const code = new URLSearchParams(location.search).get("code");
+if (code !== null) history.replaceState(null, "", BASE.pathname + href("word/play", { code }));
+
+render(html`<${App} />`, /** @type {HTMLElement} */ (document.getElementById("app")));

@@ -1,0 +1,43 @@
+// The seats that this browser holds.
+
+import { preferences } from "./preferences.js";
+import { go, href } from "./router.js";
+import { client, site } from "./server.js";
+import { recall, remember } from "./storage.js";
+
+const MOST_KEPT = 300;
+
+/** Newest first. @returns {(Seat & Json)[]} */
+export const heldSeats = () => recall("seats").held ?? [];
+
+/** @param {string} room */
+export const heldSeat = (room) => heldSeats().find((seat) => seat.room === room);
+
+/** @param {string} room */
+const heldElsewhere = (room) => heldSeats().filter((seat) => seat.room !== room);
+
+/** @param {Seat & Json} seat */
+export function holdSeat(seat) {
+  remember("seats", { held: [seat, ...heldElsewhere(seat.room)].slice(0, MOST_KEPT) });
+  return seat;
+}
+
+/** Keeps a newer token that another tab may have stored. @param {Seat} seat */
+export function dropSeat({ room, token }) {
+  if (heldSeat(room)?.token === token) remember("seats", { held: heldElsewhere(room) });
+}
+
+/** On a site with accounts, the site names its users. */
+export const ownName = () => (site.server.accounts ? undefined : preferences().name || undefined);
+
+/** @param {string} game @param {Json} fields */
+export async function createRoom(game, fields = {}) {
+  return holdSeat(await client.create(game, { name: ownName(), public: preferences().public, ...fields }));
+}
+
+/** @param {string} game @param {Json} fields */
+export async function startGame(game, fields = {}) {
+  const seat = await createRoom(game, fields);
+  go(href(`room/${seat.room}`));
+  return seat;
+}

@@ -1,0 +1,85 @@
+import { range } from "../../app/format.js";
+import { html } from "../../app/preact.js";
+import { isFinished } from "../../kibitz.js";
+import { Choice } from "../../ui/fields.js";
+import { Bar, Figures, Outcome } from "../../ui/figures.js";
+import { Log } from "../../ui/log.js";
+import { Book, Student, Weapon } from "./cards.js";
+import { Choices, Question } from "./choices.js";
+
+const STAGES = 10;
+
+/** @type {Record<string, string>} */
+const ENDINGS = {
+  won: "All handed in!",
+  hp: "Out of willpower",
+  due_date: "The due date passed",
+  term: "The term is over",
+};
+
+/** @param {{fields: Json}} props */
+function Shelf({ fields: { stage, status } }) {
+  const state = (/** @type {number} */ each) =>
+    each < stage || status === "won" ? "done" : each === stage ? "open" : "";
+  return html`<div class="rogue-shelf" aria-hidden="true">${range(STAGES, 1).map((each) => html`<i class=${state(each)} />`)}</div>`;
+}
+
+/** @param {ViewProps} props */
+function Ending({ board: { fields }, restart }) {
+  const { cause, stage = fields.stage, days = fields.days_used, pages, peak_level } = fields.summary ?? {};
+  return html`<${Outcome} won=${fields.status === "won"} title=${ENDINGS[cause] ?? "The run is over"}>
+    <${Figures} of=${{ Book: `${stage} of ${STAGES}`, Days: days, "Pages solved": pages, "Peak understanding": peak_level }} />
+    ${restart && html`<button class="button primary" onClick=${() => restart()}>Play again</button>`}
+  <//>`;
+}
+
+/** @param {ViewProps} props */
+export function View(props) {
+  const { board, move } = props;
+  const { fields } = board;
+  const { stage, days_used, term_days, player, weapon, book, offer, question, phase } = fields;
+  const over = isFinished(board);
+  const progress = html`<div class="rogue-progress">
+    <b>${stage === STAGES ? "Final exam" : `Book ${stage} of ${STAGES}`}</b>
+    <${Shelf} fields=${fields} />
+    <span data-testid="days"><b>Day ${days_used}</b> of ${term_days}</span>
+  </div>`;
+  if (!book) {
+    return html`<div class="roguelike">
+      ${progress}
+      <div class="card"><${Bar} label="Willpower" value=${player.hp} max=${player.max_hp} look="" /></div>
+      ${over && html`<${Ending} ...${props} />`}
+      <p class="masked">The books stay hidden while others can still play this run.</p>
+    </div>`;
+  }
+  return html`<div class="roguelike">
+    ${progress}
+    ${over && html`<${Ending} ...${props} />`}
+    <div class="rogue-pair">
+      ${offer ? html`<${Weapon} weapon=${offer} label="On offer" />` : html`<${Book} book=${book} fighting=${phase === "battle" && !over} />`}
+      <${Student} player=${player} weapon=${weapon} />
+    </div>
+    ${question && !over ? html`<${Question} question=${question} move=${move} />` : move && html`<${Choices} fields=${fields} move=${move} />`}
+    <${Weapon} weapon=${weapon} label="Your stationery" />
+    <${Log} log=${board.log} />
+  </div>`;
+}
+
+/** @param {{board: Board}} props */
+export const Thumbnail = ({ board: { fields } }) =>
+  fields.player &&
+  html`<div class="rogue-thumbnail">
+    <b>Book ${fields.stage}</b>
+    <${Shelf} fields=${fields} />
+    <div class="bar"><div class="track"><i style=${{ width: `${(100 * fields.player.hp) / fields.player.max_hp}%` }} /></div></div>
+    <span>Day ${fields.days_used}</span>
+  </div>`;
+
+/** @param {OptionsProps} props */
+export const Options = ({ value, onChange }) => html`<${Choice}
+  label="Difficulty"
+  choices=${{ easy: "Easy", normal: "Normal", hard: "Hard" }}
+  hint="The term lasts ${{ easy: 365, hard: 60 }[String(value.difficulty)] ?? 100} days."
+  value=${value.difficulty ?? "normal"}
+  onChange=${(/** @type {string} */ difficulty) => onChange({ ...value, difficulty })}
+/>`;

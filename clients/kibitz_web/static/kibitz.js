@@ -1,0 +1,472 @@
+// The Kibitz client for browsers, React Native and Node. One module, with no dependency.
+
+/**
+ * @typedef {Record<string, any>} Json
+ * @typedef {{row: number, col: number} & Json} Cell
+ * @typedef {{fields: Json, cells: Map<string, Cell>, log: Json[]}} Board
+ * @typedef {{seq: number, room: Json, boards: Record<string, Board>}} View
+ * @typedef {{room: string, seat: string, token: string, invite?: string, code?: string}} Seat
+ * @typedef {{quietMs: number, answerMs: number, openMs: number, retryMs: number, maxRetryMs: number}} Timing
+ * @typedef {{WebSocket?: typeof WebSocket, fetch?: typeof fetch, timing?: Partial<Timing>}} Settings
+ */
+
+const PROTOCOL = 1;
+const LOG_LENGTH = 100;
+const FINISHED = ["won", "lost", "ended"];
+const RATE_LIMITED = 4429;
+const FINAL_CLOSES = new Map([
+  [1000, "The room was closed by this client."],
+  [1009, "A message was too large."],
+  [4400, "The server did not accept this client's hello."],
+  [4403, "This seat's token is wrong, or the seat was removed."],
+  [4404, "There is no such room."],
+  [4409, "The seat was opened elsewhere."],
+]);
+
+/** @type {Timing} */
+const TIMING = { quietMs: 10_000, answerMs: 5_000, openMs: 20_000, retryMs: 250, maxRetryMs: 5_000 };
+
+/** The server said no, or over HTTP could not be reached (`network`). */
+export class Refused extends Error {
+  name = "Refused";
+
+  /** @param {string} code @param {string} message */
+  constructor(code, message) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** The room's link has ended for good. `code` is the close code. */
+export class Closed extends Error {
+  name = "Closed";
+
+  /** @param {number} code */
+  constructor(code) {
+    super(FINAL_CLOSES.get(code));
+    this.code = code;
+  }
+}
+
+/** The key of a place in `board.cells`. @param {number} row @param {number} col */
+export const place = (row, col) => `${row},${col}`;
+
+/** @param {Board | undefined} board */
+export const isFinished = (board) => FINISHED.includes(board?.fields.status);
+
+/** @param {Json} old @param {Json} changes */
+function replaceOrRemove(old, changes) {
+  return Object.fromEntries(Object.entries({ ...old, ...changes }).filter(([, value]) => value !== null));
+}
+
+/** @param {Board | undefined} old @param {Json} diff @param {Set<unknown>} copies @returns {Board} */
+function applyToBoard(old, diff, copies) {
+  let { fields, cells, log } = old ?? { fields: {}, cells: new Map(), log: [] };
+  if (diff.fields) fields = replaceOrRemove(fields, diff.fields);
+  if (diff.log?.length) log = [...log, ...diff.log].slice(-LOG_LENGTH);
+  if (diff.cells?.length && !copies.has(cells)) {
+    cells = new Map(cells);
+    copies.add(cells);
+  }
+  for (const cell of diff.cells ?? []) {
+    if (Object.keys(cell).length > 2) cells.set(place(cell.row, cell.col), cell);
+    else cells.delete(place(cell.row, cell.col));
+  }
+  return { fields, cells, log };
+}
+
+/**
+ * The view after some snapshots, diffs or replay steps. The old view is untouched, and shares what did not change.
+ * @param {View | null} view @param {Json[]} messages @returns {View}
+ */
+export function apply(view, messages) {
+  let { seq, room, boards } = view ?? { seq: 0, room: {}, boards: {} };
+  const copies = new Set();
+  for (const message of messages) {
+    if (message.type === "snapshot") room = {};
+    boards = message.type === "snapshot" ? {} : { ...boards };
+    seq = message.seq ?? seq;
+    if (message.room) {
+      const { seats, ...rest } = message.room;
+      room = replaceOrRemove(room, seats ? { ...rest, seats: replaceOrRemove(room.seats, seats) } : rest);
+    }
+    for (const [name, diff] of Object.entries(message.boards ?? {})) {
+      if (diff === null) delete boards[name];
+      else boards[name] = applyToBoard(boards[name], diff, copies);
+    }
+  }
+  return { seq, room, boards };
+}
+
+/** A server's HTTP interface, and the way into its rooms. */
+export class Client {
+  #settings;
+
+  /** @param {string} url The server's base URL, with its prefix if it has one. @param {Settings} settings */
+  constructor(url, settings = {}) {
+    this.url = url.replace(/\/+$/, "");
+    this.#settings = settings;
+  }
+
+  /** Makes a room, and takes its first seat. @param {string} game @param {Json} fields @returns {Promise<Seat>} */
+  create(game, fields = {}) {
+    return this.request("POST", "/api/rooms", { game, ...fields });
+  }
+
+  /** @param {string} room @param {string | undefined} invite @param {Json} fields @returns {Promise<Seat>} */
+  async join(room, invite, fields = {}) {
+    return { room, ...(await this.request("POST", `${roomPath(room)}/seats`, { invite, ...fields })) };
+  }
+
+  /** @param {Seat} seat */
+  play(seat) {
+    return new Room(this.#socketUrl(seat.room), seat.token, this.#settings);
+  }
+
+  /** @param {string} room */
+  watch(room) {
+    return new Room(this.#socketUrl(room), undefined, this.#settings);
+  }
+
+  /** @returns {Promise<Json[]>} */
+  async games() {
+    return (await this.request("GET", "/api/games")).games;
+  }
+
+  /** A page of the lobby. @param {{game?: string, cursor?: string}} filter */
+  rooms(filter = {}) {
+    return this.request("GET", `/api/rooms${query(filter)}`);
+  }
+
+  /** @param {string} room @param {number | string} [round] */
+  replay(room, round) {
+    return this.request("GET", `${roomPath(room)}/replay${query({ round })}`);
+  }
+
+  /** @param {string} code @returns {Promise<{room: string, invite: string}>} */
+  findCode(code) {
+    return this.request("POST", "/api/codes", { code });
+  }
+
+  /** @param {string} room @returns {Promise<Json[]>} */
+  async results(room) {
+    return (await this.request("GET", `${roomPath(room)}/results`)).results;
+  }
+
+  /** @param {string} game @param {Json} [options] @returns {Promise<string>} */
+  async createChallenge(game, options) {
+    return (await this.request("POST", "/api/challenges", { game, options })).challenge;
+  }
+
+  /** @param {string} challenge */
+  challenge(challenge) {
+    return this.request("GET", `/api/challenges/${encodeURIComponent(challenge)}`);
+  }
+
+  /** @param {string} game @param {{category?: string, day?: string}} filter */
+  leaderboard(game, filter = {}) {
+    return this.request("GET", `/api/leaderboards/${encodeURIComponent(game)}${query(filter)}`);
+  }
+
+  /** Deletes a room, with its replays and results. @param {Seat} host */
+  async delete(host) {
+    await this.request("DELETE", roomPath(host.room), undefined, host.token);
+  }
+
+  /**
+   * Any other request. Gives JSON decoded, and anything else as text.
+   * @param {string} method @param {string} path @param {Json} [body] @param {string} [token] @returns {Promise<any>}
+   */
+  async request(method, path, body, token) {
+    const send = this.#settings.fetch ?? fetch;
+    const headers = {
+      ...(body && { "Content-Type": "application/json" }),
+      ...(token && { Authorization: `Bearer ${token}` }),
+    };
+    let response;
+    let answer;
+    try {
+      response = await send(this.url + path, { method, headers, body: JSON.stringify(body) });
+      answer = await (response.headers.get("Content-Type")?.includes("json") ? response.json() : response.text());
+    } catch {
+      throw new Refused("network", "The server cannot be reached. Check your connection and try again.");
+    }
+    if (response.ok) return answer;
+    throw new Refused(
+      answer.error?.code ?? "unavailable",
+      answer.error?.message ?? `The server answered with status ${response.status}.`,
+    );
+  }
+
+  /** @param {string} room */
+  #socketUrl(room) {
+    return `${this.url.replace(/^http/i, "ws")}/ws/${encodeURIComponent(room)}`;
+  }
+}
+
+/** @param {string} room */
+const roomPath = (room) => `/api/rooms/${encodeURIComponent(room)}`;
+
+/** @param {Json} values */
+function query(values) {
+  const pairs = Object.entries(values).filter(([, value]) => value);
+  return pairs.map(([name, value], index) => `${index ? "&" : "?"}${name}=${encodeURIComponent(value)}`).join("");
+}
+
+/** A socket that reopens itself, and notices when it has gone dead. */
+class Link {
+  #url;
+  #owner;
+  #Socket;
+  #timing;
+  /** @type {WebSocket | null} */
+  #socket = null;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #timer;
+  #failures = 0;
+  #heard = false;
+
+  /**
+   * @param {string} url @param {Settings} settings
+   * @param {{hello(): Json, receive(message: Json, first: boolean): void, lost(): void, ended(code: number): void}} owner
+   */
+  constructor(url, settings, owner) {
+    this.#url = url;
+    this.#owner = owner;
+    this.#Socket = settings.WebSocket ?? WebSocket;
+    this.#timing = { ...TIMING, ...settings.timing };
+    this.#open();
+  }
+
+  /** @param {Json} message */
+  send(message) {
+    this.#socket?.send(JSON.stringify(message));
+  }
+
+  wake() {
+    if (!this.#socket) this.#open();
+    else if (this.#heard) this.#ping();
+  }
+
+  close() {
+    clearTimeout(this.#timer);
+    const socket = this.#socket;
+    this.#socket = null;
+    this.#heard = false;
+    if (!socket) return;
+    socket.onopen = socket.onmessage = socket.onclose = null;
+    socket.close();
+  }
+
+  #open() {
+    const socket = new this.#Socket(this.#url);
+    this.#socket = socket;
+    socket.onopen = () => this.send(this.#owner.hello());
+    socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
+    socket.onclose = ({ code }) =>
+      code !== 1000 && FINAL_CLOSES.has(code) ? this.#owner.ended(code) : this.#retry(code);
+    // Node reports a refused connection with this event alone. Elsewhere the close, which has the code, comes first.
+    socket.onerror = () => this.#socket === socket && this.#after(100, () => this.#retry());
+    this.#after(this.#timing.openMs, () => this.#retry());
+  }
+
+  /** @param {Json} message */
+  #receive(message) {
+    const first = !this.#heard && message.type === "snapshot";
+    if (first) this.#heard = true;
+    // A server that greets and then closes, as when its store is full, is still failing.
+    else this.#failures = 0;
+    this.#after(this.#timing.quietMs, () => this.#ping());
+    this.#owner.receive(message, first);
+  }
+
+  #ping() {
+    this.send({ type: "ping" });
+    this.#after(this.#timing.answerMs, () => this.#retry());
+  }
+
+  /** @param {number} [code] */
+  #retry(code) {
+    this.close();
+    const { retryMs, maxRetryMs } = this.#timing;
+    const longest = code === RATE_LIMITED ? maxRetryMs : Math.min(maxRetryMs, retryMs * 2 ** this.#failures);
+    this.#failures += 1;
+    this.#after((longest * (1 + Math.random())) / 2, () => this.#open());
+    this.#owner.lost();
+  }
+
+  /** @param {number} delay @param {() => void} then */
+  #after(delay, then) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(then, delay);
+  }
+}
+
+/** @typedef {{id: number, round?: number, action: Json, resolve(ack: Json): void, reject(error: Error): void}} Move */
+
+const WAKE_EVENTS = ["visibilitychange", "online", "pageshow"];
+
+/** A room that stays in step with the server, from a seat or as a spectator. */
+export class Room {
+  /** Null until the first snapshot, then a new object after each change. @type {View | null} */
+  view = null;
+  /** Null for a spectator. @type {Json | null} */
+  you = null;
+  /** @type {{viewers: number, online?: string[]}} */
+  presence = { viewers: 0 };
+  /** @type {"connecting" | "open" | "reconnecting" | "closed"} */
+  state = "connecting";
+  /** Why the state is `closed`. @type {Closed | null} */
+  closed = null;
+
+  #link;
+  /** @type {Set<(message: Json) => void>} */
+  #listeners = new Set();
+  /** @type {Set<Move>} */
+  #unanswered = new Set();
+  #lastMove = 0;
+  #clockOffset = 0;
+  #elapsed = { ms: 0, at: 0 };
+
+  /** @param {string} url @param {string | undefined} token @param {Settings} settings */
+  constructor(url, token, settings) {
+    // The id only tells tabs apart, and `crypto.randomUUID` is missing over plain HTTP.
+    const id = Math.random().toString(36).slice(2);
+    let attempt = 0;
+    this.#link = new Link(url, settings, {
+      hello: () => ({
+        type: "hello",
+        protocol: PROTOCOL,
+        ...(token && { token, client: { id, attempt: ++attempt, resume: this.you !== null } }),
+      }),
+      receive: (message, first) => this.#receive(message, first),
+      lost: () => this.#become("reconnecting"),
+      ended: (code) => this.#end(code),
+    });
+    for (const event of WAKE_EVENTS) globalThis.addEventListener?.(event, this.wake);
+  }
+
+  /** This seat's board in a race, and otherwise the main one. @returns {Board | undefined} */
+  get board() {
+    return this.view?.boards[this.you?.seat] ?? this.view?.boards.main;
+  }
+
+  /** The server's time. Wall time carries it forward, since other clocks stop while a phone sleeps. */
+  now = () => Date.now() + this.#clockOffset;
+
+  /** What the game's clock shows now, between ticks too. @returns {number} */
+  elapsed = () => this.board?.fields.elapsed_ms ?? this.#roundElapsed();
+
+  /** Checks the link at once. Browsers call this by themselves; in React Native, call it when the app wakes. */
+  wake = () => {
+    if (!this.closed) this.#link.wake();
+  };
+
+  /**
+   * Calls `listener` after each message, and with `{type: "state"}` when the link is lost or ends.
+   * @param {(message: Json) => void} listener @returns {() => void} Unsubscribes.
+   */
+  subscribe(listener) {
+    this.#listeners.add(listener);
+    return () => void this.#listeners.delete(listener);
+  }
+
+  /** Waits until the room has a view that passes `test`. @param {(view: View) => unknown} test @returns {Promise<View>} */
+  until(test = () => true) {
+    return new Promise((resolve, reject) => {
+      const check = () => {
+        if (this.view && test(this.view)) resolve(this.view);
+        else if (this.closed) reject(this.closed);
+        else return;
+        stop();
+      };
+      const stop = this.subscribe(check);
+      check();
+    });
+  }
+
+  /** Plays a move once, through any number of reconnects. @param {Json} action @returns {Promise<Json>} The ack. */
+  move(action) {
+    if (this.closed) return Promise.reject(this.closed);
+    return new Promise((resolve, reject) => {
+      const move = { id: 0, round: this.view?.room.round, action: JSON.parse(JSON.stringify(action)), resolve, reject };
+      this.#unanswered.add(move);
+      if (this.state === "open") this.#send(move);
+    });
+  }
+
+  close() {
+    if (!this.closed) this.#end(1000);
+  }
+
+  /** @param {Move} move */
+  #send(move) {
+    move.id ||= ++this.#lastMove;
+    move.round ??= this.view?.room.round;
+    this.#link.send({ type: "move", id: move.id, round: move.round, action: move.action });
+  }
+
+  /** @param {Json} message @param {boolean} first */
+  #receive(message, first) {
+    const { type } = message;
+    this.#elapsed = { ms: message.elapsed_ms ?? this.#roundElapsed(), at: Date.now() };
+    if (message.now) this.#clockOffset = message.now - Date.now();
+    if (type === "snapshot" || type === "diff") this.view = apply(this.view, [message]);
+    if (type === "snapshot") {
+      this.you = message.you ?? null;
+      this.#lastMove = Math.max(this.#lastMove, this.you?.last_move ?? 0);
+    }
+    if (type === "presence") this.presence = { viewers: message.viewers, online: message.online };
+    if (type === "ack" || type === "error") this.#settle(message);
+    if (first) this.#resume(message.seq);
+    this.#tell(message);
+  }
+
+  /** @param {number} seq */
+  #resume(seq) {
+    this.state = "open";
+    for (const move of [...this.#unanswered]) {
+      if (move.id && move.id <= this.you?.last_move) this.#settle({ type: "ack", id: move.id, seq, duplicate: true });
+      else this.#send(move);
+    }
+  }
+
+  /** @param {Json} answer */
+  #settle(answer) {
+    for (const move of this.#unanswered) {
+      if (move.id !== answer.id) continue;
+      this.#unanswered.delete(move);
+      return answer.type === "ack" ? move.resolve(answer) : move.reject(new Refused(answer.code, answer.message));
+    }
+  }
+
+  #roundElapsed() {
+    const room = this.view?.room;
+    if (room?.mode === "race" && room.phase === "playing" && room.starts_at) {
+      return Math.max(0, this.now() - room.starts_at);
+    }
+    const running = this.view?.boards.main?.fields.status === "playing";
+    return this.#elapsed.ms + (running ? Date.now() - this.#elapsed.at : 0);
+  }
+
+  /** @param {number} code */
+  #end(code) {
+    this.#link.close();
+    for (const event of WAKE_EVENTS) globalThis.removeEventListener?.(event, this.wake);
+    this.closed = new Closed(code);
+    for (const move of this.#unanswered) move.reject(this.closed);
+    this.#unanswered.clear();
+    this.#become("closed");
+  }
+
+  /** @param {Room["state"]} state */
+  #become(state) {
+    this.state = state;
+    this.#tell({ type: "state", state });
+  }
+
+  /** @param {Json} message */
+  #tell(message) {
+    for (const listener of [...this.#listeners]) listener(message);
+  }
+}

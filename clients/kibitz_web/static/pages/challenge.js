@@ -1,0 +1,34 @@
+import { useLoad } from "../app/hooks.js";
+import { linkTo } from "../app/links.js";
+import { html } from "../app/preact.js";
+import { href } from "../app/router.js";
+import { heldSeats, holdSeat, startGame } from "../app/seats.js";
+import { client, gameNamed } from "../app/server.js";
+import { LinkField } from "../ui/copy.js";
+import { Form, NameField } from "../ui/fields.js";
+import { ResultsTable } from "../ui/results-table.js";
+import { Heading, Loaded } from "../ui/states.js";
+
+const REFRESH_MS = 10_000;
+
+/** @param {PageProps} props */
+export default function Challenge({ id }) {
+  const played = heldSeats().find((seat) => seat.challenge === id);
+  const show = (/** @type {Json} */ { game, results }) => {
+    const accept = async () => holdSeat({ ...(await startGame(game, { challenge: id })), challenge: id });
+    return html`<div class="narrow">
+      <${Heading} title="${gameNamed(game).title} challenge">Everyone with this link gets the same puzzle.<//>
+      <div class="card stack">
+        ${
+          played
+            ? html`<div class="row"><a class="button primary" href=${href(`room/${played.room}`)}>Back to your game</a></div>`
+            : html`<${Form} submit="Play the challenge" onSubmit=${accept}><${NameField} /><//>`
+        }
+        <hr />
+        <${LinkField} label="Challenge link" link=${linkTo(`challenge/${id}`)} />
+      </div>
+      <section class="card stack"><h2>How others did</h2><${ResultsTable} rows=${results} empty="Nobody has finished it yet." /></section>
+    </div>`;
+  };
+  return html`<${Loaded} from=${useLoad(() => client.challenge(id), [], REFRESH_MS)} show=${show} />`;
+}

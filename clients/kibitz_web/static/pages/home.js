@@ -1,0 +1,88 @@
+import { modeText } from "../app/format.js";
+import { useLoad } from "../app/hooks.js";
+import { html, useEffect } from "../app/preact.js";
+import { href } from "../app/router.js";
+import { heldSeats, startGame } from "../app/seats.js";
+import { client, gameNamed, site } from "../app/server.js";
+import { BusyButton } from "../ui/busy-button.js";
+import { blurbOf, GameArt } from "../ui/game-art.js";
+import { Icon } from "../ui/icon.js";
+import { CodeForm } from "./join.js";
+
+const REFRESH_MS = 5000;
+
+/** @param {{game: Json}} props */
+const GameCard = ({ game }) => html`<article class="card game-card">
+  <${GameArt} game=${game} />
+  <div class="stack">
+    <h2>${game.title}</h2>
+    <p>${blurbOf(game) || game.modes.map(modeText).join(" · ")}</p>
+    <div class="row">
+      <${BusyButton}
+        look="primary"
+        aria-label="Play ${game.title}"
+        onClick=${() => startGame(game.name, { mode: game.modes.includes("solo") ? "solo" : game.modes[0] })}
+      >Play<//>
+      <a class="button" href=${href(`new/${game.name}`)} aria-label="Options for ${game.title}">Options</a>
+    </div>
+  </div>
+</article>`;
+
+function LiveGames() {
+  const { value, error } = useLoad(() => client.rooms(), [], REFRESH_MS);
+  const rooms = value?.rooms.slice(0, 12) ?? [];
+  return html`<section class="stack">
+    <div class="row apart"><h2><span class="live-dot" />Live now</h2><a href="#/tv">Watch TV</a></div>
+    ${value && !rooms.length && html`<p class="empty">Nobody is playing in public. Choose Options on any game to list yours here.</p>`}
+    ${!value && error && html`<p class="empty">${error.message}</p>`}
+    <ul class="room-list">
+      ${rooms.map(
+        (/** @type {Json} */ room) => html`<li key=${room.id}><a class="card" href=${href(`room/${room.id}`)}>
+          <div><b>${gameNamed(room.game).title}</b><small>${modeText(room.mode)} · <bdi>${room.names.join(", ")}</bdi></small></div>
+          <span class="badge"><${Icon} name="eye" />${room.viewers}<span class="unseen"> watching</span></span>
+        </a></li>`,
+      )}
+    </ul>
+  </section>`;
+}
+
+function OwnRooms() {
+  const seats = site.server.accounts
+    ? []
+    : heldSeats()
+        .filter((seat) => seat.game)
+        .slice(0, 3);
+  if (!seats.length) return null;
+  return html`<section class="stack">
+    <h2>Your latest rooms</h2>
+    <ul class="room-list">
+      ${seats.map(
+        (seat) => html`<li><a class="card" href=${href(`room/${seat.room}`)}>
+          <div><b>${gameNamed(seat.game).title}</b><small>${modeText(seat.mode)} · ${seat.over ? "finished" : "carry on"}</small></div>
+          <${Icon} name="play" />
+        </a></li>`,
+      )}
+    </ul>
+  </section>`;
+}
+
+export default function Home() {
+  useEffect(() => {
+    document.title = "Kibitz";
+  }, []);
+  const raced = site.games.find((game) => game.modes.includes("race"));
+  return html`
+    <section class="hero">
+      <div class="stack">
+        <h1>Games are better <em>with someone watching.</em></h1>
+        <p>Play alone, share a board, or race a whole room. Every game has a link that shows it live.</p>
+      </div>
+      <div class="card stack">
+        <${CodeForm} />
+        ${raced && html`<p>Have a crowd? <a href=${href(`new/${raced.name}`, { mode: "race" })}>Host a race</a></p>`}
+      </div>
+    </section>
+    <div class="cards">${site.games.map((game) => html`<${GameCard} game=${game} />`)}</div>
+    <${LiveGames} />
+    <${OwnRooms} />`;
+}

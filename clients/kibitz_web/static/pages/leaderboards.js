@@ -1,0 +1,48 @@
+import { humanised } from "../app/format.js";
+import { useLoad } from "../app/hooks.js";
+import { html, useRef } from "../app/preact.js";
+import { href, redirect } from "../app/router.js";
+import { client, site } from "../app/server.js";
+import { Choice, Field } from "../ui/fields.js";
+import { ResultsTable } from "../ui/results-table.js";
+import { Heading, Loading } from "../ui/states.js";
+
+/** @param {PageProps} props */
+export default function Leaderboards({ id, params: { category, day } }) {
+  const game = id || site.games[0].name;
+  const { value, error } = useLoad(() => client.leaderboard(game, { category, day }), [category, day]);
+  // The choices stay in place, and keep the focus, while the next list loads.
+  const last = useRef(value);
+  last.current = value ?? last.current;
+  const categories = Object.fromEntries(
+    (last.current?.categories ?? []).map((/** @type {string} */ name) => [name, humanised(name)]),
+  );
+  const filter = (/** @type {Json} */ changes) => redirect(href(`leaderboards/${game}`, { category, day, ...changes }));
+
+  return html`
+    <${Heading} title="Leaderboards">Wins with no chosen secret, no peek and no bot. Each has its replay.<//>
+    <div class="filters">
+      <${Choice}
+        label="Game"
+        choices=${Object.fromEntries(site.games.map(({ name, title }) => [name, title]))}
+        value=${game}
+        onChange=${(/** @type {string} */ name) => redirect(href(`leaderboards/${name}`, { day }))}
+      />
+      <${Choice}
+        label="Period"
+        choices=${{ all: "All time", day: "One day" }}
+        value=${day ? "day" : "all"}
+        onChange=${(/** @type {string} */ period) => filter({ day: period === "day" && site.server.today })}
+      />
+      ${day && html`<${Field} label="Day" type="date" value=${day} onChange=${(/** @type {string} */ next) => next && filter({ day: next })} />`}
+      ${
+        Object.keys(categories).length > 0 &&
+        html`<${Choice} label="Category" choices=${categories} value=${category ?? last.current.category} onChange=${(/** @type {string} */ name) => filter({ category: name })} />`
+      }
+    </div>
+    <div class="card">
+      ${error && html`<p class="problem" role="alert">${error.message}</p>`}
+      ${value && html`<${ResultsTable} rows=${value.rows} empty="No wins here yet. Yours could be the first." />`}
+      ${!value && !error && html`<${Loading} />`}
+    </div>`;
+}

@@ -1,0 +1,58 @@
+// How people get into a room, and who has.
+
+import { counted } from "../app/format.js";
+import { useLoad } from "../app/hooks.js";
+import { linkTo, publicBase, reachesOnlyThisMachine } from "../app/links.js";
+import { html } from "../app/preact.js";
+import { client } from "../app/server.js";
+import { LinkField } from "../ui/copy.js";
+
+/** A code in two halves, to read aloud. @param {string} code */
+export function spaced(code) {
+  const half = Math.ceil(code.length / 2);
+  return /[\s-]/.test(code) ? code : `${code.slice(0, half)} ${code.slice(half)}`;
+}
+
+/** What to type on a phone. The home page asks for the code. */
+export const joinAddress = () => publicBase().replace(/^https:\/\/|^http:\/\/|\/$/g, "");
+
+/** @param {Json} room @returns {[string, Json][]} */
+export const playersOf = (room) => Object.entries(room.seats).filter(([, seat]) => seat.plays !== false);
+
+/** @param {{text: string}} props */
+function QrCode({ text }) {
+  const svg = useLoad(() => client.request("POST", "/api/qr", { text }), [text]).value;
+  return html`<div class="qr">${svg && html`<img alt="QR code of the invite link" src="data:image/svg+xml,${encodeURIComponent(svg)}" />`}</div>`;
+}
+
+/** @param {{room: Json, code: string, invite: string, withLink?: boolean}} props */
+export function JoinPanel({ room, code, invite, withLink }) {
+  const link = linkTo(`room/${room.id}`, { invite });
+  return html`<section class="card stack">
+    <div class="join-panel">
+      <div>
+        <p>Go to <b>${joinAddress()}</b> and enter</p>
+        <p class="code" data-testid="code">${spaced(code)}</p>
+        ${room.locked && html`<p class="problem">The room is locked.</p>`}
+      </div>
+      <${QrCode} text=${link} />
+    </div>
+    ${withLink && html`<${LinkField} label="Invite link" link=${link} />`}
+    ${
+      reachesOnlyThisMachine() &&
+      html`<p class="warning">
+        <b>Phones cannot join yet.</b> This server listens only on this computer. Start it again with${" "}
+        <code>kibitz serve --host 0.0.0.0</code>, then reload. The room will still be here.
+      </p>`
+    }
+  </section>`;
+}
+
+/** @param {{room: Json}} props */
+export function Roll({ room }) {
+  const players = playersOf(room);
+  return html`<section class="stack roll" data-crowded=${players.length > 30}>
+    <h2 aria-live="polite">${counted(players.length, "player")}</h2>
+    <ul>${players.map(([seat, { name }]) => html`<li key=${seat}><bdi>${name}</bdi></li>`)}</ul>
+  </section>`;
+}

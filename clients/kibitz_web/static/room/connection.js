@@ -1,0 +1,63 @@
+// Holds a room's link open, and explains it when the link is not well.
+
+import { useLoad, useRoom } from "../app/hooks.js";
+import { html, useEffect, useState } from "../app/preact.js";
+import { dropSeat } from "../app/seats.js";
+import { client, gameNamed } from "../app/server.js";
+import { loadView } from "../app/views.js";
+import { Loading, Notice } from "../ui/states.js";
+
+/** @typedef {{id: string, seat?: Seat, onWatch?(): void, show(room: RoomProps): Children}} ConnectionProps */
+
+const SEAT_LOST = 4403;
+const NO_ROOM = 4404;
+const SEAT_TAKEN = 4409;
+
+/** @param {ConnectionProps} props */
+export function Connection(props) {
+  // A fresh client, unlike one that resumes, takes the seat from whoever holds it.
+  const [generation, setGeneration] = useState(0);
+  return html`<${Link} key=${generation} ...${props} onReopen=${() => setGeneration(generation + 1)} />`;
+}
+
+/** @param {ConnectionProps & {onReopen(): void}} props */
+function Link({ id, seat, show, onWatch, onReopen }) {
+  const live = useRoom(() => (seat ? client.play(seat) : client.watch(id)));
+  const { view, closed } = live;
+  const game = view && gameNamed(view.room.game);
+  const module = useLoad(async () => game && loadView(game), [game?.name]);
+  useEffect(() => {
+    if (seat && (closed?.code === SEAT_LOST || closed?.code === NO_ROOM)) dropSeat(seat);
+  }, [closed]);
+
+  if (module.error) throw module.error;
+  if (closed)
+    return html`<${Ended} closed=${closed} seated=${Boolean(seat)} onWatch=${onWatch} onReopen=${onReopen} />`;
+  const lost = live.state === "reconnecting";
+  return html`
+    <div role="status" class="link-state">
+      ${lost && html`<p class="reconnecting"><span class="spinner" />Reconnecting…${seat && " Your moves are kept."}</p>`}
+    </div>
+    ${view && game && module.value ? show({ live, view, game, module: module.value }) : html`<${Loading} text="Opening the room…" />`}`;
+}
+
+/** @param {{closed: import("../kibitz.js").Closed, seated: boolean, onWatch?(): void, onReopen(): void}} props */
+function Ended({ closed, seated, onWatch, onReopen }) {
+  const watch = html`<button class="button" onClick=${onWatch}>Just watch</button>`;
+  const reopen = (/** @type {string} */ label) =>
+    html`<button class="button primary" onClick=${onReopen}>${label}</button>`;
+  if (closed.code === NO_ROOM) {
+    return html`<${Notice} title="There is no such room" text="It was deleted or has expired, or the link was cut short." />`;
+  }
+  if (closed.code === SEAT_TAKEN) {
+    return html`<${Notice} title="Your seat is open elsewhere" text="The game goes on in another tab or on another device.">
+      ${reopen("Play here")}${watch}
+    <//>`;
+  }
+  if (closed.code === SEAT_LOST) {
+    return seated
+      ? html`<${Notice} title="This seat is no longer yours" text="The host removed it, or gave out a new link to it.">${watch}<//>`
+      : html`<${Notice} title="You may not watch this room" text="You may need to log in first." />`;
+  }
+  return html`<${Notice} title="The link has closed" text=${closed.message}>${reopen("Reconnect")}<//>`;
+}

@@ -1,0 +1,53 @@
+import { linkTo } from "../app/links.js";
+import { html, useState } from "../app/preact.js";
+import { LinkField } from "../ui/copy.js";
+import { DialogButton } from "../ui/dialog.js";
+import { Field, Form } from "../ui/fields.js";
+
+/** @param {{live: Room, room: Json, seat: string, close(): void}} props */
+function ManageSeat({ live, room, seat, close }) {
+  const [name, setName] = useState(room.seats[seat].name);
+  const [link, setLink] = useState("");
+  const relink = async () => {
+    const ack = await live.move({ kind: "room.relink", seat });
+    if (!ack.private) throw new Error("The connection dropped before the link came. Make another.");
+    setLink(linkTo(`room/${room.id}`, ack.private));
+  };
+  return html`
+    <${Form} submit="Rename" onSubmit=${() => live.move({ kind: "room.rename", seat, name }).then(close)}>
+      <${Field} label="Name" required maxlength="32" value=${name} onChange=${setName} />
+    <//>
+    ${
+      seat !== room.host &&
+      html`<hr />
+        ${
+          link
+            ? html`<${LinkField} label="Seat link" link=${link} hint="Whoever opens it takes this seat, with its points." />`
+            : html`<${Form} submit="Make a link back to this seat" look="" onSubmit=${relink}><small>For a player who lost their seat. The old device is signed out.</small><//>`
+        }
+        <hr />
+        <${Form} submit="Remove from the room" look="danger" onSubmit=${() => live.move({ kind: "room.remove", seat })} />`
+    }`;
+}
+
+/** @param {{live: Room, room: Json}} props */
+export function Players({ live, room }) {
+  const own = live.you?.seat;
+  const seats = Object.entries(room.seats);
+  const row = (/** @type {[string, Json]} */ [seat, { name, bot, plays }]) => {
+    const online = seat === own || live.presence.online?.includes(seat);
+    const notes = [seat === own && "you", seat === room.host && "host", bot && "bot", plays === false && "not playing"];
+    const manage = (/** @type {() => void} */ close) =>
+      html`<${ManageSeat} live=${live} room=${room} seat=${seat} close=${close} />`;
+    return html`<li key=${seat}>
+      <span class="presence ${online ? "online" : ""}" role="img" aria-label=${online ? "Connected" : "Away"} />
+      <bdi>${name}</bdi>
+      <small>${notes.filter(Boolean).join(", ")}</small>
+      ${own === room.host && html`<${DialogButton} title="Manage ${name}" icon="more" show=${manage} />`}
+    </li>`;
+  };
+  return html`<section class="card stack">
+    <h2>Players <small>${seats.length}</small></h2>
+    <ul class="player-list" tabindex=${seats.length > 8 ? 0 : undefined} aria-label="Players">${seats.map(row)}</ul>
+  </section>`;
+}

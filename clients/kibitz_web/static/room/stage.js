@@ -1,0 +1,36 @@
+import { orToast } from "../app/notices.js";
+import { html, useErrorBoundary } from "../app/preact.js";
+import { isFinished } from "../kibitz.js";
+
+/** A game's view of one board. Without `move` it has no controls. @param {{module: ViewModule} & ViewProps} props */
+export function Stage({ module, board, seat = null, move = null, restart = null, ...rest }) {
+  // A view that throws takes only itself down, and gets another try.
+  const [fault, retry] = useErrorBoundary((error) => console.error(error));
+  if (fault)
+    return html`<p class="empty">The game's view failed. <button class="button" onClick=${retry}>Try again</button></p>`;
+  // Until a race or versus round starts, a board has its status and nothing else.
+  const waiting = ["waiting", "countdown"].includes(rest.room.phase);
+  if (!board || waiting) return html`<p class="empty">This board has not started.</p>`;
+  return html`<div class="stage"><${module.View} board=${board} seat=${seat} move=${move} restart=${restart} ...${rest} /></div>`;
+}
+
+/** The board of a room that is open, with the controls that this seat has. @param {RoomProps} props */
+export function LiveStage({ live, view: { room, boards }, game, module }) {
+  const seat = live.you?.seat;
+  const plays = seat && room.seats[seat]?.plays !== false && !isFinished(live.board);
+  const restarts = seat === room.host && room.mode !== "race" && !room.daily && !room.challenge;
+  /** @type {Send} */
+  const send = (action) => orToast(live.move(action));
+  return html`<${Stage}
+    key=${room.round}
+    game=${game}
+    module=${module}
+    room=${room}
+    board=${live.board}
+    hand=${boards.private}
+    seat=${seat}
+    clock=${live}
+    move=${plays ? send : null}
+    restart=${restarts ? (/** @type {Json} */ options) => send({ kind: "room.restart", options }) : null}
+  />`;
+}

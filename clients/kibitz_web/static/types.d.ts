@@ -1,0 +1,41 @@
+type Json = import("./kibitz.js").Json;
+type Cell = import("./kibitz.js").Cell;
+type Board = import("./kibitz.js").Board;
+type RoomView = import("./kibitz.js").View;
+type Seat = import("./kibitz.js").Seat;
+type Room = import("./kibitz.js").Room;
+type Children = import("preact").ComponentChildren;
+type FormEvent = Event & { currentTarget: HTMLFormElement };
+type FieldEvent = Event & { currentTarget: HTMLInputElement };
+
+/** What follows the page's name in the fragment: `#/room/{id}?{params}`. */
+type PageProps = { id: string; params: Record<string, string> };
+
+type Clock = { now(): number; elapsed(): number };
+
+/** Resolves to the ack, or to null once the player has been told of a refusal. */
+type Send = (action: Json) => Promise<Json | null>;
+
+/** What a game's view is given. docs/browser.md describes each. */
+type ViewProps = {
+  game: Json;
+  room: Json;
+  board: Board;
+  hand: Board | undefined;
+  seat: string | null;
+  clock: Clock;
+  move: Send | null;
+  restart: ((options?: Json) => Promise<unknown>) | null;
+};
+
+/** What edits a game's options, inside a form. */
+type OptionsProps = { game: Json; mode: string; value: Json; onChange(value: Json): void };
+
+type ViewModule = {
+  View(props: ViewProps): Children;
+  Thumbnail(props: { board: Board }): Children;
+  Options(props: OptionsProps): Children;
+};
+
+/** A room that has had its first snapshot, as the parts of its page see it. */
+type RoomProps = { live: Room; view: RoomView; game: Json; module: ViewModule };

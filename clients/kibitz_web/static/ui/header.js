@@ -1,0 +1,46 @@
+import { useRedraw } from "../app/hooks.js";
+import { html } from "../app/preact.js";
+import { prefer, preferences } from "../app/preferences.js";
+import { DialogButton } from "./dialog.js";
+import { Choice, NameField, Switch } from "./fields.js";
+import { Icon } from "./icon.js";
+
+const LINKS = [
+  ["daily", "Daily", "calendar"],
+  ["tv", "TV", "screen"],
+  ["leaderboards", "Leaderboards", "cup"],
+];
+
+export const Brand = () => html`<a class="brand" href="#/"><img src="favicon.svg" alt="" />Kibitz</a>`;
+
+/** @param {{page: string}} props */
+export const Header = ({ page }) => html`<header class="top">
+  <${Brand} />
+  <nav aria-label="Site">
+    ${LINKS.map(
+      ([path, label, icon]) => html`<a href="#/${path}" aria-current=${page === path ? "page" : undefined}>
+        <${Icon} name=${icon} /><span>${label}</span>
+      </a>`,
+    )}
+  </nav>
+  <${DialogButton} title="Settings" icon="sliders" show=${() => html`<${Settings} />`} />
+</header>`;
+
+function Settings() {
+  const redraw = useRedraw();
+  /** @param {keyof ReturnType<typeof preferences>} name */
+  const bound = (name) => ({
+    value: preferences()[name],
+    onChange: (/** @type {unknown} */ value) => {
+      prefer({ [name]: value });
+      redraw();
+    },
+  });
+  return html`<div class="stack">
+    <${NameField} />
+    <${Choice} label="Theme" choices=${{ system: "System", light: "Light", dark: "Dark" }} ...${bound("theme")} />
+    <${Switch} label="Colour-blind palette" hint="Orange and blue replace green and yellow." ...${bound("colourBlind")} />
+    <${Switch} label="Reduce motion" ...${bound("calm")} />
+    <${Switch} label="List my games publicly" hint="They show on the home page and on TV." ...${bound("public")} />
+  </div>`;
+}

@@ -1,0 +1,48 @@
+// What a page shows while it waits, and when it cannot go on.
+
+import { useTitle } from "../app/hooks.js";
+import { html } from "../app/preact.js";
+
+/** @param {{text?: string}} props */
+export const Loading = ({ text = "Loading…" }) =>
+  html`<p class="loading" role="status"><span class="spinner" />${text}</p>`;
+
+/** A whole page that says one thing. @param {{title: string, text?: string, children?: Children}} props */
+export function Notice({ title, text, children }) {
+  useTitle(title);
+  return html`<section class="notice">
+    <img src="favicon.svg" alt="" />
+    <div role="alert" class="stack"><h1>${title}</h1><p>${text}</p></div>
+    <div class="row">${children}<a class="button" href="#/">Home</a></div>
+  </section>`;
+}
+
+/** @type {Record<string, string>} */
+const TITLES = {
+  network: "No connection",
+  unavailable: "The server is busy",
+  unknown_room: "There is no such room",
+  unknown_round: "There is no such round",
+  unknown_code: "That code opens no room",
+  unknown_challenge: "There is no such challenge",
+  room_full: "This room is full",
+};
+const WORTH_RETRYING = ["network", "unavailable", "rate_limited"];
+
+/**
+ * Shows what `useLoad` gave: its value, its failure, or that it is on its way.
+ * @param {{from: {value?: any, error?: Json, retry(): void}, show(value: any): Children, text?: string}} props
+ */
+export function Loaded({ from: { value, error, retry }, show, text }) {
+  if (value !== undefined) return show(value);
+  if (!error) return html`<${Loading} text=${text} />`;
+  return html`<${Notice} title=${TITLES[error.code] ?? "That did not work"} text=${error.message}>
+    ${WORTH_RETRYING.includes(error.code) && html`<button class="button primary" onClick=${retry}>Try again</button>`}
+  <//>`;
+}
+
+/** @param {{title: string, children?: Children}} props */
+export function Heading({ title, children }) {
+  useTitle(title);
+  return html`<div class="heading"><h1>${title}</h1>${children && html`<p>${children}</p>`}</div>`;
+}

@@ -1,0 +1,56 @@
+"""Real Chromium, with a window for each person, and a record of every error in its console."""
+
+from contextlib import asynccontextmanager
+
+from playwright.async_api import async_playwright, expect
+
+from support.processes import require
+
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+PHONE = {"viewport": {"width": 360, "height": 720}, "has_touch": True, "is_mobile": True, "device_scale_factor": 2}
+# Chromium sends this name to loopback, yet gives it none of the features of a secure context: a LAN address in small.
+LAN_HOST = "kibitz.test"
+PATIENCE_MS = 30_000
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@asynccontextmanager
+async def chromium():
+    program = require("chromium", "apt install chromium")
+    flags = [f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1", "--no-proxy-server", "--disable-gpu"]
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=program, args=flags)
+        try:
+            yield browser
+        finally:
+            await browser.close()
+
+
+class Visitors:
+    """`async with Visitors(browser) as visit: page = await visit(url)`. Leaving fails if a console showed an error."""
+
+    def __init__(self, browser):
+        self.browser, self.contexts, self.errors = browser, [], []
+        self.expected = []
+        """Texts of the errors that the test causes on purpose, which Chromium logs whatever a page does."""
+
+    async def __call__(self, url, device=DESKTOP, **options):
+        """Opens a page for a new person, who shares no storage with the others."""
+        context = await self.browser.new_context(**{"reduced_motion": "reduce", **device, **options})
+        self.contexts.append(context)
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
+        context.on("weberror", lambda fault: self.errors.append(fault.error.stack or fault.error.message))
+        page = await context.new_page()
+        await page.goto(url)
+        return page
+
+    async def __aenter__(self):
+        return self
+
+    async def __aexit__(self, *failure):
+        errors = [error for error in self.errors if not any(text in error for text in self.expected)]
+        for context in self.contexts:
+            await context.close()
+        assert not errors, f"the console showed: {errors}"
