@@ -1,0 +1,33 @@
+"""Flags that the commands which talk to a server share."""
+
+import os
+from argparse import ArgumentParser, ArgumentTypeError
+
+from kibitz_client.address import DEFAULT_URL
+
+
+def default_url() -> str:
+    return os.environ.get("KIBITZ_URL") or DEFAULT_URL
+
+
+def add_url_flag(parser: ArgumentParser) -> None:
+    parser.add_argument("--url", default=default_url(), help=f"the server (default: $KIBITZ_URL, or {DEFAULT_URL})")
+
+
+def add_option_flag(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "-o",
+        "--option",
+        action="append",
+        default=[],
+        type=_option,
+        metavar="NAME=VALUE",
+        help="an option of the game, such as difficulty=expert (repeatable)",
+    )
+
+
+def _option(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not name.strip():
+        raise ArgumentTypeError(f"{text!r} is not NAME=VALUE")
+    return name.strip().replace("-", "_"), value.strip() if equals else "true"

@@ -1,0 +1,1 @@
+"""Shows a load test: live, as a summary, and as a page."""

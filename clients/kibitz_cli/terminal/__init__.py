@@ -1,0 +1,1 @@
+"""Draws rooms in a terminal, and turns keys into moves."""

@@ -1,0 +1,117 @@
+"""The result of a run, as JSON. The summary and the HTML page are drawn from it alone."""
+
+from collections import Counter
+from importlib.metadata import version
+
+import msgspec
+
+from kibitz_client.load.histogram import Histogram
+from kibitz_client.load.samples import Key
+from kibitz_client.load.scenario import Scenario
+from kibitz_client.load.tally import Tally, by_name
+from kibitz_client.load.verdict import notices, thresholds
+from kibitz_protocol.views import Json
+
+TIMES = {
+    "connect": "Connect",
+    "reconnect": "Reconnect",
+    "move_to_ack": "Move to ack",
+    "send_to_ack": "Send to ack",
+    "move_to_viewer": "Move to viewer",
+    "tick_jitter": "Tick jitter",
+}
+FAULTS = {
+    "moves_lost": "Acknowledged moves lost",
+    "moves_twice": "Moves counted twice",
+    "boards_differing": "Boards differing",
+    "unchecked": "Could not be checked",
+}
+MOVES = ("sent", "acked", "settled", "refused", "unanswered", "unsent", "idle")
+CURVE = (0, 25, 50, 75, 90, 95, 98, 99, 99.5, 99.8, 99.9, 99.95, 99.99)
+MOST_PROBLEMS = 100
+
+
+def build_report(scenario: Scenario, tally: Tally, started: float, *, rooms_left: int) -> Json:
+    schedule = tally.schedule
+    played_s = max(0.0, schedule.ends_at - schedule.plays_at)
+    rooms = [_room(room, scenario, tally, started) for room in tally.group_of]
+    problems = [f"room {room}: {text}" for room, parts in tally.findings.items() for p in parts for text in p.problems]
+    report: Json = {
+        "kibitz": version("kibitz"),
+        "started": round(started, 3),
+        "played_s": round(played_s, 3),
+        # Headers may hold a login.
+        "scenario": {**msgspec.to_builtins(scenario), "headers": sorted(scenario.headers)},
+        "checks": {
+            **{name: sum(room[name] for room in rooms) for name in (*FAULTS, "moves_checked", "boards_checked")},
+            "problems": problems[:MOST_PROBLEMS],
+        },
+        "total": _figures(tally, None, rooms, played_s),
+        "groups": {
+            group.name: {
+                **_figures(tally, index, [room for room in rooms if room["group"] == group.name], played_s),
+                "timeline": _timeline(tally, index),
+            }
+            for index, group in enumerate(scenario.groups)
+        },
+        "workers": [{"cpu": round(effort.cpu, 2), "lag_ms": effort.lag.summary()} for effort in tally.efforts],
+        "rooms": rooms,
+    }
+    report["total"]["clients"] = sum(group.clients for group in scenario.groups)
+    for group in scenario.groups:
+        report["groups"][group.name]["clients"] = group.clients
+    report["thresholds"] = thresholds(scenario, report["groups"])
+    report["notices"] = notices(report, rooms_left)
+    played = all(figures["moves"]["acked"] for figures in report["groups"].values())
+    sound = not any(report["checks"][name] for name in FAULTS)
+    return {"passed": played and sound and all(limit["passed"] for limit in report["thresholds"]), **report}
+
+
+def _room(room: str, scenario: Scenario, tally: Tally, started: float) -> Json:
+    parts = tally.findings[room]
+    counts = sum((part.counts for part in parts), Counter[str]())
+    gaps = sorted(gap for part in parts for gap in part.gaps)
+    return {
+        "id": room,
+        "group": scenario.groups[tally.group_of[room]].name,
+        **{name: counts[name] for name in (*FAULTS, "moves_checked", "boards_checked")},
+        "longest_gap_ms": round(max(part.longest_gap_ms for part in parts), 1),
+        "gaps": [
+            {"at": round(started + gap.at - tally.schedule.began_at, 3), "ms": round(gap.ms, 1), "url": gap.url}
+            for gap in gaps
+        ],
+    }
+
+
+def _figures(tally: Tally, group: int | None, rooms: list[Json], played_s: float) -> Json:
+    counts = by_name(tally.counts, group)
+    times = {name: tally.histogram(name, group) for name in TIMES}
+    return {
+        "rooms": len(rooms),
+        "connected": times["connect"].count,
+        "moves": {name: counts[name] for name in MOVES},
+        "moves_per_s": round((counts["acked"] + counts["settled"]) / played_s, 1) if played_s else 0,
+        "longest_gap_ms": max(room["longest_gap_ms"] for room in rooms),
+        "errors": dict(by_name(tally.errors, group).most_common()),
+        "times_ms": {name: histogram.summary() for name, histogram in times.items()},
+        "curves_ms": {name: [[at, each.percentile(at)] for at in CURVE] for name, each in times.items() if each.count},
+    }
+
+
+def _timeline(tally: Tally, group: int) -> list[Json]:
+    """Times are filed under the moment at which they began, and counts under the one at which they happened."""
+    schedule, connected, points = tally.schedule, 0, []
+    errors: Counter[int] = Counter()
+    for key, count in tally.errors.items():
+        errors[key.step] += count if key.group == group else 0
+    for step in range(schedule.step(schedule.ends_at - 1e-6) + 1):
+        connected += tally.counts[Key(group, "connected", step)]
+        played = tally.counts[Key(group, "acked", step)] + tally.counts[Key(group, "settled", step)]
+        point: Json = {"at_s": step * schedule.step_s, "connected": connected, "moves": played, "errors": errors[step]}
+        for name in TIMES:
+            times = tally.times.get(Key(group, name, step), Histogram())
+            if times.count:
+                summary = times.summary()
+                point[name] = {key: summary[key] for key in ("count", "p50", "p99", "max")}
+        points.append(point)
+    return points

@@ -1,0 +1,80 @@
+"""One WebSocket connection with no task, queue or timer of its own, so that thousands are cheap."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from typing import cast
+
+from websockets.client import ClientProtocol
+from websockets.frames import DATA_OPCODES, Frame, Opcode
+from websockets.uri import WebSocketURI
+
+
+class Wire(asyncio.Protocol):
+    def __init__(
+        self, uri: WebSocketURI, headers: Mapping[str, str], hello: bytes, on_message: Callable[[bytes], None]
+    ) -> None:
+        self._protocol = ClientProtocol(uri, max_size=None)
+        self._headers, self._hello, self._on_message = headers, hello, on_message
+        self._fragments = b""
+        self.closed = asyncio.Event()
+        self.close_code: int | None = None
+        self.http_status: int | None = None
+        self.failure: Exception | None = None
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        request = self._protocol.connect()
+        request.headers.update(self._headers)
+        self._protocol.send_request(request)
+        self._flush()
+
+    def connection_lost(self, error: Exception | None) -> None:
+        self.closed.set()
+
+    def data_received(self, data: bytes) -> None:
+        protocol = self._protocol
+        protocol.receive_data(data)
+        for event in protocol.events_received():
+            if not isinstance(event, Frame):
+                self._open(event.status_code)  # type: ignore[union-attr]
+            elif event.opcode in DATA_OPCODES:
+                self._fragments += event.data
+                if event.fin:
+                    message, self._fragments = self._fragments, b""
+                    self._deliver(message)
+            elif event.opcode is Opcode.CLOSE and protocol.close_rcvd:
+                self.close_code = protocol.close_rcvd.code
+        self._flush()
+        if self.close_code is not None:
+            self._transport.close()
+
+    def send(self, message: bytes) -> None:
+        if not self._protocol.close_expected():
+            self._protocol.send_text(message)
+            self._flush()
+
+    def abort(self) -> None:
+        self._transport.abort()
+
+    def _open(self, status: int) -> None:
+        if self._protocol.handshake_exc:
+            self.http_status = status
+            self.abort()
+        else:
+            self.send(self._hello)
+
+    def _deliver(self, message: bytes) -> None:
+        try:
+            self._on_message(message)
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            self.failure = error  # A message that breaks the protocol is a finding, and costs this connection.
+            self.abort()
+
+    def _flush(self) -> None:
+        for data in self._protocol.data_to_send():
+            if self._transport.is_closing():
+                return
+            if data:
+                self._transport.write(data)
+            else:
+                self._transport.close()
