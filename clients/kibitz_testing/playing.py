@@ -101,7 +101,8 @@ class Round:
         return move
 
     async def _look_up(self, game: AnyGame, action: Action) -> Any:
-        found = await game.look_up(action, Prep(Randomness(self._script.key), self._script.mode, self._script.shared))
+        prep = Prep(Randomness(self._script.key), self._script.mode, self._script.shared)
+        found = await game.look_up(action, prep) if game.needs_look_up(action) else None
         self._check_unchanged(game, "`look_up`")
         return detached(found)
 

@@ -155,6 +155,10 @@ class Game(Struct, Generic[OptionsT, ActionT]):
         """Does slow or outside work for a round. `start` gets the options that this returns."""
         return options
 
+    def needs_look_up(self, action: ActionT) -> bool:
+        """False skips `look_up` for this move, which is faster."""
+        return True
+
     async def look_up(self, action: ActionT, prep: Prep) -> Any:
         """Does slow or outside work for a move, and changes nothing. The result is `turn.found`.
 
