@@ -21,6 +21,17 @@ INTERRUPTED = 130
 
 
 def main() -> int:
+    try:
+        arguments = _parser().parse_args()
+        return int(arguments.run(arguments) or 0)
+    except CommandError as error:
+        print(f"kibitz: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return INTERRUPTED
+
+
+def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="kibitz", description="Games that people play and watch live.")
     parser.add_argument("--version", action="version", version=f"kibitz {version('kibitz')}")
     subparsers = parser.add_subparsers(metavar="COMMAND", required=True)
@@ -31,11 +42,4 @@ def main() -> int:
             command = import_module(f"kibitz_cli.commands.{module}")
             command.configure(subparser)
             subparser.set_defaults(run=command.run)
-    arguments = parser.parse_args()
-    try:
-        return int(arguments.run(arguments) or 0)
-    except CommandError as error:
-        print(f"kibitz: {error}", file=sys.stderr)
-        return 1
-    except KeyboardInterrupt:
-        return INTERRUPTED
+    return parser

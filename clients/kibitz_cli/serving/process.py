@@ -1,0 +1,91 @@
+"""Runs the app under uvicorn until a signal ends it."""
+
+import asyncio
+import gc
+import logging
+import signal
+import socket
+import sys
+from collections.abc import Callable, Coroutine, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import uvicorn
+
+from kibitz_server import App, Settings
+from kibitz_server.sockets.uvicorn_link import DirectProtocol
+
+GRACE_SECONDS = 2
+PING_SECONDS = 20.0
+"""Within a proxy's usual idle limit of 60 s. A vanished phone is noticed within twice this."""
+
+Companion = Callable[[], Coroutine[Any, Any, None]]
+
+
+class _Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        # uvicorn would raise the signal again as it returns, before the store is closed.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, self.handle_exit)
+        yield
+
+
+def run_server(
+    app: App, settings: Settings, listener: socket.socket, proxies: Sequence[str], companions: Sequence[Companion]
+) -> None:
+    """Companions start once the server answers, and are cancelled when it stops."""
+    config = uvicorn.Config(
+        app,
+        ws=DirectProtocol,
+        ws_max_size=settings.max_message_bytes,
+        ws_per_message_deflate=False,
+        ws_ping_interval=PING_SECONDS,
+        ws_ping_timeout=PING_SECONDS,
+        lifespan="off",
+        backlog=8192,
+        proxy_headers=bool(proxies),
+        forwarded_allow_ips=list(proxies),
+        timeout_graceful_shutdown=GRACE_SECONDS,
+        server_header=False,
+        # An access log would hold room ids, and the answer in a `?code=` link.
+        access_log=False,
+        log_config=None,
+        log_level="error",
+    )
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    _allow_many_sockets()
+    with asyncio.Runner(loop_factory=config.get_loop_factory()) as runner:
+        runner.run(_serve(app, _Server(config), listener, companions))
+
+
+async def _serve(app: App, server: uvicorn.Server, listener: socket.socket, companions: Sequence[Companion]) -> None:
+    async def accompany() -> None:
+        while not server.started:
+            await asyncio.sleep(0.01)
+        await asyncio.gather(*(companion() for companion in companions))
+
+    async with app.lifespan():
+        _calm_the_collector()
+        accompanying = asyncio.create_task(accompany())
+        try:
+            await server.serve([listener])
+        finally:
+            accompanying.cancel()
+            with suppress(asyncio.CancelledError):
+                await accompanying
+
+
+def _allow_many_sockets() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (65_536 if hard == resource.RLIM_INFINITY else hard, hard))
+
+
+def _calm_the_collector() -> None:
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000, 5, 100)

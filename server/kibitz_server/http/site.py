@@ -1,0 +1,31 @@
+"""Serves the browser client."""
+
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.responses import Response
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Scope
+
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; frame-ancestors 'self'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    # A `?code=` link holds its answer.
+    "Referrer-Policy": "same-origin",
+    # The files have no version in their names, so a browser must ask whether they changed.
+    "Cache-Control": "no-cache",
+}
+
+
+class _Pages(StaticFiles):
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        response.headers.update(HEADERS)
+        if path.endswith(".js"):
+            # Windows takes this from its registry, which often says text/plain, and then no module loads.
+            response.headers["Content-Type"] = "text/javascript; charset=utf-8"
+        return response
+
+
+def site() -> ASGIApp:
+    return GZipMiddleware(_Pages(packages=[("kibitz_web", "static")], html=True), compresslevel=6)

@@ -1,0 +1,57 @@
+"""Does a round's slow work before anything is stored, and checks that the round can start."""
+
+import asyncio
+import secrets
+
+import msgspec
+from msgspec import Raw
+
+from kibitz_engines import BadOptions, Board, Mode, Prep, Randomness, Refusal
+from kibitz_protocol.views import Json
+from kibitz_server.context import Context
+from kibitz_server.games import Rules
+from kibitz_server.rooms.commands import Plan
+
+
+def prep_for(key: bytes, mode: Mode, *, shared: bool) -> Prep:
+    return Prep(Randomness(key), mode, shared or mode == "race", pause=lambda: asyncio.sleep(0))
+
+
+async def make_plan(
+    context: Context,
+    rules: Rules,
+    given: Json,
+    mode: Mode,
+    *,
+    boards: int = 1,
+    shared: bool = False,
+    key: bytes | None = None,
+) -> Plan:
+    game = rules.game
+    with context.game_code(game.name):
+        options = rules.options(given)
+        cells = game.cell_count(options)
+        _check_cells(cells * boards, context.settings.max_cells)
+        if (seed := getattr(options, "seed", None)) is not None:
+            key = Randomness.from_seed(str(seed)).key
+        key = key or secrets.token_bytes(32)
+        prepared = Raw(msgspec.json.encode(await game.prepare(options, prep_for(key, mode, shared=shared))))
+        if mode != "versus":  # A versus game may need seats that have not joined yet.
+            trial = Board.start(game, rules.stored_options(prepared), Randomness(key), mode=mode, shared=shared)
+            Board.load(game, trial.save())
+        reusable = {name: value for name, value in given.items() if name not in game.secret_options}
+        fixed = any(given.get(name) is not None for name in game.secret_options)
+        category = None if fixed or mode != "solo" else game.category(rules.stored_options(prepared))
+    return Plan(rules=game.version, key=key, prepared=prepared, reusable=reusable, cells=cells, category=category)
+
+
+def checked_mode(rules: Rules, mode: str) -> Mode:
+    for known in rules.game.modes:
+        if known == mode:
+            return known
+    raise BadOptions(f"`mode` must be one of {', '.join(rules.game.modes)} for {rules.game.name}.")
+
+
+def _check_cells(cells: int, most: int) -> None:
+    if cells > most:
+        raise Refusal("too_large", f"A room's boards may have {most} cells in all, and these have {cells} (max_cells).")

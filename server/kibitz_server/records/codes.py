@@ -1,0 +1,29 @@
+"""Short codes that lead to a room."""
+
+import re
+import secrets
+import unicodedata
+
+from kibitz_server.records import listings
+from kibitz_server.stores.store import Store
+
+TABLE = "codes"
+LENGTH = 6
+# No two of these look or sound alike, and with no vowel they spell nothing.
+ALPHABET = "CFHJKLMQRSWXY234679"
+
+
+async def reserve(store: Store, room: str) -> str:
+    while True:
+        code = "".join(secrets.choice(ALPHABET) for _ in range(LENGTH))
+        if await store.put(TABLE, code, room, keep_old=True) == room:
+            await listings.note(store, room, TABLE, code)
+            return code
+
+
+def cleaned(typed: str) -> str:
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", typed)).upper()
+
+
+async def room_of(store: Store, code: str) -> str | None:
+    return await store.get(TABLE, code)

@@ -1,0 +1,66 @@
+"""The best solo rounds: by game, category and day, and by challenge."""
+
+from urllib.parse import quote
+
+import orjson
+
+from kibitz_protocol.views import Json
+from kibitz_server.records import listings
+from kibitz_server.rooms.commands import Profile
+from kibitz_server.rooms.recording import FinishedRound
+from kibitz_server.stores.store import Store
+
+DAILY = "daily"
+SHOWN = 100
+RANK_NUMBERS = 6
+
+
+def attempts_table(challenge: str) -> str:
+    return f"attempts:{challenge}"
+
+
+async def add(store: Store, profile: Profile, finished: FinishedRound, day: str) -> None:
+    if profile.mode != "solo" or not finished.placings:
+        return
+    [placing], plan = finished.placings, finished.plan
+    if finished.seats[placing.seat].bot:
+        return
+    row: Json = {"name": placing.name, "result": placing.result, "elapsed_ms": placing.elapsed_ms}
+    tables = []
+    if plan.challenge is not None:
+        # No room is named: its replay would show the secret to someone who has yet to play.
+        row["status"], tables = placing.status, [attempts_table(plan.challenge)]
+    elif plan.category is not None and placing.status == "won" and not finished.assisted:
+        if plan.masked_until is not None and finished.finished_at >= plan.masked_until:
+            return  # Its day was over, and so its secret was out.
+        row.update(room=profile.id, round=finished.number, day=day)
+        tables = [_table(profile.game, plan.category, None), _table(profile.game, plan.category, day)]
+        await store.put(_categories_table(profile.game), quote(plan.category), plan.category)
+    key = listings.round_key(profile.id, finished.number)
+    order = listings.sortable(*(*placing.order, *[0] * RANK_NUMBERS)[:RANK_NUMBERS], finished.finished_at)
+    for table in tables:
+        await listings.note(store, profile.id, table, key)
+        await store.put(table, key, orjson.dumps(row).decode(), order=order)
+
+
+async def page(store: Store, game: str, category: str | None, day: str | None) -> Json:
+    categories = [row.value for row in await store.scan_all(_categories_table(game))]
+    category = category or next(iter(categories), None)
+    rows = [] if category is None else await _best(store, _table(game, category, day))
+    return {"categories": categories, "category": category, "rows": rows}
+
+
+async def attempts(store: Store, challenge: str) -> list[Json]:
+    return await _best(store, attempts_table(challenge))
+
+
+async def _best(store: Store, table: str) -> list[Json]:
+    return [orjson.loads(row.value) for row in await store.scan(table, limit=SHOWN)]
+
+
+def _table(game: str, category: str, day: str | None) -> str:
+    return f"leaders:{game}:{quote(category)}:{day or 'all'}"
+
+
+def _categories_table(game: str) -> str:
+    return f"categories:{game}"

@@ -1,0 +1,44 @@
+"""Remembers each row that names a room, so that deleting the room leaves nothing behind."""
+
+import orjson
+
+from kibitz_server.stores.store import Store
+
+
+def sortable(*numbers: int) -> str:
+    """Text that sorts as the numbers do."""
+    return "".join(f"{min(max(int(number), 0), 10**13 - 1):013d}" for number in numbers)
+
+
+def round_key(room: str, number: int) -> str:
+    return f"{room}:{number}"
+
+
+def results_table(room: str) -> str:
+    return f"results:{room}"
+
+
+async def note(store: Store, room: str, table: str, key: str) -> None:
+    """Call this before the row is put."""
+    await store.put(_listings(room), f"{table}/{key}", orjson.dumps([table, key]).decode())
+
+
+async def remove_rows(store: Store, room: str, *, only_key: str | None = None) -> int:
+    removed = 0
+    for listing in await store.scan_all(_listings(room)):
+        table, key = orjson.loads(listing.value)
+        if only_key in (None, key):
+            removed += await store.remove(table, key)
+    return removed
+
+
+async def erase_room(store: Store, room: str) -> None:
+    """The journal goes last: while it is there, its due mark brings someone back to finish this."""
+    await remove_rows(store, room)
+    await store.drop(results_table(room))
+    await store.drop(_listings(room))
+    await store.erase(room)
+
+
+def _listings(room: str) -> str:
+    return f"listings:{room}"

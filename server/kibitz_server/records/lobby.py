@@ -1,0 +1,53 @@
+"""The list of public rooms."""
+
+import asyncio
+
+import orjson
+
+from kibitz_protocol.views import Json
+from kibitz_server.records import listings
+from kibitz_server.rooms.change import MAIN
+from kibitz_server.rooms.room import Room
+from kibitz_server.stores.store import Store
+
+PAGE = 50
+NAMES_SHOWN = 4
+TOP = 10**13 - 1
+
+
+async def enter(store: Store, room: Room) -> None:
+    """Call this before the first `update`."""
+    for table in (_table(None), _table(room.profile.game)):
+        await listings.note(store, room.profile.id, table, room.profile.id)
+
+
+async def update(store: Store, room: Room, viewers: int, online: int) -> None:
+    profile, current = room.profile, room.round
+    phase = current.state.phase
+    status = {"playing": "playing", "finished": "ended"}.get(phase, "ready")
+    row = {
+        "id": profile.id,
+        "game": profile.game,
+        "mode": profile.mode,
+        "round": current.state.number,
+        "status": current.boards[MAIN].fields["status"] if MAIN in current.boards else status,
+        "seats": len(room.seats.by_id),
+        "names": [seat.name for seat in room.seats.by_id.values()][:NAMES_SHOWN],
+        "viewers": viewers,
+        "online": online,
+    }
+    # Among rooms that are watched alike, live ones come first. Moves change none of this, so pages hold still.
+    order = listings.sortable(TOP - viewers, not online, phase == "finished", TOP - current.state.began_at)
+    value = orjson.dumps(row).decode()
+    await asyncio.gather(*(store.put(_table(game), profile.id, value, order=order) for game in (None, profile.game)))
+
+
+async def page(store: Store, game: str | None, cursor: str) -> Json:
+    order, _, key = cursor.partition(".")
+    rows = await store.scan(_table(game), after=(order, key), limit=PAGE + 1)
+    last = rows[PAGE - 1] if len(rows) > PAGE else None
+    return {"rooms": [orjson.loads(row.value) for row in rows[:PAGE]], "cursor": last and f"{last.order}.{last.key}"}
+
+
+def _table(game: str | None) -> str:
+    return "lobby" if game is None else f"lobby:{game}"

@@ -1,0 +1,56 @@
+"""How each round of a room ended."""
+
+import csv
+import io
+
+import orjson
+
+from kibitz_protocol.views import Json
+from kibitz_server.records.listings import results_table, sortable
+from kibitz_server.rooms.recording import FinishedRound
+from kibitz_server.rooms.room import Room
+from kibitz_server.stores.store import Store
+
+COLUMNS = ("round", "place", "seat", "name", "status", "result", "elapsed_ms", "points", "total")
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠")
+
+
+async def add(store: Store, room: str, finished: FinishedRound) -> None:
+    rows = [
+        {
+            "round": finished.number,
+            **{column: getattr(placing, column) for column in COLUMNS[1:-1]},
+            "total": finished.seats[placing.seat].points or 0,
+        }
+        for placing in finished.placings
+    ]
+    await store.put(
+        results_table(room), str(finished.number), orjson.dumps(rows).decode(), order=sortable(finished.number)
+    )
+
+
+async def of(store: Store, room: Room) -> list[Json]:
+    """With today's names, so that renaming a seat also covers its past."""
+    rows = [
+        row for stored in await store.scan_all(results_table(room.profile.id)) for row in orjson.loads(stored.value)
+    ]
+    for row in rows:
+        if seat := room.seats.by_id.get(row["seat"]):
+            row["name"] = seat.name
+    return rows
+
+
+def as_csv(rows: list[Json]) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(COLUMNS)
+    writer.writerows([_as_text(row[column]) for column in COLUMNS] for row in rows)
+    # Excel reads UTF-8 only after a byte order mark.
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _as_text(value: object) -> object:
+    """Keeps a spreadsheet from running a name. Where it splits on semicolons, a cell can begin after one too."""
+    if not isinstance(value, str):
+        return value
+    return ";".join(f"'{part}" if part.lstrip(' "').startswith(FORMULA_STARTS) else part for part in value.split(";"))

@@ -1,0 +1,94 @@
+"""The host's actions on a room."""
+
+from typing import TYPE_CHECKING
+
+from kibitz_engines import IllegalMove, Refusal
+from kibitz_protocol import Close, messages
+from kibitz_server.rooms.change import Change, Emit
+from kibitz_server.rooms.commands import Manage
+from kibitz_server.rooms.seats import HOST
+
+if TYPE_CHECKING:
+    from kibitz_server.rooms.room import Room
+
+RACE_COUNTDOWN_MS = 3_000
+
+
+def manage(room: "Room", move: Manage, now: int, emit: Emit) -> tuple[str, Close] | None:
+    """Applies an action or refuses it. Returns the seat whose connection must close, if any."""
+    match move.action:
+        case messages.Restart():
+            assert move.plan is not None
+            if room.round.state.phase == "playing":
+                room.finish_round(now, emit)
+            room.begin_round(move.plan, now, emit)
+        case messages.Start() as start:
+            _start(room, start, now, emit)
+        case messages.End():
+            if room.round.state.phase != "playing":
+                raise IllegalMove("No round is in play.")
+            room.finish_round(now, emit)
+        case messages.Lock(on):
+            room.state.locked = on
+            emit(Change(now, room={"locked": on or None}))
+        case messages.Rename(seat_id, name):
+            room.seats.named(seat_id).name = name
+            if seat_id in room.round.state.players:
+                room.round.state.players = {**room.round.state.players, seat_id: name}
+            emit(Change(now, room={"seats": room.seats.view(seat_id)}))
+        case messages.Remove(seat_id):
+            _check_guest(room, seat_id)
+            del room.seats.by_id[seat_id]
+            change = room.round.dismiss(seat_id, now)
+            change.room = {"seats": {seat_id: None}}
+            room.publish(change, emit)
+            return seat_id, Close.FORBIDDEN
+        case messages.Relink(seat_id):
+            assert move.token_hash is not None
+            _check_guest(room, seat_id)
+            room.seats.by_id[seat_id].replace_tokens(move.token_hash)
+            return seat_id, Close.FORBIDDEN
+        case messages.Play(on):
+            _set_playing(room, on, now, emit)
+    return None
+
+
+def _check_guest(room: "Room", seat_id: str) -> None:
+    room.seats.named(seat_id)
+    if seat_id == HOST:
+        raise IllegalMove("`seat` is the host's own.")
+
+
+def _start(room: "Room", start: messages.Start, now: int, emit: Emit) -> None:
+    state, racing = room.round.state, room.profile.mode == "race"
+    if state.phase != "waiting":
+        raise IllegalMove("This round has already started. Begin the next with room.restart.")
+    fewest = 1 if racing else room.rules.game.min_seats
+    if len(state.players) < fewest:
+        raise IllegalMove(f"It takes {fewest} to play, and the room has {len(state.players)}.")
+    countdown_ms = start.countdown_ms if start.countdown_ms is not None else RACE_COUNTDOWN_MS if racing else 0
+    state.phase, state.starts_at = "countdown", now + countdown_ms
+    if start.time_limit_ms is not None:
+        state.ends_at = state.starts_at + start.time_limit_ms
+    if countdown_ms:
+        emit(Change(now, room={"phase": state.phase, "starts_at": state.starts_at, "ends_at": state.ends_at}))
+    else:
+        room.deal(now, emit)
+
+
+def _set_playing(room: "Room", plays: bool, now: int, emit: Emit) -> None:
+    host, phase = room.seats.by_id[HOST], room.round.state.phase
+    if room.profile.mode not in ("race", "versus"):
+        raise Refusal("not_allowed", "Only the host of a race or a versus room can sit out.")
+    if phase in ("countdown", "playing"):
+        raise IllegalMove("Wait until this round has finished.")
+    if plays == host.plays:
+        return
+    if plays:
+        room.check_space_to_play()
+    host.plays = plays
+    change = Change(now)
+    if phase == "waiting":
+        change = room.round.admit(HOST, host.name, now) if plays else room.round.dismiss(HOST, now)
+    change.room = {"seats": room.seats.view(HOST)}
+    emit(change)

@@ -1,0 +1,198 @@
+"""One round: its boards, its phases and its deadlines."""
+
+from collections.abc import Callable, Mapping
+from typing import Literal
+
+import msgspec
+from msgspec import Raw, Struct
+
+from kibitz_engines import Board, Mode, Randomness, Refusal, Step, Stopwatch
+from kibitz_protocol.views import Json
+from kibitz_server.games import Rules
+from kibitz_server.rooms.change import MAIN, PRIVATE, Change
+from kibitz_server.rooms.commands import Plan, Play
+from kibitz_server.rooms.seats import HOST
+from kibitz_server.stores.errors import NewerData
+
+Phase = Literal["waiting", "countdown", "playing", "finished"]
+OnFault = Callable[[Exception], None]
+
+
+class RoundState(Struct, omit_defaults=True):
+    number: int
+    plan: Plan
+    began_at: int
+    first_seq: int
+    phase: Phase = "waiting"
+    starts_at: int | None = None
+    ends_at: int | None = None
+    finished_at: int | None = None
+    masked_until: int | None = None
+    players: dict[str, str] = {}
+    """The names of the seats that play this round."""
+    retired: bool = False
+    boards: dict[str, Raw] = {}
+    """Filled only in a checkpoint."""
+
+
+class Round:
+    def __init__(self, rules: Rules, mode: Mode, state: RoundState, on_fault: OnFault) -> None:
+        if state.plan.rules > rules.game.version:
+            raise NewerData(f"This room plays a later version of {rules.game.name}.")
+        self.rules, self.mode, self.state = rules, mode, state
+        self._on_fault = on_fault
+        saved, state.boards = state.boards, {}
+        self.boards = {name: Board.load(rules.game, bytes(board)) for name, board in saved.items() if not self.outdated}
+
+    def saved(self) -> RoundState:
+        return msgspec.structs.replace(self.state, boards={name: Raw(b.save()) for name, b in self.boards.items()})
+
+    @property
+    def outdated(self) -> bool:
+        """Its rules are gone, so its boards can be neither shown nor played."""
+        return self.state.retired or self.state.plan.rules < self.rules.game.version
+
+    @property
+    def masked(self) -> bool:
+        return self.state.phase != "finished" if self.mode == "race" else self.state.masked_until is not None
+
+    @property
+    def all_finished(self) -> bool:
+        return self.state.phase == "playing" and not self.outdated and all(b.finished for b in self.boards.values())
+
+    @property
+    def clock(self) -> Stopwatch:
+        state = self.state
+        if self.mode != "race":
+            return self.boards[MAIN].clock if self.boards else Stopwatch()
+        if state.starts_at is None or not self.boards:
+            return Stopwatch()
+        if state.finished_at is None:
+            return Stopwatch(started_at=state.starts_at)
+        return Stopwatch(state.finished_at - state.starts_at)
+
+    def board_of(self, seat: str) -> str:
+        return seat if self.mode == "race" else MAIN
+
+    def board_names(self) -> list[str]:
+        return list(self.state.players) if self.mode == "race" else [MAIN]
+
+    def view_of(self, name: str, *, masked: bool) -> Json:
+        board = self.boards.get(name)
+        if board is None:
+            return {
+                "fields": {"status": "ended" if self.state.phase == "finished" else "ready"},
+                "cells": [],
+                "log": [],
+            }
+        return board.masked_view() if masked else board.view()
+
+    def views(self, *, masked: bool) -> Json:
+        return {name: self.view_of(name, masked=masked) for name in self.board_names()}
+
+    def own_views(self, seat: str) -> Json:
+        """What a seat sees beyond a spectator's view, or in its place."""
+        if seat not in self.state.players:
+            return {}
+        name = self.board_of(seat)
+        own = {name: self.view_of(name, masked=False)} if self.masked else {}
+        if self.mode != "race" and self.boards and (hand := self.boards[MAIN].private_view(seat)) is not None:
+            own[PRIVATE] = hand
+        return own
+
+    def deal(self, now: int) -> None:
+        """Starts play. If the game cannot start there are no boards, and so the round is over."""
+        self.state.phase = "playing"
+        self._add_boards(self.board_names(), now)
+
+    def admit(self, seat: str, name: str, now: int) -> Change:
+        """Lets a new seat into this round where the mode allows. Otherwise it plays the next."""
+        state = self.state
+        if self.mode != "coop" and (state.phase == "finished" or (self.mode == "versus" and state.phase != "waiting")):
+            return Change(now)
+        state.players = {**state.players, seat: name}
+        if self.mode != "race":
+            return Change(now)
+        if state.phase == "playing" and state.starts_at is not None:
+            self._add_boards([seat], state.starts_at)
+        full, masked = ({seat: self.view_of(seat, masked=masked)} for masked in (False, True))
+        return Change(now, full, masked, seat)
+
+    def dismiss(self, seat: str, now: int) -> Change:
+        playing = seat in self.state.players
+        self.state.players = {other: name for other, name in self.state.players.items() if other != seat}
+        if self.mode != "race" or not playing:
+            return Change(now)
+        self.boards.pop(seat, None)
+        return Change(now, {seat: None})
+
+    def play(self, move: Play, now: int) -> tuple[Change, Json | None]:
+        if self.state.phase in ("waiting", "countdown"):
+            raise Refusal("not_started", "The round has not started.")
+        if self.state.phase == "finished" or self.outdated:
+            raise Refusal("game_over", "The game is over.")
+        name = self.board_of(move.seat)
+        if move.seat not in self.state.players or name not in self.boards:
+            raise Refusal("not_allowed", "This seat does not play in this round.")
+        try:
+            action = self.rules.action(move.action)
+            # To its game, each board of a race is a solo game. A versus game keeps the seats that it began with.
+            seat, seats = (
+                HOST if self.mode == "race" else move.seat,
+                self.state.players if self.mode == "coop" else None,
+            )
+            step = self.boards[name].play(action, now=now, seat=seat, seats=seats, found=move.found)
+        except Refusal:
+            raise
+        except Exception as error:
+            self._on_fault(error)
+            raise Refusal("internal", "The game failed on this move, which was not applied.") from None
+        return self._change(name, step, now), step.private
+
+    def next_board_deadline(self) -> tuple[int, str] | None:
+        if not self.rules.has_deadlines:
+            return None
+        return min(((b.deadline, name) for name, b in self.boards.items() if b.deadline is not None), default=None)
+
+    def fire_board_deadline(self, name: str, now: int) -> Change:
+        board = self.boards[name]
+        try:
+            step = board.fire_deadline()
+        except Exception as error:
+            self._on_fault(error)
+            step = board.drop_deadline()
+        return self._change(name, step, now)
+
+    def finish(self, now: int) -> None:
+        self.state.phase, self.state.finished_at = "finished", now
+        for board in self.boards.values():
+            if self.mode == "race" or not board.finished:
+                try:
+                    board.stop(now)
+                except Exception as error:
+                    self._on_fault(error)
+                    board.stop(now, reveal=False)
+
+    def _add_boards(self, names: list[str], now: int) -> None:
+        if self.outdated:
+            return
+        plan = self.state.plan
+        seats: Mapping[str, str] | None = None if self.mode == "race" else self.state.players
+        try:
+            options = self.rules.stored_options(plan.prepared)
+            first = Board.start(
+                self.rules.game, options, Randomness(plan.key), now=now, mode=self.mode, shared=plan.shared, seats=seats
+            )
+            # Even a lone board is loaded from its checkpoint, so a state that cannot be fails here and not later.
+            self.boards.update({name: Board.load(self.rules.game, first.save()) for name in names})
+        except Exception as error:
+            self._on_fault(error)
+
+    def _change(self, name: str, step: Step, now: int) -> Change:
+        change = Change(now, {name: step.diff} if step.diff else {})
+        if self.masked:
+            change.masked = {name: step.masked} if step.masked else {}
+            change.owner = name if self.mode == "race" else HOST
+        if step.hands and self.mode != "race":
+            change.hands = step.hands
+        return change

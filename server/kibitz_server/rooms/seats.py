@@ -1,0 +1,85 @@
+"""Who is in a room, and which connection holds each seat."""
+
+from msgspec import Struct
+
+from kibitz_engines import Refusal
+from kibitz_protocol.messages import ClientInfo
+from kibitz_protocol.views import Json
+from kibitz_server.rooms.commands import Member, Sit
+
+HOST = "1"
+MOST_DEVICES = 16
+SEAT_TAKEN = "seat_taken"
+
+
+class Seat(Struct, omit_defaults=True):
+    name: str
+    token_hashes: list[str]
+    user: str | None = None
+    bot: bool = False
+    plays: bool = True
+    points: int | None = None
+    last_move: int = 0
+    holder: str = ""
+    """The key of the one connection whose moves count."""
+    client: ClientInfo | None = None
+
+    def view(self) -> Json:
+        shown: Json = {"name": self.name}
+        if self.bot:
+            shown["bot"] = True
+        if not self.plays:
+            shown["plays"] = False
+        if self.points is not None:
+            shown["points"] = self.points
+        return shown
+
+    def add_token(self, token_hash: str) -> None:
+        self.token_hashes = [*self.token_hashes, token_hash][-MOST_DEVICES:]
+
+    def replace_tokens(self, token_hash: str) -> None:
+        self.token_hashes, self.holder, self.client = [token_hash], "", None
+
+    def check_claim(self, new: ClientInfo | None) -> None:
+        old = self.client
+        if new is None or not self.holder:
+            return
+        if new.attempt <= old.attempt if old is not None and old.id == new.id else new.resume:
+            raise Refusal(SEAT_TAKEN, "This seat is open elsewhere.")
+
+    def take(self, sit: Sit) -> None:
+        self.check_claim(sit.client)
+        self.holder, self.client = sit.key, sit.client
+
+
+class Seats(Struct):
+    by_id: dict[str, Seat] = {}
+    ever_added: int = 0
+
+    def add(self, member: Member, *, scored: bool) -> str:
+        self.ever_added += 1
+        seat_id = str(self.ever_added)
+        name = member.name or f"Player {seat_id}"
+        self.by_id[seat_id] = Seat(name, [member.token_hash], member.user, member.bot, points=0 if scored else None)
+        return seat_id
+
+    def named(self, seat_id: str) -> Seat:
+        if seat_id not in self.by_id:
+            raise Refusal("illegal_move", "`seat` is not a seat of this room.")
+        return self.by_id[seat_id]
+
+    def with_token(self, token_hash: str) -> str:
+        for seat_id, seat in self.by_id.items():
+            if token_hash in seat.token_hashes:
+                return seat_id
+        raise Refusal("not_allowed", "This token opens no seat in this room.")
+
+    def of_user(self, user: str | None) -> str | None:
+        return next((seat_id for seat_id, seat in self.by_id.items() if user is not None and seat.user == user), None)
+
+    def players(self) -> dict[str, str]:
+        """The name of each seat that plays."""
+        return {seat_id: seat.name for seat_id, seat in self.by_id.items() if seat.plays}
+
+    def view(self, *seat_ids: str) -> Json:
+        return {seat_id: self.by_id[seat_id].view() if seat_id in self.by_id else None for seat_id in seat_ids}

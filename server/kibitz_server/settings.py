@@ -1,0 +1,59 @@
+"""Everything that an operator can set. The `kibitz` command makes a flag and a variable of each field."""
+
+from dataclasses import dataclass, field, fields
+from typing import TypeVar
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+T = TypeVar("T")
+KIB, MIB = 1024, 1024 * 1024
+DAY_MS = 86_400_000
+
+
+def _setting(default: T, meaning: str, *, zero_is_off: bool = False) -> T:
+    return field(default=default, metadata={"meaning": meaning, "zero_is_off": zero_is_off})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    store: str = _setting("kibitz.db", "a SQLite file, or a redis://, rediss:// or redis+cluster:// URL")
+    public_url: str = _setting("", "the address at which others reach this server, for links and QR codes")
+    loopback_only: bool = False
+    """No other device can connect, and a host's page should say so. `kibitz serve` works this out."""
+    allowed_origins: tuple[str, ...] = _setting((), "the only other sites whose pages may use the API")
+    time_zone: str = _setting("UTC", "where midnight changes the daily puzzles, such as Europe/Paris")
+    log_error_text: bool = _setting(False, "log the text of a game's exceptions, which may hold its secret")
+
+    rate_limits: bool = _setting(True, "the limits on rates and on connections from one address")
+    messages_per_second: float = _setting(30.0, "messages a second from one seat or spectator")
+    message_burst: int = _setting(200, "messages that one seat or spectator may send at once")
+    creations_per_minute: int = _setting(600, "new rooms, seats and challenges a minute from one address")
+    wrong_codes_per_minute: int = _setting(60, "wrong join codes a minute from one address")
+    connections_per_address: int = _setting(2_000, "open sockets from one address")
+
+    max_message_bytes: int = _setting(16 * KIB, "the size of a WebSocket message")
+    max_body_bytes: int = _setting(MIB, "the size of an HTTP body")
+    hello_seconds: float = _setting(10.0, "how long a new socket may wait before its hello")
+    max_seats: int = _setting(200, "seats in a room")
+    max_cells: int = _setting(200_000, "cells on all of a room's boards")
+    max_name_length: int = _setting(32, "characters in a name")
+    max_round_entries: int = _setting(100_000, "entries in one round; a restart is always allowed")
+    max_replay_bytes: int = _setting(32 * MIB, "replays kept for one room; the oldest go first")
+    max_unsent_bytes: int = _setting(MIB, "unsent bytes beyond its last snapshot before a viewer is skipped")
+    stall_seconds: float = _setting(30.0, "how long a skipped viewer may read nothing before it is dropped")
+    idle_seconds: float = _setting(60.0, "how long a room with no connection stays in memory")
+    heartbeat_seconds: float = _setting(5.0, "how often an open room checks its journal and renews its presence")
+    keep_days: float = _setting(30.0, "days that a room is stored after its last move; 0 is for ever", zero_is_off=True)
+    keep_unplayed_days: float = _setting(1.0, "days that a room with no move is stored, unless keep_days is 0")
+
+    def __post_init__(self) -> None:
+        for setting in fields(self):
+            value = getattr(self, setting.name)
+            if setting.type in (int, float) and not (value > 0 or (value == 0 and setting.metadata["zero_is_off"])):
+                raise ValueError(f"{setting.name} must be above 0, not {value}")
+        if self.public_url and urlsplit(self.public_url).scheme not in ("http", "https"):
+            raise ValueError(f"public_url must start with http:// or https://, not {self.public_url!r}")
+        try:
+            ZoneInfo(self.time_zone)
+        except (KeyError, ValueError, OSError):
+            raise ValueError(f"time_zone {self.time_zone!r} is not a name such as Europe/Paris") from None

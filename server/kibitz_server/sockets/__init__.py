@@ -1,0 +1,1 @@
+"""WebSockets: from a new connection to a spectator or a player."""

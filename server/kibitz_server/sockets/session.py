@@ -1,0 +1,109 @@
+"""One socket in a room. By itself it is a spectator."""
+
+from collections.abc import Callable
+
+import msgspec
+from msgspec import Struct
+
+from kibitz_engines import Refusal
+from kibitz_protocol import Close
+from kibitz_protocol.messages import ClientMessage, Move, MoveId, Ping
+from kibitz_server.decoding import decode
+from kibitz_server.limits import Bucket
+from kibitz_server.live.frames import frame
+from kibitz_server.live.room import LiveRoom
+from kibitz_server.live.viewer import Viewer
+from kibitz_server.sockets.link import Link
+
+
+class _HasId(Struct):
+    id: MoveId
+
+
+_messages: "msgspec.json.Decoder[ClientMessage]" = msgspec.json.Decoder(ClientMessage)
+_ids = msgspec.json.Decoder(_HasId)
+
+
+def parse(data: bytes, is_text: bool) -> ClientMessage:
+    if not is_text:
+        raise Refusal("bad_message", "Send JSON in a text frame, not a binary one.")
+    return decode(_messages, data, "message")
+
+
+def _id_in(data: bytes) -> int | None:
+    try:
+        return decode(_ids, data, "message").id
+    except Refusal:
+        return None
+
+
+class Session(Viewer):
+    __slots__ = ("_bucket", "_on_closed", "_patience", "link", "live")
+
+    def __init__(
+        self, live: LiveRoom, link: Link, on_closed: Callable[[], None], seat: str | None = None, key: str = ""
+    ) -> None:
+        super().__init__(link.write, seat, key)
+        self.live, self.link, self._on_closed = live, link, on_closed
+        self._bucket = live.context.limits.message_bucket() if seat is None else live.seat_buckets[seat]
+        self._patience: Bucket | None = None
+
+    def write_snapshot(self, head: bytes, body: bytes) -> None:
+        self.link.write_snapshot(head, body)
+
+    def close(self, code: Close, reason: str) -> None:
+        self.link.close(code, reason)
+
+    def on_open(self) -> None:
+        if self.live.closed:
+            self.close(*self.live.closed)
+        else:
+            self.live.join(self)
+
+    def on_message(self, data: bytes, is_text: bool) -> None:
+        try:
+            if self._bucket is not None and not self._bucket.take():
+                raise self.live.context.limits.too_fast()
+            message = parse(data, is_text)
+            if isinstance(message, Move):
+                self.on_move(message)
+            elif isinstance(message, Ping):
+                self.write(frame({"type": "pong", "now": self.live.context.store.now()}))
+            else:
+                raise Refusal("bad_message", "This socket has already said hello.")
+        except Refusal as refusal:
+            self.refuse(_id_in(data) if is_text else None, refusal)
+
+    def on_move(self, move: Move) -> None:
+        raise Refusal("not_allowed", "A spectator cannot move. Say hello with a seat's token.")
+
+    def on_full(self) -> None:
+        self.ready = False
+        self.live.context.metrics.skipped_viewers.inc()
+
+    def on_drained(self) -> None:
+        self.ready = True
+        self.live.audience.update(self)
+        self.live.presence.changed(newcomer=True)
+
+    def on_closed(self) -> None:
+        self.ready, self.write = False, _discard
+        self.live.leave(self)
+        self._on_closed()
+
+    def refuse(self, move_id: int | None, refusal: Refusal) -> None:
+        context = self.live.context
+        context.metrics.refusals.labels(refusal.code).inc()
+        named = {} if move_id is None else {"id": move_id}
+        self.live.audience.update(
+            self, frame({"type": "error", **named, "code": refusal.code, "message": refusal.message})
+        )
+        if refusal.code == "rate_limited":
+            # It may overstep by as much again as the limit allows.
+            self._patience = self._patience or context.limits.message_bucket()
+            if self._patience is not None and not self._patience.take():
+                self.close(Close.RATE_LIMITED, refusal.message)
+
+
+def _discard(frames: bytes) -> None:
+    pass

@@ -1,0 +1,1 @@
+"""Where rooms are kept: one interface, `Store`, over a backend for each kind of database."""

@@ -1,0 +1,69 @@
+"""What a database must do to be a store."""
+
+from collections.abc import Hashable
+from typing import Any, NamedTuple, Protocol
+
+FORMAT = 1
+
+DUE_GRACE_MS = 5_000
+"""How long the process that appended has to settle a room, before any other may."""
+DUE_LEASE_MS = 15_000
+"""How long a process that claimed an overdue room has to settle it."""
+
+Op = tuple[Any, ...]
+"""`(name, room or table, *arguments)`. Each is a method of `Store`, whose docstring is its contract."""
+
+GONE, NEWER = "!gone", "!newer"
+"""The results of an op on a room that does not exist, or that has a later format."""
+
+
+class Position(NamedTuple):
+    """A place in a journal. A store that loses its tail reuses numbers, so the entry's random id counts too."""
+
+    seq: int
+    id: str
+
+
+class Entry(NamedTuple):
+    seq: int
+    id: str
+    previous_id: str
+    at: int
+    command: str
+
+
+class Listener(Protocol):
+    """Hears what other processes did in a room. These are hints: any may be lost."""
+
+    def on_entry(self, entry: Entry) -> None: ...
+
+    def on_presence(self) -> None: ...
+
+    def on_listening(self) -> None:
+        """Hints flow from now on, and some may have been missed before."""
+
+
+class Backend(Protocol):
+    description: str
+    """Names the store, with no password."""
+
+    async def start(self) -> None:
+        """Does what needs no other machine, so that a server can start while its store is away."""
+
+    async def close(self) -> None: ...
+
+    async def warnings(self) -> list[str]:
+        """Settings of the database under which acknowledged moves can be lost."""
+
+    def lane(self, key: str) -> Hashable:
+        """Ops on rooms or tables of one lane can share a round trip."""
+
+    async def run(self, ops: list[Op], *, even_if_full: bool) -> tuple[int, list[Any]]:
+        """Runs ops of one lane in order, each atomically. Returns the store's time, and their results."""
+
+    async def claim_due(self, limit: int) -> list[str]:
+        """Returns rooms whose due mark has passed, and moves those marks on by the lease."""
+
+    def listen(self, room: str, listener: Listener) -> None: ...
+
+    def stop_listening(self, room: str) -> None: ...

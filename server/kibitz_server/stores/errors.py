@@ -1,0 +1,35 @@
+"""How a store says no."""
+
+from kibitz_engines import Refusal
+
+
+class StoreError(Exception):
+    """The text is for an operator, and holds no password."""
+
+    def as_refusal(self) -> Refusal:
+        """What a client is told."""
+        return Refusal("unavailable", str(self))
+
+
+class StoreUnavailable(StoreError):
+    """No answer came, so a write may or may not have happened."""
+
+    def as_refusal(self) -> Refusal:
+        # The text may say where the store is.
+        return Refusal("unavailable", "The store cannot be reached. Try again soon.")
+
+
+class StoreFull(StoreError):
+    """The write certainly did not happen."""
+
+
+class RoomGone(StoreError):
+    def __init__(self) -> None:
+        super().__init__("There is no such room.")
+
+    def as_refusal(self) -> Refusal:
+        return Refusal("unknown_room", str(self))
+
+
+class NewerData(StoreError):
+    """Written by a later Kibitz, or for rules that this process lacks. This one must leave it alone."""

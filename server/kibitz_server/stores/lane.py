@@ -1,0 +1,77 @@
+"""Groups ops into round trips."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from kibitz_server.stores.backend import Op
+from kibitz_server.stores.errors import StoreError, StoreFull, StoreUnavailable
+from kibitz_server.tasks import Tasks
+
+WINDOW_SECONDS = 0.002
+RETRY_SECONDS = (0.0, 0.1, 0.4, 1.0)
+GIVE_UP_SECONDS = 3.0
+MOST_OPS = 256
+
+Done = Callable[[Any], None]
+"""Takes an op's result, or the `StoreError` that took its place."""
+
+
+class Lane:
+    """Keeps one batch in flight, so ops arrive in order. Every op must be safe to run twice."""
+
+    def __init__(self, tasks: Tasks, send: Callable[[list[Op]], Awaitable[list[Any]]]) -> None:
+        self._tasks = tasks
+        self._send = send
+        self._queue: list[tuple[Op, Done]] = []
+        self._draining = False
+
+    def add(self, op: Op, done: Done) -> None:
+        self._queue.append((op, done))
+        if not self._draining:
+            self._draining = True
+            self._tasks.spawn(self._drain())
+
+    async def _drain(self) -> None:
+        try:
+            while self._queue:
+                began = time.monotonic()
+                await self._run_batch()
+                # An op that finds the lane idle goes at once. Those that follow it closely go together.
+                if len(self._queue) < MOST_OPS:
+                    await asyncio.sleep(began + WINDOW_SECONDS - time.monotonic())
+        finally:
+            self._draining = False
+
+    async def _run_batch(self) -> None:
+        batch, self._queue = self._queue[:MOST_OPS], self._queue[MOST_OPS:]
+        try:
+            results = await self._send_until_answered([op for op, _ in batch])
+        except StoreError as error:
+            if not isinstance(error, StoreFull):
+                # Later moves must not overtake those whose fate is unknown.
+                batch, self._queue = batch + self._queue, []
+            results = [error] * len(batch)
+        for (_, done), result in zip(batch, results, strict=True):
+            try:
+                done(result)
+            except Exception as error:
+                # One room's fault must not cost the others their answers.
+                asyncio.get_running_loop().call_exception_handler({"message": "An op's callback", "exception": error})
+
+    async def _send_until_answered(self, ops: list[Op]) -> list[Any]:
+        give_up = time.monotonic() + GIVE_UP_SECONDS
+        try:
+            return await self._send(ops)
+        except StoreUnavailable as error:
+            unknown = error
+        for pause in RETRY_SECONDS:
+            if time.monotonic() > give_up:
+                break
+            await asyncio.sleep(pause)
+            try:
+                return await self._send(ops)
+            except (StoreUnavailable, StoreFull):
+                continue  # Even a full store may have taken the first try.
+        raise unknown

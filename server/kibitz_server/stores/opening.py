@@ -1,0 +1,27 @@
+"""Picks the backend that an address names."""
+
+from pathlib import Path
+
+from kibitz_server.stores.errors import StoreError
+from kibitz_server.stores.store import Store
+
+
+def store_at(address: str, *, serving: bool = False) -> Store:
+    """A store to enter with `async with`. Only one process may be `serving` from a file."""
+    scheme, is_url, _ = address.partition("://")
+    if not is_url:
+        from kibitz_server.stores.sqlite import SqliteBackend
+
+        return Store(SqliteBackend(Path(address).expanduser(), serving=serving))
+    if scheme in ("redis", "rediss"):
+        from kibitz_server.stores.redis import RedisBackend
+
+        return Store(RedisBackend(address))
+    raise StoreError(f"A store is a file, or a redis://, rediss:// or redis+cluster:// URL, not {scheme}://.")
+
+
+def existing_store_at(address: str) -> Store:
+    """For a command that must not make a new, empty file out of a mistyped name."""
+    if "://" not in address and not Path(address).expanduser().is_file():
+        raise StoreError(f"There is no store at {address}. Name one with --store.")
+    return store_at(address)

@@ -1,0 +1,189 @@
+-- Runs a batch of ops. `Store` in store.py says what each one promises.
+-- ARGV[1] is MessagePack: {format, grace_ms, lease_ms, ops}, and an op is {name, bucket prefix, room or table, ...}.
+local FORMAT, GRACE, LEASE, batch = unpack(cmsgpack.unpack(ARGV[1]))
+local call = redis.call
+local time = call('TIME')
+local now = time[1] * 1000 + math.floor(time[2] / 1000)
+
+local ops = {}
+
+-- Wraps an op on a room that must exist. It gets the room's key and its journal's head.
+local function on_room(op)
+  return function(bucket, room, ...)
+    local key = bucket .. 'room:' .. room
+    local head = call('HMGET', key, 'format', 'seq', 'id', 'at')
+    if not head[1] then return '!gone' end
+    if tonumber(head[1]) > FORMAT then return '!newer' end
+    return op({key = key, due = bucket .. 'due', name = room, seq = tonumber(head[2]), id = head[3], at = head[4]}, ...)
+  end
+end
+
+local function holds(room, seq, id)
+  local found = call('XRANGE', room.key .. ':journal', seq, seq)[1]
+  return found ~= nil and found[2][2] == id
+end
+
+local function number_field(room, name)
+  return tonumber(call('HGET', room.key, name) or 0)
+end
+
+-- `own` is how many of the listeners are the sender, which needs no hint.
+local function hint(room, own, message)
+  if call('PUBSUB', 'SHARDNUMSUB', room.key)[2] > own then call('SPUBLISH', room.key, cmsgpack.pack(message)) end
+end
+
+local append = on_room(function(room, command, id, own)
+  local seq, at = room.seq + 1, math.max(now, tonumber(room.at))
+  call('XADD', room.key .. ':journal', seq .. '-0', 'id', id, 'previous', room.id, 'at', at, 'command', command)
+  call('HSET', room.key, 'seq', seq, 'id', id, 'at', at)
+  call('ZADD', room.due, 'LT', now + GRACE, room.name)
+  hint(room, own, {seq, id, room.id, at, command})
+  return {seq, id, room.id, at}
+end)
+
+function ops.append(bucket, room, command, creates, id, own)
+  local key = bucket .. 'room:' .. room
+  if creates and call('EXISTS', key) == 0 then call('HSET', key, 'format', FORMAT, 'seq', 0, 'id', '', 'at', 0) end
+  return append(bucket, room, command, id, own)
+end
+
+ops.read = on_room(function(room, after, limit)
+  local entries = {}
+  for place, found in ipairs(call('XRANGE', room.key .. ':journal', after + 1, '+', 'COUNT', limit)) do
+    local values = found[2]
+    entries[place] = {tonumber(string.match(found[1], '%d+')), values[2], values[4], tonumber(values[6]), values[8]}
+  end
+  return {room.seq, room.id, entries}
+end)
+
+-- States have a key of their own, so that the hash that every append touches stays small.
+ops.checkpoint = on_room(function(room, oldest)
+  local states = room.key .. ':states'
+  local state = not oldest and call('HGET', states, 'latest') or call('HGET', states, 'oldest')
+  return {number_field(room, 'archived_seq'), state or ''}
+end)
+
+ops.save_checkpoint = on_room(function(room, seq, id, state)
+  if seq <= number_field(room, 'checkpoint_seq') or not holds(room, seq, id) then return 0 end
+  call('HSET', room.key .. ':states', 'latest', state)
+  call('HSET', room.key, 'checkpoint_seq', seq)
+  return 1
+end)
+
+ops.archive = on_room(function(room, seq, id, state, replays, keep)
+  if not holds(room, seq, id) then return 0 end
+  if seq <= number_field(room, 'archived_seq') then return 1 end
+  local stored, bytes = room.key .. ':replays', number_field(room, 'replay_bytes')
+  local first = math.max(1, number_field(room, 'first_replay'))
+  for _, replay in ipairs(replays) do
+    if call('HSETNX', stored, replay[1], replay[2]) == 1 then bytes = bytes + #replay[2] end
+  end
+  while bytes > keep and call('EXISTS', stored) == 1 do
+    bytes = bytes - call('HSTRLEN', stored, first)
+    call('HDEL', stored, first)
+    first = first + 1
+  end
+  call('HSET', room.key .. ':states', 'oldest', state)
+  if number_field(room, 'checkpoint_seq') <= seq then
+    call('HDEL', room.key .. ':states', 'latest')
+    call('HSET', room.key, 'checkpoint_seq', seq)
+  end
+  call('HSET', room.key, 'archived_seq', seq, 'replay_bytes', bytes, 'first_replay', first)
+  call('XTRIM', room.key .. ':journal', 'MINID', seq)
+  return 1
+end)
+
+ops.replay = on_room(function(room, round)
+  return {call('HGET', room.key .. ':replays', round) or nil}
+end)
+
+ops.settle = on_room(function(room, seq, id, due)
+  if seq ~= room.seq or id ~= room.id then
+    call('ZADD', room.due, now + GRACE, room.name)
+    return 0
+  end
+  if due > 0 then call('ZADD', room.due, due, room.name) else call('ZREM', room.due, room.name) end
+  return 1
+end)
+
+ops.visit = on_room(function(room, process, presence, lasts, announce, own)
+  local key, others = room.key .. ':presence', {}
+  local stored = call('HGETALL', key)
+  for place = 1, #stored, 2 do
+    local expires, value = string.match(stored[place + 1], '(%d+) (.*)')
+    if tonumber(expires) <= now then
+      call('HDEL', key, stored[place])
+    elseif stored[place] ~= process then
+      others[#others + 1] = value
+    end
+  end
+  if presence == '' then call('HDEL', key, process) else call('HSET', key, process, (now + lasts) .. ' ' .. presence) end
+  if announce then hint(room, own, {}) end
+  return {room.seq, room.id, others}
+end)
+
+function ops.erase(bucket, room)
+  local key = bucket .. 'room:' .. room
+  call('UNLINK', key, key .. ':journal', key .. ':states', key .. ':replays', key .. ':presence')
+  call('ZREM', bucket .. 'due', room)
+  return 1
+end
+
+function ops.claim_due(bucket, _, limit)
+  local rooms = call('ZRANGE', bucket .. 'due', '-inf', now, 'BYSCORE', 'LIMIT', 0, limit)
+  for _, room in ipairs(rooms) do call('ZADD', bucket .. 'due', now + LEASE, room) end
+  return rooms
+end
+
+-- A table is a hash from key to "order value", and a set of "order key" that Redis sorts as text.
+local function table_keys(bucket, name)
+  return bucket .. 'table:' .. name, bucket .. 'order:' .. name
+end
+
+local function row(rows, key)
+  local stored = call('HGET', rows, key)
+  if not stored then return nil end
+  local space = string.find(stored, ' ', 1, true)
+  return string.sub(stored, 1, space - 1), string.sub(stored, space + 1)
+end
+
+function ops.put(bucket, name, key, order, value, keep_old)
+  local rows, sorted = table_keys(bucket, name)
+  local old_order, old_value = row(rows, key)
+  if old_order and keep_old then return {old_value} end
+  if old_order then call('ZREM', sorted, old_order .. ' ' .. key) end
+  call('HSET', rows, key, order .. ' ' .. value)
+  call('ZADD', sorted, 0, order .. ' ' .. key)
+  return {value}
+end
+
+function ops.get(bucket, name, key)
+  local _, value = row(table_keys(bucket, name), key)
+  return {value}
+end
+
+function ops.scan(bucket, name, after_order, after_key, limit)
+  local rows, sorted = table_keys(bucket, name)
+  local found, after = {}, '(' .. after_order .. ' ' .. after_key
+  for place, member in ipairs(call('ZRANGE', sorted, after, '+', 'BYLEX', 'LIMIT', 0, limit)) do
+    local key = string.match(member, ' (.*)')
+    found[place] = {key, row(rows, key)}
+  end
+  return found
+end
+
+function ops.remove(bucket, name, key)
+  local rows, sorted = table_keys(bucket, name)
+  local order = row(rows, key)
+  if not order then return 0 end
+  call('ZREM', sorted, order .. ' ' .. key)
+  return call('HDEL', rows, key)
+end
+
+function ops.drop(bucket, name)
+  return call('UNLINK', table_keys(bucket, name))
+end
+
+local results = {}
+for place, op in ipairs(batch) do results[place] = ops[op[1]](unpack(op, 2)) end
+return cmsgpack.pack({now, results})

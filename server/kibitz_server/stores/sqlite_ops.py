@@ -1,0 +1,146 @@
+"""Each op in SQL. `Store` in store.py says what they promise."""
+
+import sqlite3
+from typing import Any
+
+from kibitz_server.stores.backend import DUE_GRACE_MS, DUE_LEASE_MS, FORMAT, GONE, NEWER
+
+SCHEMA = """
+CREATE TABLE IF NOT EXISTS rooms (
+    room TEXT PRIMARY KEY, format INTEGER NOT NULL, seq INTEGER NOT NULL DEFAULT 0, id TEXT NOT NULL DEFAULT '',
+    at INTEGER NOT NULL DEFAULT 0, due INTEGER
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS rooms_by_due ON rooms (due) WHERE due IS NOT NULL;
+CREATE TABLE IF NOT EXISTS entries (
+    room TEXT, seq INTEGER, id TEXT NOT NULL, previous_id TEXT NOT NULL, at INTEGER NOT NULL, command TEXT NOT NULL,
+    PRIMARY KEY (room, seq)
+) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS checkpoints (
+    room TEXT, oldest INTEGER, seq INTEGER NOT NULL, state TEXT NOT NULL, PRIMARY KEY (room, oldest)
+);
+CREATE TABLE IF NOT EXISTS replays (
+    room TEXT, round INTEGER, bytes INTEGER NOT NULL, replay TEXT NOT NULL, PRIMARY KEY (room, round)
+);
+CREATE TABLE IF NOT EXISTS rows (
+    name TEXT, key TEXT, place TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (name, key)
+);
+CREATE INDEX IF NOT EXISTS rows_in_order ON rows (name, place, key);
+"""
+
+ON_A_ROOM = {"append", "read", "checkpoint", "save_checkpoint", "archive", "replay", "settle", "visit"}
+
+
+class Ops:
+    """Lives for one transaction."""
+
+    def __init__(self, database: sqlite3.Connection, now: int) -> None:
+        self._sql = database.execute
+        self._now = now
+        self._head: tuple[int, str, int] = (0, "", 0)
+
+    def run(self, name: str, key: str, *arguments: Any) -> Any:
+        if name == "append" and arguments[1]:
+            self._sql("INSERT OR IGNORE INTO rooms (room, format) VALUES (?, ?)", (key, FORMAT))
+        if name in ON_A_ROOM:
+            found = self._sql("SELECT format, seq, id, at FROM rooms WHERE room = ?", (key,)).fetchone()
+            if found is None:
+                return GONE
+            if found[0] > FORMAT:
+                return NEWER
+            self._head = found[1:]
+        return getattr(self, name)(key, *arguments)
+
+    def append(self, room: str, command: str, creates: bool, entry_id: str) -> Any:
+        seq, previous_id, at = self._head
+        entry = (seq + 1, entry_id, previous_id, max(at, self._now))
+        self._sql("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)", (room, *entry, command))
+        self._sql(
+            "UPDATE rooms SET seq = ?1, id = ?2, at = ?3, due = min(coalesce(due, ?4), ?4) WHERE room = ?5",
+            (entry[0], entry_id, entry[3], self._now + DUE_GRACE_MS, room),
+        )
+        return entry
+
+    def read(self, room: str, after: int, limit: int) -> Any:
+        query = "SELECT seq, id, previous_id, at, command FROM entries WHERE room = ? AND seq > ? ORDER BY seq LIMIT ?"
+        return *self._head[:2], self._sql(query, (room, after, limit)).fetchall()
+
+    def checkpoint(self, room: str, oldest: bool) -> Any:
+        query = "SELECT state FROM checkpoints WHERE room = ? AND oldest >= ? ORDER BY seq DESC LIMIT 1"
+        state = self._sql(query, (room, oldest)).fetchone()
+        return self._checkpoint_seq(room, oldest=True), state[0] if state else ""
+
+    def save_checkpoint(self, room: str, seq: int, entry_id: str, state: str) -> Any:
+        if seq <= self._checkpoint_seq(room, oldest=False) or not self._holds(room, seq, entry_id):
+            return 0
+        self._sql("REPLACE INTO checkpoints VALUES (?, 0, ?, ?)", (room, seq, state))
+        return 1
+
+    def archive(self, room: str, seq: int, entry_id: str, state: str, replays: list[tuple[int, str]], keep: int) -> Any:
+        if not self._holds(room, seq, entry_id):
+            return 0
+        if seq <= self._checkpoint_seq(room, oldest=True):
+            return 1
+        for number, replay in replays:
+            self._sql("INSERT OR IGNORE INTO replays VALUES (?, ?, ?, ?)", (room, number, len(replay.encode()), replay))
+        self._sql(
+            """DELETE FROM replays WHERE room = ?1 AND round IN (
+                SELECT round FROM (SELECT round, sum(bytes) OVER (ORDER BY round DESC) AS kept FROM replays
+                WHERE room = ?1) WHERE kept > ?2)""",
+            (room, keep),
+        )
+        self._sql("DELETE FROM checkpoints WHERE room = ? AND seq <= ?", (room, seq))
+        self._sql("INSERT INTO checkpoints VALUES (?, 1, ?, ?)", (room, seq, state))
+        self._sql("DELETE FROM entries WHERE room = ? AND seq < ?", (room, seq))
+        return 1
+
+    def replay(self, room: str, number: int) -> Any:
+        return self._sql("SELECT replay FROM replays WHERE room = ? AND round = ?", (room, number)).fetchone()
+
+    def settle(self, room: str, seq: int, entry_id: str, due: int) -> Any:
+        at_head = self._head[:2] == (seq, entry_id)
+        mark = (due or None) if at_head else self._now + DUE_GRACE_MS
+        self._sql("UPDATE rooms SET due = ? WHERE room = ?", (mark, room))
+        return at_head
+
+    def visit(self, room: str, *presence: object) -> Any:
+        # One process serves a file, so nobody else is ever present.
+        return *self._head[:2], ()
+
+    def erase(self, room: str) -> Any:
+        for table in ("rooms", "entries", "checkpoints", "replays"):
+            self._sql(f"DELETE FROM {table} WHERE room = ?", (room,))
+
+    def claim_due(self, _: str, limit: int) -> Any:
+        rooms = [room for (room,) in self._sql("SELECT room FROM rooms WHERE due <= ? LIMIT ?", (self._now, limit))]
+        for room in rooms:
+            self._sql("UPDATE rooms SET due = ? WHERE room = ?", (self._now + DUE_LEASE_MS, room))
+        return rooms
+
+    def put(self, table: str, key: str, order: str, value: str, keep_old: bool) -> Any:
+        if keep_old and (old := self.get(table, key)):
+            return old
+        self._sql("REPLACE INTO rows VALUES (?, ?, ?, ?)", (table, key, order, value))
+        return (value,)
+
+    def get(self, table: str, key: str) -> Any:
+        return self._sql("SELECT value FROM rows WHERE name = ? AND key = ?", (table, key)).fetchone()
+
+    def scan(self, table: str, after_order: str, after_key: str, limit: int) -> Any:
+        query = (
+            "SELECT key, place, value FROM rows WHERE name = ? AND (place, key) > (?, ?) ORDER BY place, key LIMIT ?"
+        )
+        return self._sql(query, (table, after_order, after_key, limit)).fetchall()
+
+    def remove(self, table: str, key: str) -> Any:
+        return self._sql("DELETE FROM rows WHERE name = ? AND key = ?", (table, key)).rowcount
+
+    def drop(self, table: str) -> Any:
+        self._sql("DELETE FROM rows WHERE name = ?", (table,))
+
+    def _holds(self, room: str, seq: int, entry_id: str) -> bool:
+        query = "SELECT 1 FROM entries WHERE room = ? AND seq = ? AND id = ?"
+        return self._sql(query, (room, seq, entry_id)).fetchone() is not None
+
+    def _checkpoint_seq(self, room: str, *, oldest: bool) -> int:
+        query = "SELECT coalesce(max(seq), 0) FROM checkpoints WHERE room = ? AND oldest >= ?"
+        return int(self._sql(query, (room, oldest)).fetchone()[0])

@@ -1,0 +1,205 @@
+"""The one interface to every store. Ops from all rooms are grouped into few round trips."""
+
+import asyncio
+import logging
+import secrets
+import time
+from collections.abc import Callable, Hashable
+from functools import partial
+from itertools import count
+from typing import Any, NamedTuple
+
+from kibitz_server.stores.backend import FORMAT, GONE, NEWER, Backend, Entry, Op, Position
+from kibitz_server.stores.errors import NewerData, RoomGone, StoreError, StoreFull, StoreUnavailable
+from kibitz_server.stores.lane import Done, Lane
+from kibitz_server.tasks import Tasks
+
+log = logging.getLogger("kibitz")
+
+READ_LIMIT = 256
+
+
+class Checkpoint(NamedTuple):
+    archived_seq: int
+    """Rounds that finished at or before this entry are archived."""
+    state: str
+    """Empty where there is none, and the journal is whole."""
+
+
+class Row(NamedTuple):
+    key: str
+    order: str
+    value: str
+
+
+def _checked(result: Any) -> Any:
+    if result == GONE:
+        return RoomGone()
+    if result == NEWER:
+        return NewerData("This room was stored by a later version of Kibitz.")
+    return result
+
+
+async def _outcome(start: Callable[[Done], None]) -> Any:
+    answer: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
+    start(lambda result: None if answer.done() else answer.set_result(result))
+    result = _checked(await answer)
+    if isinstance(result, StoreError):
+        raise result
+    return result
+
+
+class Store:
+    """Journals with their checkpoints, replays, due marks and presence; and sorted tables for all the rest.
+
+    An op on a room raises `RoomGone` or `NewerData` where they apply, and any op can raise `StoreUnavailable`.
+    """
+
+    def __init__(self, backend: Backend) -> None:
+        self.backend = backend
+        self.process = secrets.token_urlsafe(9)
+        self._tasks = Tasks()
+        self._lanes: dict[Hashable, Lane] = {}
+        self._entry_numbers = count()
+        self._clock_offset_ms = (time.time() - time.monotonic()) * 1000
+        self._reachable = True
+
+    async def __aenter__(self) -> "Store":
+        await self.backend.start()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._tasks.cancel()
+        await self.backend.close()
+
+    def now(self) -> int:
+        """The store's clock, as last heard and run on since."""
+        return int(time.monotonic() * 1000 + self._clock_offset_ms)
+
+    async def check(self) -> None:
+        """Raises unless the store answers at once, and has a format that this version knows."""
+        op = ("put", "meta", "format", "", str(FORMAT), True)
+        [stored] = await self._send([op], even_if_full=True)
+        if int(stored[0]) > FORMAT:
+            raise NewerData(f"{self.backend.description} has format {stored[0]}, and this Kibitz knows {FORMAT}.")
+
+    def append(
+        self,
+        room: str,
+        command: str,
+        done: Callable[[Entry | StoreError], None],
+        *,
+        creates: bool = False,
+        even_if_full: bool = False,
+    ) -> None:
+        """Numbers and times a command, marks its room as due, and tells other processes.
+
+        Commands are stored in the order of the calls, and one may be stored twice.
+        """
+
+        def appended(result: Any) -> None:
+            result = _checked(result)
+            done(result if isinstance(result, StoreError) else Entry(*result, command))  # type: ignore[call-arg]
+
+        self._lane(room, "journal", even_if_full).add(("append", room, command, creates), appended)
+
+    async def append_and_wait(
+        self, room: str, command: str, *, creates: bool = False, even_if_full: bool = False
+    ) -> Entry:
+        entry: Entry = await _outcome(partial(self.append, room, command, creates=creates, even_if_full=even_if_full))
+        return entry
+
+    async def read(self, room: str, after: int, limit: int = READ_LIMIT) -> tuple[Position, list[Entry]]:
+        """The journal's head, and the first entries that it still has above a number."""
+        seq, entry_id, entries = await self._read("read", room, after, limit)
+        return Position(seq, entry_id), [Entry(*entry) for entry in entries]
+
+    async def checkpoint(self, room: str, *, oldest: bool = False) -> Checkpoint:
+        """The latest checkpoint, or the oldest, at which the journal now begins."""
+        return Checkpoint(*await self._read("checkpoint", room, oldest))
+
+    async def save_checkpoint(self, room: str, at: Position, state: str) -> bool:
+        """Does nothing unless the journal holds that very entry, and no later checkpoint exists."""
+        return bool(await self._write("save_checkpoint", room, *at, state))
+
+    async def archive(self, room: str, at: Position, state: str, replays: list[tuple[int, str]], keep: int) -> bool:
+        """Adds replays by round, keeping `keep` bytes of the latest, and trims the journal up to a checkpoint.
+
+        Does nothing unless the journal holds that very entry. Returns whether it does.
+        """
+        return bool(await self._write("archive", room, *at, state, replays, keep))
+
+    async def replay(self, room: str, round_number: int) -> str | None:
+        found = await self._read("replay", room, round_number)
+        return str(found[0]) if found else None
+
+    async def settle(self, room: str, at: Position, due: int | None) -> bool:
+        """Moves or clears the due mark if `at` is the head. If not, renews the grace and returns False."""
+        return bool(await self._read("settle", room, *at, due or 0))
+
+    async def visit(self, room: str, presence: str, lasts_ms: int, *, announce: bool) -> tuple[Position, list[str]]:
+        """Sets this process's presence, or clears it if empty. Returns the head, and the others' presence."""
+        seq, entry_id, others = await self._read("visit", room, self.process, presence, lasts_ms, announce)
+        return Position(seq, entry_id), list(others)
+
+    async def erase(self, room: str) -> None:
+        await self._read("erase", room)
+
+    async def put(self, table: str, key: str, value: str, *, order: str = "", keep_old: bool = False) -> str:
+        """Sets a row, unless there is one and `keep_old`. Returns the value that it has now."""
+        return str((await self._write("put", table, key, order, value, keep_old))[0])
+
+    async def get(self, table: str, key: str) -> str | None:
+        found = await self._read("get", table, key)
+        return str(found[0]) if found else None
+
+    async def scan(self, table: str, *, after: tuple[str, str] = ("", ""), limit: int = READ_LIMIT) -> list[Row]:
+        """Rows by `(order, key)`. Both are ASCII with no space, and a table's orders have one length."""
+        return [Row(*row) for row in await self._read("scan", table, *after, limit)]
+
+    async def scan_all(self, table: str) -> list[Row]:
+        rows = await self.scan(table)
+        while rows and (more := await self.scan(table, after=(rows[-1].order, rows[-1].key))):
+            rows += more
+        return rows
+
+    async def remove(self, table: str, key: str) -> bool:
+        return bool(await self._read("remove", table, key))
+
+    async def drop(self, table: str) -> None:
+        await self._read("drop", table)
+
+    async def _read(self, *op: Any) -> Any:
+        """Runs an op that a full store still takes."""
+        return await self._run(op, even_if_full=True)
+
+    async def _write(self, *op: Any) -> Any:
+        return await self._run(op, even_if_full=False)
+
+    async def _run(self, op: Op, *, even_if_full: bool) -> Any:
+        return await _outcome(partial(self._lane(op[1], "other", even_if_full).add, op))
+
+    def _lane(self, key: str, purpose: str, even_if_full: bool) -> Lane:
+        name = (self.backend.lane(key), purpose, even_if_full)
+        if name not in self._lanes:
+            self._lanes[name] = Lane(self._tasks, partial(self._send, even_if_full=even_if_full, logged=True))
+        return self._lanes[name]
+
+    async def _send(self, ops: list[Op], *, even_if_full: bool, logged: bool = False) -> list[Any]:
+        if ops[0][0] == "append":
+            # Each try has its own ids, or two different journals could end in the same one.
+            ops = [(*op, f"{self.process}{next(self._entry_numbers):x}") for op in ops]
+        sent = time.monotonic()
+        try:
+            now, results = await self.backend.run(ops, even_if_full=even_if_full)
+        except (StoreUnavailable, StoreFull) as error:
+            if logged and self._reachable:
+                log.warning("%s", error)
+                self._reachable = False
+            raise
+        if not self._reachable and not even_if_full:
+            log.warning("The store takes writes again.")
+            self._reachable = True
+        # The store read its clock somewhere between the question and the answer.
+        self._clock_offset_ms = min(max(self._clock_offset_ms, now - time.monotonic() * 1000), now + 1 - sent * 1000)
+        return results

@@ -1,0 +1,102 @@
+"""Background work that belongs to something, and ends with it."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any
+
+from kibitz_server.stores.errors import StoreError
+
+log = logging.getLogger("kibitz")
+
+BEAT_SECONDS = 0.1
+
+
+class Tasks:
+    def __init__(self) -> None:
+        self._running: set[asyncio.Task[Any]] = set()
+
+    def spawn(self, work: Coroutine[Any, Any, Any]) -> "asyncio.Task[Any]":
+        task = asyncio.create_task(work)
+        self._running.add(task)
+        task.add_done_callback(self._finished)
+        return task
+
+    async def cancel(self) -> None:
+        while self._running:
+            for task in self._running:
+                task.cancel()
+            await asyncio.wait(self._running)
+
+    def _finished(self, task: "asyncio.Task[Any]") -> None:
+        self._running.discard(task)
+        error = None if task.cancelled() else task.exception()
+        # The store logs its own outages, once each.
+        if error is not None and not isinstance(error, StoreError):
+            log.error("A background task failed", exc_info=error)
+
+
+class Job:
+    """Work that runs one at a time. All who ask during a run share the next one."""
+
+    __slots__ = ("_latest", "_tasks", "_waiting", "_work")
+
+    def __init__(self, tasks: Tasks, work: Callable[[], Awaitable[None]]) -> None:
+        self._tasks = tasks
+        self._work = work
+        self._latest: asyncio.Task[None] | None = None
+        self._waiting = False
+
+    def request(self) -> "asyncio.Task[None]":
+        if self._latest is None or not self._waiting:
+            self._waiting = True
+            self._latest = self._tasks.spawn(self._run(self._latest))
+        return self._latest
+
+    async def run(self) -> None:
+        """Waits for a run that begins after this call."""
+        await asyncio.shield(self.request())
+
+    async def _run(self, previous: "asyncio.Task[None] | None") -> None:
+        if previous is not None:
+            await asyncio.wait([previous])
+        del previous
+        self._waiting = False
+        try:
+            await self._work()
+        finally:
+            if not self._waiting:
+                self._latest = None
+
+
+class Timer:
+    """Calls back once. It can be set again, and is cheap while it is not set."""
+
+    __slots__ = ("_callback", "_handle")
+
+    def __init__(self, callback: Callable[[], object]) -> None:
+        self._callback = callback
+        self._handle: asyncio.TimerHandle | None = None
+
+    @property
+    def is_set(self) -> bool:
+        return self._handle is not None
+
+    def set(self, seconds: float) -> None:
+        self.cancel()
+        self._handle = asyncio.get_running_loop().call_later(max(0.0, seconds), self._fire)
+
+    def set_roughly(self, seconds: float) -> None:
+        """Rounds up to a beat that all timers share, so that their store ops go in one round trip."""
+        seconds = max(0.0, seconds)
+        self.set(seconds + -(time.monotonic() + seconds) % BEAT_SECONDS)
+
+    def cancel(self) -> None:
+        if self._handle is not None:
+            self._handle.cancel()
+            self._handle = None
+
+    def _fire(self) -> None:
+        self._handle = None
+        self._callback()
