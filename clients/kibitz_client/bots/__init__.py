@@ -3,11 +3,15 @@
 from collections.abc import Callable
 from typing import Any
 
-from kibitz_client.bots import roguelike
+from kibitz_client.bots import minesweeper, roguelike, wordle
 from kibitz_protocol import BoardView
 
 Strategy = Callable[[BoardView], dict[str, Any]]
 
-STRATEGIES: dict[str, Strategy] = {"roguelike": roguelike.choose}
+STRATEGIES: dict[str, Strategy] = {
+    "minesweeper": minesweeper.choose,
+    "roguelike": roguelike.choose,
+    "wordle": wordle.choose,
+}
 
 __all__ = ["STRATEGIES", "Strategy"]
