@@ -17,12 +17,13 @@ GUESS_SPELLINGS = (*ANSWER_SPELLINGS, "british", "british_z", "canadian", "austr
 
 # These three lists are model-labelled. Their words stay valid guesses, but are never an answer.
 OFFENSIVE = """
-    bitch booby booty buxom chink fagot feces gayer harem horny kinky lynch moron pansy penis prick pussy queer
-    semen sissy slave sperm spook spunk whore
+    bawdy bitch booby booty bosom buxom chink enema fagot fatty feces gayer grope harem horny idiot kinky leper loony
+    lusty lynch moron pansy penis prick pussy queer semen sissy slave spank sperm spook spunk thong tramp whore
 """
 UNFAIR = """
-    abler apter awing barer baser dimer direr dunno edger flied genii gimme gonna haler halon kinda laxer lemme liker
-    maria multi nuder pends rawer rifer sades sager slier sorer sorta unman unsay uteri wanna weest wryer
+    abler acing apter awing axing barer baser bluer coyer cuing dimer direr dunno edger eking feted fiche flied genii
+    gimme gonna haler halon huger kinda lamer laxer lemme liker maria multi nuder oases odder pends rawer rifer ruing
+    sades sager shyer slier sorer sorta unman unsay upped uteri viler wanna weest wryer
 """
 NOT_INFLECTED = "bleed breed creed embed greed shred speed tweed"
 

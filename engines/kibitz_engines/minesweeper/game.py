@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from kibitz_engines.game import Game, Prep, Standing, Turn, View
 from kibitz_engines.minesweeper.bbbv import bbbv, bbbv_left
 from kibitz_engines.minesweeper.config import DIFFICULTIES, Config
-from kibitz_engines.minesweeper.grid import MINE, all_indexes, index_of, position_of
+from kibitz_engines.minesweeper.grid import all_indexes, index_of, position_of
 from kibitz_engines.minesweeper.laying import pick_mines
 from kibitz_engines.minesweeper.minefield import Minefield
 from kibitz_engines.minesweeper.no_guess import pick_no_guess_mines
@@ -175,7 +175,6 @@ def _best_start(field: Minefield) -> tuple[int, int]:
     """The safe cell nearest the centre, of those with the fewest mines beside them."""
     config = field.config
     fewest = min(field.cells)
-    assert fewest < MINE
     places = (position_of(config, index) for index in all_indexes(config) if field.cells[index] == fewest)
     centre_row, centre_col = config.centre
     return min(places, key=lambda place: abs(place.row - centre_row) + abs(place.col - centre_col))

@@ -45,15 +45,20 @@ def empty_cells(config: Config) -> bytearray:
     return top + (edge + bytes(config.cols) + edge) * config.rows + top
 
 
+def block_sums(config: Config, marks: int) -> int:
+    """Takes a board of zeros and ones, read as one integer, and sums the 3×3 block around every cell at once."""
+    row_bits = 8 * (config.cols + 2)
+    across = marks + (marks << 8) + (marks >> 8)
+    return across + (across << row_bits) + (across >> row_bits)
+
+
 def with_mines(config: Config, cells: bytearray, mines: Iterable[int]) -> bytearray:
     """Cells that have no mines yet, with these mines and every count of adjacent ones."""
     marks = bytearray(len(cells))
     for index in mines:
         marks[index] = 1
-    # Read as one integer, the board counts every cell's neighbours in four additions. No byte can overflow.
-    own, row_bits = int.from_bytes(marks), 8 * (config.cols + 2)
-    across = own + (own << 8) + (own >> 8)
-    adjacent = across + (across << row_bits) + (across >> row_bits) - own
+    own = int.from_bytes(marks)
+    adjacent = block_sums(config, own) - own
     return bytearray((int.from_bytes(cells) | adjacent | own * MINE).to_bytes(len(cells)))
 
 

@@ -3,24 +3,31 @@
 import struct
 from collections.abc import Iterable
 from hashlib import shake_256
+from typing import Protocol
 
 from kibitz_engines.minesweeper.config import Config, Position, neighbours
 from kibitz_engines.minesweeper.grid import all_indexes, index_of, position_of
-from kibitz_engines.randomness import Stream
 from kibitz_engines.refusals import BadOptions
 
 
-def pick_mine_positions(config: Config, first: tuple[int, int], random: Stream) -> list[Position]:
+class RandomSource(Protocol):
+    """A `Stream`, or a `random.Random`."""
+
+    def random(self) -> float: ...
+
+
+def pick_mine_positions(config: Config, first: tuple[int, int], random: RandomSource) -> list[Position]:
     """A uniformly random layout, in row-major order, on which a first click at `first` is safe."""
     return [position_of(config, index) for index in sorted(pick_mines(config, first, random))]
 
 
-def pick_mines(config: Config, first: tuple[int, int], random: Stream) -> list[int]:
+def pick_mines(config: Config, first: tuple[int, int], random: RandomSource) -> list[int]:
     pool = allowed_indexes(config, first)
     # Drawing the safe cells is the same as drawing the mines, so draw whichever are fewer.
     draws = min(config.mines, len(pool) - config.mines)
-    # One draw from the stream, stretched: thousands of separate draws would be most of a first click's cost.
-    noise = shake_256(random.below(1 << 128).to_bytes(16)).digest(8 * draws)
+    # Three draws (159 bits), stretched: thousands of separate draws would be most of a first click's cost.
+    seed = struct.pack(">3d", random.random(), random.random(), random.random())
+    noise = shake_256(seed).digest(8 * draws)
     size = len(pool)
     for place, number in enumerate(struct.unpack(f">{draws}Q", noise)):
         other = place + number % (size - place)

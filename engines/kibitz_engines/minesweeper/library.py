@@ -5,9 +5,8 @@ from typing import Literal, NamedTuple
 
 from kibitz_engines.minesweeper.config import DIFFICULTIES, Config, Position
 from kibitz_engines.minesweeper.grid import ADJACENT, FLAGGED, MINE, REVEALED, index_of, position_of
-from kibitz_engines.minesweeper.laying import checked_indexes, pick_mines
+from kibitz_engines.minesweeper.laying import RandomSource, checked_indexes, pick_mines
 from kibitz_engines.minesweeper.minefield import Minefield, Status
-from kibitz_engines.randomness import Stream
 from kibitz_engines.stopwatch import Stopwatch
 
 
@@ -22,7 +21,7 @@ class Square(NamedTuple):
 class Minesweeper:
     """One game after another. Give it randomness, and pass `now` in milliseconds if you want it timed."""
 
-    def __init__(self, config: Config = DIFFICULTIES["beginner"], random: Stream | None = None) -> None:
+    def __init__(self, config: Config = DIFFICULTIES["beginner"], random: RandomSource | None = None) -> None:
         self._random = random
         self.new_game(config)
 

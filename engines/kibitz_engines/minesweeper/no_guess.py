@@ -62,7 +62,7 @@ class _Search:
                     break
                 moved = True
                 source = self._blocking_mine(solver)
-                while (target := self._random.choice(self._allowed)) in self.mines and target != source:
+                while (target := self._random.choice(self._allowed)) in self.mines:
                     yield 1
                 self._move(solver, source, target)
                 yield 5 + len(solver.cells) // CELLS_SCANNED_PER_STEP // 10
@@ -93,5 +93,5 @@ class _Search:
             cells[source + offset] -= 1
         self.mines.remove(source)
         self.mines.add(target)
-        if target != source:
-            solver.open(source)
+        solver.reread_around(target)
+        solver.open(source)

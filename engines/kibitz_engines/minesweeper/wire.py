@@ -65,21 +65,27 @@ class Flag(Action):
     on: bool | None = None
 
 
+def _look_of(cell: int) -> Cell:
+    if cell >= WRONG_FLAG:
+        return {"state": "flagged", "wrong": True}
+    if cell >= FLAGGED:
+        return {"state": "flagged"}
+    if cell >= REVEALED + MINE:
+        return {"state": "revealed", "mine": True}
+    return {"state": "revealed", "adjacent": cell & ADJACENT} if cell >= REVEALED else {}
+
+
+# Copying one of these is faster than building it, which counts when a click opens 16,384 cells.
+_LOOKS: list[Cell] = [{"row": 0, "col": 0, **_look_of(cell)} for cell in range(BORDER)]
+
+
 def shown_cells(field: Minefield, indexes: Iterable[int]) -> Iterator[Cell]:
     """These cells as a viewer may see them. One that is hidden has only its place."""
     cells, width = field.cells, field.config.cols + 2
     for index in indexes:
-        row, col, cell = index // width - 1, index % width - 1, cells[index]
-        if REVEALED <= cell <= REVEALED + ADJACENT:
-            yield {"row": row, "col": col, "state": "revealed", "adjacent": cell - REVEALED}
-        elif cell >= WRONG_FLAG:
-            yield {"row": row, "col": col, "state": "flagged", "wrong": True}
-        elif cell >= FLAGGED:
-            yield {"row": row, "col": col, "state": "flagged"}
-        elif cell >= REVEALED + MINE:
-            yield {"row": row, "col": col, "state": "revealed", "mine": True}
-        else:
-            yield {"row": row, "col": col}
+        shown = _LOOKS[cells[index]].copy()
+        shown["row"], shown["col"] = index // width - 1, index % width - 1
+        yield shown
 
 
 def visible_cells(field: Minefield) -> Iterator[Cell]:

@@ -1,6 +1,7 @@
 """Wordle as a Kibitz game."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 from typing import Any, ClassVar, Self, cast
 
 from msgspec.structs import replace
@@ -11,6 +12,7 @@ from kibitz_engines.wordle.picking import Suggestions, Vocabulary
 from kibitz_engines.wordle.rules import (
     GUESSES_BEFORE_PEEK,
     MAX_GUESSES,
+    Mark,
     Row,
     best_marks,
     check_hard_mode,
@@ -29,12 +31,15 @@ class WordleGame(Game[WordleOptions, Move]):
     title = "Wordle"
     modes = ("solo", "coop", "race")
     secret_options = ("answer", "code", "seed")
+    reports_cells = True
     vocabulary: ClassVar[Vocabulary] = Vocabulary()
 
     answer: str
     hard: bool = False
     known_words_only: bool = False
     guesses: list[str] = []
+    keys: dict[str, Mark] = {}
+    """This follows from the guesses. It is kept so that typing a letter scores nothing."""
     draft: str = ""
     started: bool = False
     assisted: bool = False
@@ -85,7 +90,7 @@ class WordleGame(Game[WordleOptions, Move]):
         if isinstance(action, Peek):
             return self._peek(turn)
         if isinstance(action, Type):
-            self.draft = parse_draft(action.text)
+            self._type(parse_draft(action.text), turn)
         else:
             self._guess(parse_word(action.word), turn)
         self.started = self.started or bool(self.draft or self.guesses)
@@ -95,15 +100,12 @@ class WordleGame(Game[WordleOptions, Move]):
         self.shows_answer = True
 
     def view(self) -> View:
-        rows = rows_of(self.answer, self.guesses)
         fields = self._public_fields()
-        fields.update(keys=best_marks(rows), answer=self.answer if self.shows_answer else None)
-        return View(fields, self._cells(rows))
+        fields.update(keys=self.keys, answer=self.answer if self.shows_answer else None)
+        return View(fields, self._cells())
 
     def masked_view(self) -> View:
-        cells = self._cells(rows_of(self.answer, self.guesses))
-        for cell in cells:
-            del cell["char"]
+        cells = [{"row": cell["row"], "col": cell["col"], "status": cell["status"]} for cell in self._cells()]
         return View(self._public_fields(), cells)
 
     def standing(self, elapsed_ms: int) -> Standing:
@@ -123,13 +125,22 @@ class WordleGame(Game[WordleOptions, Move]):
     def cell_count(cls, options: WordleOptions) -> int:
         return MAX_GUESSES * WORD_LENGTH
 
+    def _type(self, draft: str, turn: Turn) -> None:
+        row = len(self.guesses)
+        for col, (old, new) in enumerate(zip_longest(self.draft, draft)):
+            if old != new:
+                turn.changed.append(_cell(row, col, new, "typing") if new else {"row": row, "col": col})
+        self.draft = draft
+
     def _guess(self, word: str, turn: Turn) -> None:
         if self.known_words_only and not turn.found and word != self.answer:
             raise Refusal("unknown_word", "That word is not in the dictionary.")
         if self.hard:
             check_hard_mode(rows_of(self.answer, self.guesses), word)
         self.guesses.append(word)
-        self.draft = ""
+        rows = rows_of(self.answer, self.guesses)
+        turn.changed += _scored_cells(len(rows) - 1, rows[-1])
+        self.keys, self.draft = best_marks(rows), ""
         self.shows_answer = turn.mode != "race" and result_of(self.answer, self.guesses) is not None
 
     def _peek(self, turn: Turn) -> dict[str, str]:
@@ -144,11 +155,16 @@ class WordleGame(Game[WordleOptions, Move]):
         status = result_of(self.answer, self.guesses) or ("playing" if self.started else "ready")
         return {"status": status, "guesses": len(self.guesses), "hard": self.hard, "assisted": self.assisted}
 
-    def _cells(self, rows: list[Row]) -> list[Cell]:
-        lines: list[Iterable[tuple[str, str]]] = [zip(word, marks, strict=True) for word, marks in rows]
-        lines.append((letter, "typing") for letter in self.draft)
-        return [
-            {"row": row, "col": col, "char": letter, "status": status}
-            for row, line in enumerate(lines)
-            for col, (letter, status) in enumerate(line)
-        ]
+    def _cells(self) -> Iterator[Cell]:
+        for row, scored in enumerate(rows_of(self.answer, self.guesses)):
+            yield from _scored_cells(row, scored)
+        for col, letter in enumerate(self.draft):
+            yield _cell(len(self.guesses), col, letter, "typing")
+
+
+def _scored_cells(row: int, scored: Row) -> list[Cell]:
+    return [_cell(row, col, letter, scored.marks[col]) for col, letter in enumerate(scored.word)]
+
+
+def _cell(row: int, col: int, letter: str, status: str) -> Cell:
+    return {"row": row, "col": col, "char": letter, "status": status}
