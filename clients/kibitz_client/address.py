@@ -1,7 +1,7 @@
 """A server's base URL, and the socket and page links under it."""
 
 from typing import NamedTuple
-from urllib.parse import parse_qs, quote, unquote, urlencode, urlsplit
+from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 
@@ -32,26 +32,33 @@ def socket_url(base: str, room: str) -> str:
     return f"ws{base.removeprefix('http')}/ws/{segment(room)}"
 
 
-def page_link(base: str, room: str, invite: str | None = None) -> str:
-    """The page that watches a room or, with its invite, joins it."""
-    return f"{base}/#/room/{segment(room)}" + (f"?{urlencode({'invite': invite})}" if invite else "")
+def page_link(base: str, room: str, **way_in: str | None) -> str:
+    """The page that watches a room. With an `invite` it joins, and with a `seat` and its `token` it comes back."""
+    query = urlencode({name: value for name, value in way_in.items() if value})
+    return f"{base}/#/room/{segment(room)}" + (f"?{query}" if query else "")
 
 
 class Link(NamedTuple):
-    """What a page link says. It has either a room or a join code."""
+    """What a page link says. It has a room, a join code or a challenge. One back to a seat has `seat` and `token`."""
 
     url: str
     room: str | None = None
     invite: str | None = None
     code: str | None = None
+    challenge: str | None = None
+    seat: str | None = None
+    token: str | None = None
 
     @classmethod
     def parse(cls, link: str) -> "Link":
         base, _, fragment = link.strip().partition("#")
         route = urlsplit(fragment)
+        given = dict(parse_qsl(route.query))
         match [unquote(part) for part in route.path.strip("/").split("/")]:
             case ["join", code]:
                 return cls(base_url(base), code=code)
+            case ["challenge", challenge]:
+                return cls(base_url(base), challenge=challenge)
             case ["room" | "replay" | "screen", room, *_]:
-                return cls(base_url(base), room, parse_qs(route.query).get("invite", [None])[0])
-        raise ValueError(f"{link!r} is not a room's link, such as {page_link(DEFAULT_URL, 'ID')}")
+                return cls(base_url(base), room, given.get("invite"), seat=given.get("seat"), token=given.get("token"))
+        raise ValueError(f"that is not a room's link, such as {page_link(DEFAULT_URL, 'ID')}")

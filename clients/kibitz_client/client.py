@@ -77,7 +77,7 @@ class Client:
 
     def link(self, room: str, invite: str | None = None) -> str:
         """The page that watches a room or, with its invite, joins it."""
-        return page_link(self.url, room, invite)
+        return page_link(self.url, room, invite=invite)
 
     async def view(self, room: str) -> RoomView:
         """The room as a spectator would see it now."""

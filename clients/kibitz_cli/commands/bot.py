@@ -1,0 +1,88 @@
+import asyncio
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from itertools import count
+
+from kibitz_cli.autoplay import play_round
+from kibitz_cli.errors import CommandError
+from kibitz_cli.terminal.finding import add_seat_flags, links_to, locate, run_client, take_seat
+from kibitz_cli.terminal.parts import clock
+from kibitz_cli.terminal.text import harmless
+from kibitz_client import Client, Room
+from kibitz_client.bots import STRATEGIES
+
+BETWEEN_ROUNDS_S = 5
+TIME_TO_JOIN_S = 10
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_seat_flags(parser)
+    parser.set_defaults(name="Bot")
+    parser.add_argument("--speed", type=_speed, default=1, help="times a human pace (default: 1)")
+    parser.add_argument("--rounds", type=_rounds, default=0, help="stop after this many (default: at Ctrl-C)")
+
+
+def run(arguments: Namespace) -> None:
+    run_client(_play(arguments))
+
+
+async def _play(arguments: Namespace) -> None:
+    link = locate(arguments.target, arguments.url)
+    async with Client(link.url) as client:
+        seat = await take_seat(client, link, arguments, bot=True)
+        async with client.play(seat) as room:
+            shown = room.view.room
+            game = next(game for game in await client.games() if game["name"] == shown["game"])
+            _check_playable(room)
+            for label, url in (await links_to(client, seat, shown["mode"])).items():
+                print(harmless(f"{label} {url}"), flush=True)
+            for played in count(1):
+                await _begin(room, max(2, game["min_seats"]), arguments.speed)
+                await play_round(room, arguments.speed)
+                print(harmless(_result(room)), flush=True)
+                if played == arguments.rounds:
+                    return
+                await _next_round(room, arguments.speed)
+
+
+def _check_playable(room: Room) -> None:
+    shown = room.view.room
+    has_menu = any("actions" in board.fields for board in room.view.boards.values())
+    if shown["phase"] == "playing" and shown["game"] not in STRATEGIES and not has_menu:
+        raise CommandError(harmless(f"There is no bot for {shown['game']}, and it has no menu to pick from."))
+
+
+async def _begin(room: Room, fewest: int, speed: float) -> None:
+    """A bot that hosts starts the round a little after it has company."""
+    view = room.view
+    if view.room["phase"] == "waiting" and room.seat == view.room["host"]:
+        await room.until(lambda: len(view.room["seats"]) >= fewest)
+        if view.room["mode"] == "race":
+            await asyncio.sleep(TIME_TO_JOIN_S / speed)
+        await room.start()
+
+
+async def _next_round(room: Room, speed: float) -> None:
+    if room.seat == room.view.room["host"]:
+        await asyncio.sleep(BETWEEN_ROUNDS_S / speed)
+        await room.restart()
+    await room.until(lambda: room.view.room["phase"] != "finished")
+
+
+def _result(room: Room) -> str:
+    if room.view.room["phase"] != "finished":
+        return "The host began another round."
+    winners = room.board.fields.get("winners")
+    status = room.board.status if winners is None else "won" if room.seat in winners else "lost" if winners else "drew"
+    return f"Round {room.view.room['round']}: {status or 'sat out'} in {clock(room.elapsed_ms)}"
+
+
+def _speed(text: str) -> float:
+    if not (text.replace(".", "", 1).isdecimal() and float(text) > 0):
+        raise ArgumentTypeError("it must be a number above 0")
+    return float(text)
+
+
+def _rounds(text: str) -> int:
+    if not (text.isdecimal() and int(text) > 0):
+        raise ArgumentTypeError("it must be a whole number above 0")
+    return int(text)

@@ -1,0 +1,85 @@
+"""Finds the room or the seat that a command's argument means."""
+
+import asyncio
+from argparse import ArgumentParser, Namespace
+from collections.abc import Coroutine
+from typing import Any
+
+from kibitz_cli.client_flags import add_option_flag, add_url_flag
+from kibitz_cli.errors import CommandError
+from kibitz_cli.terminal.text import harmless
+from kibitz_client import Client, KibitzError, Link, Refused, Seat, Unreachable
+from kibitz_client.address import base_url, page_link
+from kibitz_client.typed_text import typed
+from kibitz_protocol.views import Json
+
+
+def add_seat_flags(parser: ArgumentParser) -> None:
+    parser.add_argument("target", metavar="GAME", help="a game's name for a new room; or a link or a join code")
+    add_url_flag(parser)
+    add_option_flag(parser)
+    parser.add_argument("--name", help="the name that others see")
+    parser.add_argument("--mode", type=str.lower, choices=("solo", "coop", "versus", "race"), help="of a new room")
+    parser.add_argument("--public", action="store_true", help="list a new room in the lobby")
+
+
+def run_client(work: Coroutine[Any, Any, None]) -> None:
+    try:
+        asyncio.run(work)
+    except Unreachable as error:
+        raise CommandError(f"{harmless(error)}. Start a server with `kibitz serve`, or name one with --url.") from None
+    except KibitzError as error:
+        raise CommandError(harmless(error)) from None
+
+
+def locate(target: str, url: str) -> Link:
+    """A link names its own server. Anything else is looked for at `url`."""
+    try:
+        return Link.parse(target) if "/" in target else Link(base_url(url))
+    except ValueError as error:
+        raise CommandError(harmless(error)) from None
+
+
+async def take_seat(client: Client, link: Link, arguments: Namespace, *, bot: bool, daily: bool = False) -> Seat:
+    name, target = arguments.name, arguments.target.strip()
+    if link.token and link.room:
+        return Seat(link.room, link.seat or "", link.token)
+    if link.room:
+        if not link.invite:
+            raise CommandError("That link is for watching. Use `kibitz watch`, or ask the host for the invite link.")
+        return await client.join(link.room, link.invite, name=name, bot=bot)
+    if link.challenge:
+        game = (await client.challenge(link.challenge))["game"]
+        return await client.create(game, challenge=link.challenge, name=name, public=arguments.public, bot=bot)
+    games = {game["name"].lower(): game for game in await client.games()}
+    if game := games.get(target.lower()):
+        options = {key: typed(text, game["options"], key) for key, text in arguments.option}
+        mode = arguments.mode or _usual_mode(game)
+        return await client.create(
+            game["name"], options or None, mode=mode, name=name, public=arguments.public, bot=bot, daily=daily or None
+        )
+    unknown = f"{target!r} is no game and no join code here. The games are {', '.join(games)}."
+    found = await look_up_code(client, link.code or target, None if link.code else unknown)
+    return await client.join(found["room"], found["invite"], name=name, bot=bot)
+
+
+async def look_up_code(client: Client, code: str, if_unknown: str | None) -> Json:
+    try:
+        return await client.look_up_code(code)
+    except Refused as refusal:
+        if if_unknown and refusal.code in ("unknown_code", "bad_message"):
+            raise CommandError(harmless(if_unknown)) from None
+        raise
+
+
+async def links_to(client: Client, seat: Seat, mode: str) -> dict[str, str]:
+    """What a player can hand to others. Only the host has a way in to give."""
+    base = ((await client.server()).get("url") or client.url).rstrip("/")
+    links = {"Watch": page_link(base, seat.room)}
+    if seat.code and mode != "solo":
+        links[f"Join with the code {harmless(seat.code)}, or at"] = f"{base}/#/join/{seat.code}"
+    return links
+
+
+def _usual_mode(game: Json) -> str:
+    return "solo" if "solo" in game["modes"] else str(game["modes"][0])

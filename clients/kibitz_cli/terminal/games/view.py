@@ -1,0 +1,59 @@
+from typing import NamedTuple
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from kibitz_protocol import BoardView, RoomView
+from kibitz_protocol.views import Json
+
+
+class Mistake(Exception):
+    """What was typed is no move. The text says what to type."""
+
+
+class Scene(NamedTuple):
+    """A board, who is looking at it, and the space for it."""
+
+    view: RoomView
+    board: BoardView
+    seat: str | None
+    """None unless this terminal can move on the board now."""
+    width: int = 80
+    height: int = 1_000
+    colour: bool = False
+    keyboard: bool = False
+
+
+class GameView:
+    """Draws one game, and reads its moves."""
+
+    longest_draft = 0
+    """If above 0, the line being typed is part of the board: it is sent as it changes, and a refusal keeps it."""
+
+    def __init__(self, game: Json) -> None:
+        self.game = game
+
+    def draw(self, scene: Scene) -> RenderableType:
+        raise NotImplementedError
+
+    def progress(self, scene: Scene) -> Text:
+        """A racer's board, which may be masked, in a few characters."""
+        return Text()
+
+    def ask(self, scene: Scene) -> RenderableType:
+        """What the player can do now."""
+        raise NotImplementedError
+
+    def parse(self, line: str, scene: Scene) -> Json | None:
+        """The move for a line, or None if there is more to ask. Raises `Mistake`."""
+        raise NotImplementedError
+
+    def press(self, key: str, scene: Scene) -> Json | bool:
+        """For a key on an empty line: a move, or whether the key was used."""
+        return False
+
+    def draft(self, line: str) -> Json:
+        raise NotImplementedError
+
+    def follow(self, diff: Json) -> None:
+        """Hears of each change to the board, when this terminal only watches."""

@@ -1,0 +1,33 @@
+"""Small pieces that several views draw."""
+
+from collections.abc import Iterable
+
+from rich.text import Text
+
+from kibitz_cli.terminal.text import plain
+from kibitz_protocol import RoomView
+
+
+def clock(ms: float) -> str:
+    minutes, seconds = divmod(max(0, int(ms // 1000)), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
+
+
+def bar(value: float, most: float, colour: str, width: int = 20) -> Text:
+    filled = min(width, max(value > 0, round(width * value / most) if most else 0))
+    return Text.assemble(("█" * filled, colour), ("░" * (width - filled), "bright_black"))
+
+
+def name_of(view: RoomView, seat: object) -> Text:
+    return plain(view.room["seats"].get(str(seat), {}).get("name", f"Seat {seat}"))
+
+
+def dotted(parts: Iterable[Text | str]) -> Text:
+    return Text(" · ", "dim", end="").join(Text.assemble(part, style="not dim") for part in parts if part)
+
+
+def window(size: int, room_for: int, focus: int) -> range:
+    """The part of a row or column that fits, around a place."""
+    shown = max(1, min(size, room_for))
+    first = min(max(0, focus - shown // 2), max(0, size - shown))
+    return range(first, first + shown)

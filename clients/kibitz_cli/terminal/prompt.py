@@ -1,0 +1,92 @@
+"""Turns what a player types into moves, and the server's answers into messages."""
+
+import asyncio
+
+from rich.text import Text
+
+from kibitz_cli.terminal import keys
+from kibitz_cli.terminal.games.view import Mistake
+from kibitz_cli.terminal.screen import Screen
+from kibitz_cli.terminal.slash import HELP, HOST_HELP, slash_action
+from kibitz_cli.terminal.text import plain
+from kibitz_client import Refused
+from kibitz_protocol.views import Json
+
+LONGEST_LINE = 500
+
+
+class Quit(Exception):
+    pass
+
+
+class Prompt:
+    def __init__(self, screen: Screen) -> None:
+        self._screen = screen
+
+    async def press(self, key: str) -> None:
+        screen, scene = self._screen, self._screen.scene()
+        if screen.room.seat is None:
+            if key in ("q", "Q"):
+                raise Quit
+            return
+        if scene.seat and not screen.line and (used := screen.game.press(key, scene)):
+            screen.message = Text()
+            if isinstance(used, dict):
+                self._send(used)
+        elif key == keys.ENTER:
+            await self.submit(screen.line)
+        elif key in (keys.BACKSPACE, keys.ESCAPE):
+            self._edit(screen.line[:-1] if key == keys.BACKSPACE else "")
+        elif len(key) == 1 and len(screen.line) < LONGEST_LINE:
+            # A slash begins a command even in the middle of a word.
+            self._edit(key if key == "/" and self._is_draft(screen.line) else (screen.line + key).lstrip())
+
+    async def submit(self, line: str) -> None:
+        """Returns once the move is answered, so that the next line is read against the new board."""
+        screen, line = self._screen, line.strip()
+        is_draft, screen.line, screen.message = self._is_draft(line), "", Text()
+        try:
+            if line and (action := self._action(line)):
+                self._show(await screen.room.move(action))
+        except Mistake as mistake:
+            screen.message = plain(mistake, "yellow")
+        except Refused as refusal:
+            screen.message = plain(refusal.message, "yellow")
+            screen.line = line if is_draft else ""
+
+    def _action(self, line: str) -> Json | None:
+        screen, scene = self._screen, self._screen.scene()
+        if line.lower() in ("/quit", "/exit", "/q"):
+            raise Quit
+        if line.lower() in ("/help", "?"):
+            screen.message = Text(f"{HELP}\n{HOST_HELP}" if screen.is_host else HELP, "cyan")
+            return None
+        if line.startswith("/"):
+            return slash_action(line)
+        if not scene.seat:
+            raise Mistake("You have no move to make now. /help lists the commands.")
+        return screen.game.parse(line, scene)
+
+    def _is_draft(self, line: str) -> bool:
+        return bool(self._screen.game.longest_draft and self._screen.scene().seat) and not line.startswith("/")
+
+    def _edit(self, line: str) -> None:
+        screen = self._screen
+        if self._is_draft(line) and line and not (line.isalpha() and len(line) <= screen.game.longest_draft):
+            return
+        before, after = (text if self._is_draft(text) else "" for text in (screen.line, line))
+        screen.line, screen.message = line, Text()
+        if after != before:
+            self._send(screen.game.draft(after))
+
+    def _send(self, action: Json) -> None:
+        """Does not wait, so that a slow link never holds up the keyboard."""
+        self._screen.room.send(action).add_done_callback(self._on_answer)
+
+    def _on_answer(self, answer: asyncio.Future[Json]) -> None:
+        if isinstance(refusal := answer.exception(), Refused):
+            self._screen.message = plain(refusal.message, "yellow")
+
+    def _show(self, ack: Json) -> None:
+        told = ", ".join(f"{key}: {value}" for key, value in ack.get("private", {}).items())
+        self._screen.message = plain(told and f"For you alone, {told}", "magenta")

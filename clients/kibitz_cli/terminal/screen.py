@@ -1,0 +1,166 @@
+"""Lays out one frame: the room's state above, the board between, and the prompt below."""
+
+from collections.abc import Iterator
+from math import ceil
+
+from rich.console import Console, Group, RenderableType
+from rich.segment import Segment, SegmentLines
+from rich.text import Text
+
+from kibitz_cli.terminal.games.view import GameView, Scene
+from kibitz_cli.terminal.parts import clock, dotted, name_of
+from kibitz_cli.terminal.standings import ranking, standings
+from kibitz_cli.terminal.text import plain
+from kibitz_client import Room
+from kibitz_client.choosing import can_move
+from kibitz_protocol import BoardView
+
+Lines = list[list[Segment]]
+
+STANDINGS_WIDTH = 40
+GUTTER = 3
+UNBOUNDED = 1_000
+PRINTED_LOG_LINES = 6
+LOG_STYLES = {"hurt": "red", "attack": "green", "cleared": "bold green", "level_up": "cyan", "due_soon": "yellow"}
+
+
+class Screen:
+    def __init__(self, console: Console, room: Room, game: GameView, links: dict[str, str], *, keyboard: bool) -> None:
+        self.console, self.room, self.game, self.keyboard = console, room, game, keyboard
+        self._links = links
+        self.line = ""
+        self.message = Text()
+
+    @property
+    def is_host(self) -> bool:
+        return bool(self.room.seat == self.room.view.room["host"])
+
+    def scene(self) -> Scene:
+        room, view = self.room, self.room.view
+        board = room.board
+        if not board.fields and view.room["phase"] == "finished" and (placed := ranking(view)):
+            board = view.boards[placed[0].seat]
+        seat = room.seat if room.seat and can_move(view, room.seat) else None
+        colour = self.console.color_system is not None and not self.console.no_color
+        return Scene(view, board, seat, self.console.width, UNBOUNDED, colour, self.keyboard)
+
+    def frame(self, height: int = UNBOUNDED) -> SegmentLines:
+        scene = self.scene()
+        header, footer = self._lines(self._header()), self._lines(Group(*self._footer(scene)))
+        footer = footer[-max(3, height // 2) :]
+        space = max(1, height - len(header) - len(footer))
+        body = self._body(scene._replace(height=space))[:space]
+        for extra, above in ((self._link_lines(), True), ([[]], True), ([[]], False)):
+            if len(body) + len(extra) <= space:
+                header, footer = (header + extra, footer) if above else (header, extra + footer)
+                space -= len(extra)
+        spare = PRINTED_LOG_LINES if height == UNBOUNDED else space - len(body) - 1
+        if spare > 0 and (log := self._log(scene.board, spare)):
+            body += [[], *log]
+        return SegmentLines([*header, *body, *footer][-height:], new_lines=True)
+
+    def _lines(self, renderable: RenderableType, width: int | None = None) -> Lines:
+        options = self.console.options.update(width=width or self.console.width, height=None)
+        return self.console.render_lines(renderable, options, pad=False)
+
+    def _header(self) -> Text:
+        room, shown = self.room, self.room.view.room
+        ends = [shown.get("ends_at"), room.board.fields.get("deadline")] if shown["phase"] == "playing" else []
+        placed = ranking(room.view)
+        header = dotted(
+            [
+                Text("" if room.connected else "Reconnecting…", "bold yellow"),
+                plain(self.game.game["title"], "bold cyan"),
+                Text(clock(room.elapsed_ms), "bold"),
+                *(Text(f"{clock(end - room.now + 999)} left", "yellow") for end in ends if end),
+                *(f"place {place} of {len(placed)}" for place, seat in placed if seat == room.seat),
+                plain(f"daily {shown['daily']}") if "daily" in shown else "",
+                f"round {shown['round']}" if shown["round"] > 1 else "",
+                f"{room.viewers} watching" if room.viewers else "",
+                self._names() if shown["mode"] != "race" and (room.seat is None or len(shown["seats"]) > 1) else "",
+            ]
+        )
+        header.no_wrap, header.overflow = True, "ellipsis"
+        return header
+
+    def _names(self) -> Text:
+        return Text(", ").join(name_of(self.room.view, seat) for seat in self.room.view.room["seats"])
+
+    def _link_lines(self) -> Lines:
+        links = (Text.assemble((f"{label} ", "dim"), plain(link)) for label, link in self._links.items())
+        return self._lines(Group(*links))
+
+    def _body(self, scene: Scene) -> Lines:
+        shown = scene.view.room
+        if shown["phase"] in ("waiting", "countdown"):
+            return self._lines(Group(*self._lobby()))
+        # A round that was cut short before it had boards has only a status.
+        has_board = len(scene.board.fields) > 1 or bool(scene.board.cells) or "private" in scene.view.boards
+        board = self._lines(self.game.draw(scene)) if has_board else []
+        if shown["mode"] != "race":
+            return board
+        used = max(map(Segment.get_line_length, board), default=0) + GUTTER
+        if board and scene.width - used >= STANDINGS_WIDTH:
+            table = self._lines(standings(scene, self.game, self.room.seat), scene.width - used)
+            rows = max(len(board), len(table))
+            left = Segment.set_shape(board, used, rows)
+            return [line + (table[row] if row < len(table) else []) for row, line in enumerate(left)]
+        if self.room.seat not in scene.view.boards or shown["phase"] == "finished":
+            table = self._lines(standings(scene, self.game, self.room.seat))
+            return table + ([[], *board] if len(table) + len(board) < scene.height else [])
+        below = scene._replace(height=scene.height - len(board) - 1)
+        return board + ([[], *self._lines(standings(below, self.game, self.room.seat))] if below.height > 1 else [])
+
+    def _lobby(self) -> Iterator[Text]:
+        view = self.room.view
+        if view.room["phase"] == "countdown":
+            yield Text(f"Starting in {max(1, ceil((view.room['starts_at'] - self.room.now) / 1000))}…", "bold yellow")
+        else:
+            yield Text(f"{len(view.room['seats'])} here" + ", and locked" * view.room.get("locked", False), "bold")
+        seats = (Text.assemble(plain(f"{seat} ", "dim"), name_of(view, seat)) for seat in view.room["seats"])
+        yield Text("   ").join(seats)
+
+    def _log(self, board: BoardView, most: int) -> Lines:
+        entries = [*board.log, *self.room.view.boards.get("private", BoardView()).log][-most:]
+        lines: Lines = []
+        for entry in reversed(entries):
+            wrapped = self._lines(plain(entry.get("text", ""), LOG_STYLES.get(entry.get("event"), "")))
+            if len(lines) + len(wrapped) > most:
+                break
+            lines = wrapped + lines
+        return lines
+
+    def _footer(self, scene: Scene) -> Iterator[RenderableType]:
+        phase = scene.view.room["phase"]
+        if scene.seat:
+            yield self.game.ask(scene)
+        elif phase == "waiting":
+            yield Text("Type /start when everyone is here." if self.is_host else "Waiting for the host to start.")
+        elif phase == "finished" or scene.board.finished:
+            more = " Type /again for another round." if self.is_host and phase == "finished" else ""
+            yield Text.assemble(self._outcome(scene), more)
+        if self.message:
+            yield self.message
+        if self.keyboard and self.room.seat is None:
+            yield Text("Q quits.", "dim")
+        elif self.keyboard:
+            tail = plain(self.line[-(scene.width - 4) :])
+            yield Text.assemble(("> ", "bold cyan"), tail, (" ", "reverse"), ("" if self.line else "/help", "dim"))
+
+    def _outcome(self, scene: Scene) -> Text:
+        view, own = scene.view, self.room.seat
+        winners = scene.board.fields.get("winners")
+        if view.room["mode"] == "race":
+            if view.room["phase"] != "finished":
+                return Text(f"You {'finished' if scene.board.status == 'won' else 'are out'}. The others race on.")
+            winners = [seat for place, seat in ranking(view) if place == 1] or None
+        if winners is None:
+            who = "You " if own else "They "
+            outcomes = {"won": Text(who + "won!", "bold green"), "lost": Text(who + "lost.", "bold red")}
+            return outcomes.get(scene.board.status or "", Text("The round is over.", "bold"))
+        if winners == [own]:
+            return Text("You win!", "bold green")
+        if not winners or (len(winners) > 1 and len(winners) == len(view.room["seats"])):
+            return Text("A draw.", "bold")
+        names = Text(", ").join(name_of(view, seat) for seat in winners[:5]) + "…" * (len(winners) > 5)
+        return Text.assemble(names, " wins." if len(winners) == 1 else " win.", style="bold")

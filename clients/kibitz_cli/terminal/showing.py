@@ -1,0 +1,100 @@
+"""Keeps a room on the screen: redrawn in place in a terminal, and frame after frame into a pipe."""
+
+import asyncio
+import sys
+from collections.abc import Coroutine
+from contextlib import suppress
+from typing import Any
+
+from rich.text import Text
+
+from kibitz_cli.terminal import keys
+from kibitz_cli.terminal.games import view_for
+from kibitz_cli.terminal.prompt import Prompt, Quit
+from kibitz_cli.terminal.screen import Screen
+from kibitz_cli.terminal.text import make_console
+from kibitz_client import Client, Room
+
+CLOCK_S = 0.2
+FRAME_S = 0.03
+
+
+async def show(client: Client, room: Room, links: dict[str, str]) -> None:
+    """Returns when the user leaves. The last frame stays in the terminal."""
+    console, name = make_console(), room.view.room["game"]
+    unknown = {"name": name, "title": name, "actions": {}}
+    game = view_for(next((game for game in await client.games() if game["name"] == name), unknown))
+    keyboard = console.is_terminal and not console.is_dumb_terminal and sys.stdin.isatty()
+    screen, changed = Screen(console, room, game, links, keyboard=keyboard), asyncio.Event()
+    if not keyboard:
+        await (_play_by_lines(screen) if room.seat else _print_each_change(screen))
+        return
+    try:
+        with keys.key_by_key(), console.screen():
+            await _first_to_end(_follow(screen, changed), _read_keys(screen, changed), _redraw(screen, changed))
+    finally:
+        screen.keyboard, screen.message = False, Text()
+        console.print(screen.frame(console.height - 3))
+
+
+async def _first_to_end(*work: Coroutine[Any, Any, None]) -> None:
+    tasks = [asyncio.create_task(each) for each in work]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        done.pop().result()
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+
+async def _follow(screen: Screen, changed: asyncio.Event) -> None:
+    room, round_shown = screen.room, screen.room.view.room["round"]
+    async for message in room.updates():
+        if message["type"] == "diff" and room.seat is None:
+            screen.game.follow(message.get("boards", {}).get("main") or {})
+        if round_shown != room.view.room["round"]:
+            round_shown, screen.line, screen.message = room.view.room["round"], "", Text()
+        changed.set()
+
+
+async def _read_keys(screen: Screen, changed: asyncio.Event) -> None:
+    prompt = Prompt(screen)
+    with suppress(Quit):
+        async for key in keys.keys():
+            await prompt.press(key)
+            changed.set()
+
+
+async def _redraw(screen: Screen, changed: asyncio.Event) -> None:
+    console, drawn = screen.console, None
+    while True:
+        changed.clear()
+        frame = screen.frame(console.height)
+        if (console.size, frame.lines) != drawn:
+            drawn = console.size, frame.lines
+            console.update_screen(frame)
+        await asyncio.sleep(FRAME_S)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(changed.wait(), CLOCK_S)
+
+
+async def _print_each_change(screen: Screen) -> None:
+    printed = None
+    async for _ in screen.room.updates():
+        if printed != screen.room.view.seq:
+            printed = screen.room.view.seq
+            screen.console.print(screen.frame(), "")
+
+
+async def _play_by_lines(screen: Screen) -> None:
+    prompt, room = Prompt(screen), screen.room
+    screen.console.print(screen.frame(), "")
+    with suppress(Quit):
+        async for line in keys.lines():
+            if not line.strip():
+                continue
+            if not line.lstrip().startswith("/"):
+                await room.until(lambda: room.view.room["phase"] not in ("waiting", "countdown"))
+            await prompt.submit(line)
+            screen.console.print(screen.frame(), "")

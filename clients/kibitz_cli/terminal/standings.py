@@ -1,0 +1,50 @@
+"""Who is ahead in a race."""
+
+from typing import NamedTuple
+
+from rich.table import Table
+from rich.text import Text
+
+from kibitz_cli.terminal.games.view import GameView, Scene
+from kibitz_cli.terminal.parts import name_of
+from kibitz_cli.terminal.text import plain
+from kibitz_protocol import RoomView
+
+STATUS_STYLES = {"won": "green", "lost": "red"}
+
+
+class Placed(NamedTuple):
+    place: int
+    seat: str
+
+
+def ranking(view: RoomView) -> list[Placed]:
+    ranks = {seat: tuple(board.fields["rank"]) for seat, board in view.boards.items() if "rank" in board.fields}
+    places: dict[tuple[int, ...], int] = {}
+    ordered = sorted(ranks, key=lambda seat: (ranks[seat], len(seat), seat))
+    return [Placed(places.setdefault(ranks[seat], position), seat) for position, seat in enumerate(ordered, 1)]
+
+
+def standings(scene: Scene, game: GameView, own_seat: str | None) -> Table:
+    """As many of the leaders as fit, and always this terminal's own seat."""
+    view, placed = scene.view, ranking(scene.view)
+    fits = max(1, scene.height - 1)
+    shown = placed[:fits]
+    shown[-1:] = [row for row in placed[fits:] if row.seat == own_seat] or shown[-1:]
+    table = Table(box=None, header_style="dim", pad_edge=False)
+    table.add_column("#", justify="right")
+    table.add_column(f"{len(placed)} racing", max_width=16, no_wrap=True)
+    table.add_column(no_wrap=True)
+    table.add_column(no_wrap=True)
+    table.add_column("pts", justify="right")
+    for place, seat in shown:
+        board = view.boards[seat]
+        table.add_row(
+            str(place),
+            name_of(view, seat),
+            game.progress(scene._replace(board=board)),
+            plain(board.fields.get("rank_text") or board.status, STATUS_STYLES.get(board.status or "", "")),
+            Text(str(view.room["seats"].get(seat, {}).get("points", 0))),
+            style="bold" if seat == own_seat else None,
+        )
+    return table
