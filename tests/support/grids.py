@@ -48,7 +48,8 @@ class Sitting:
 
     def play(self, kind, now=0, **details):
         action = msgspec.convert({"kind": kind, **details}, self._action_type)
-        found = at_once(self.board.game.look_up(action, self._prep()))
+        game = self.board.game
+        found = at_once(game.look_up(action, self._prep())) if game.needs_look_up(action) else None
         step = self.board.play(action, now=now, found=detached(found))
         self.view.apply(detached(step.diff))
         self.masked.apply(detached(step.masked))

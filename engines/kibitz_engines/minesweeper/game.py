@@ -71,11 +71,12 @@ class MinesweeperGame(Game[MinesweeperOptions, Move], omit_defaults=True):
             game.apply(Reveal(*(config.centre if made_to_fit else _best_start(game.field))), turn)
         return game
 
+    def needs_look_up(self, action: Move) -> bool:
+        return self.no_guess and not self.field.laid and isinstance(action, Reveal)
+
     async def look_up(self, action: Move, prep: Prep) -> list[int] | None:
         config = self.field.config
-        if self.field.laid or not self.no_guess or not isinstance(action, Reveal):
-            return None
-        if not config.contains(action.row, action.col):
+        if not (self.needs_look_up(action) and config.contains(action.row, action.col)):
             return None
         return await pick_no_guess_mines(config, (action.row, action.col), prep.randomness.stream("mines"), prep.pause)
 

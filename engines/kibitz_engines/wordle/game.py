@@ -63,7 +63,7 @@ class WordleGame(Game[WordleOptions, Move]):
     async def prepare(cls, options: WordleOptions, prep: Prep) -> WordleOptions:
         chosen = options.chosen_answer()
         if chosen is None:
-            # A race is prepared once, but every player of a daily puzzle or a challenge must come to the same word.
+            # The word of a daily puzzle or a challenge stays secret for long, so no outside service suggests it.
             repeatable = options.seed is not None or (prep.shared and prep.mode != "race")
             answer = await cls.vocabulary.pick_answer(prep.randomness.stream("answer"), repeatable=repeatable)
         else:
@@ -77,8 +77,11 @@ class WordleGame(Game[WordleOptions, Move]):
             raise ValueError("start Wordle with the options that `prepare` returned, as it picks the answer")
         return cls(parse_word(answer), options.hard, options.known_words_only)
 
+    def needs_look_up(self, action: Move) -> bool:
+        return self.known_words_only and isinstance(action, Guess)
+
     async def look_up(self, action: Move, prep: Prep) -> bool | None:
-        if not (self.known_words_only and isinstance(action, Guess)) or result_of(self.answer, self.guesses):
+        if not (self.needs_look_up(action) and isinstance(action, Guess)):
             return None
         try:
             word = parse_word(action.word)
