@@ -34,8 +34,15 @@ def test_a_rival_sees_counts_and_no_cells():
     game.look_again()
     assert game.masked.cells == {}
     assert game.masked.fields == {
-        "status": "lost", "rows": 3, "cols": 6, "mines": 3, "remaining_mines": 2, "revealed": 9,
-        "elapsed_ms": 0, "rank": [1, 6], "rank_text": "9 of 15 cells",
+        "status": "lost",
+        "rows": 3,
+        "cols": 6,
+        "mines": 3,
+        "remaining_mines": 2,
+        "revealed": 9,
+        "elapsed_ms": 0,
+        "rank": [1, 6],
+        "rank_text": "9 of 15 cells",
     }
 
 

@@ -24,8 +24,12 @@ def test_options_set_the_size(options, size):
     rows, cols, mines = size
     game = Sweeping(**options)
     assert game.fields == {
-        "status": "ready", "rows": rows, "cols": cols, "mines": mines,
-        "remaining_mines": mines, "revealed": 0,
+        "status": "ready",
+        "rows": rows,
+        "cols": cols,
+        "mines": mines,
+        "remaining_mines": mines,
+        "revealed": 0,
     }
     assert game.view.cells == {}
     assert MinesweeperGame.cell_count(game.prepared) == rows * cols
