@@ -7,7 +7,7 @@ from math import ceil, floor, log10
 Points = Sequence[tuple[float, float]]
 
 WIDTH, HEIGHT = 480, 220
-LEFT, RIGHT, TOP, BOTTOM = 52, 20, 10, 26
+LEFT, RIGHT, TOP, BOTTOM = 52, 30, 10, 26
 MOST_DOTS = 90
 
 

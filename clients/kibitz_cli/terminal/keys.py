@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from threading import Thread
 
 UP, DOWN, LEFT, RIGHT, ENTER, BACKSPACE, ESCAPE = "up", "down", "left", "right", "enter", "backspace", "escape"
+ARROWS = {UP: (-1, 0), DOWN: (1, 0), LEFT: (0, -1), RIGHT: (0, 1)}
 
 _END = "\x04"
 _NAMES = {"\r": ENTER, "\n": ENTER, "\r\n": ENTER, "\x7f": BACKSPACE, "\b": BACKSPACE, "\x1b": ESCAPE, "\x15": ESCAPE}

@@ -23,7 +23,7 @@ def name_of(view: RoomView, seat: object) -> Text:
 
 
 def dotted(parts: Iterable[Text | str]) -> Text:
-    return Text(" · ", "dim", end="").join(Text.assemble(part, style="not dim") for part in parts if part)
+    return Text(" · ", "dim").join(Text.assemble(part, style="not dim") for part in parts if part)
 
 
 def window(size: int, room_for: int, focus: int) -> range:

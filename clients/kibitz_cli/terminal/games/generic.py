@@ -9,6 +9,7 @@ from rich.text import Text
 
 from kibitz_cli.terminal.games.menu import MenuView, action_schemas
 from kibitz_cli.terminal.games.view import Mistake, Scene
+from kibitz_cli.terminal.keys import ARROWS
 from kibitz_cli.terminal.parts import name_of, window
 from kibitz_cli.terminal.text import harmless, plain
 from kibitz_protocol import BoardView
@@ -18,6 +19,7 @@ from kibitz_protocol.views import Json
 SHOWN_ELSEWHERE = ("status", "winners", "elapsed_ms", "deadline", "actions", "rank", "rank_text", "rows", "cols")
 WIDEST_CELL = 12
 MARGIN = 4
+SCROLL = 5
 
 
 def _words(value: object, *, nested: bool = False) -> str:
@@ -35,6 +37,14 @@ def _words(value: object, *, nested: bool = False) -> str:
 def _cell_text(cell: Json) -> str:
     rest = [key if value is True else value for key, value in cell.items() if key not in ("row", "col")]
     return _words(cell.get("text", cell.get("char", [value for value in rest if value is not False])))
+
+
+def _size(board: BoardView) -> tuple[int, int]:
+    def along(axis: int, field: str) -> int:
+        given = board.fields.get(field)
+        return given if isinstance(given, int) else max((place[axis] + 1 for place in board.cells), default=0)
+
+    return along(0, "rows"), along(1, "cols")
 
 
 class GenericView(MenuView):
@@ -70,6 +80,13 @@ class GenericView(MenuView):
             action[name] = value - 1 if name in ("row", "col") and isinstance(value, int) else value
         return action
 
+    def press(self, key: str, scene: Scene) -> Json | bool:
+        if key not in ARROWS:
+            return super().press(key, scene)
+        (row, col), (down, right), (rows, cols) = self._focus, ARROWS[key], _size(scene.board)
+        self._focus = min(max(row + down * SCROLL, 0), rows), min(max(col + right * SCROLL, 0), cols)
+        return True
+
     def follow(self, diff: Json) -> None:
         for cell in diff.get("cells", ())[:1]:
             self._focus = cell["row"], cell["col"]
@@ -94,10 +111,7 @@ class GenericView(MenuView):
 
     def _grid(self, board: BoardView, width: int, height: int) -> Iterator[Text]:
         texts = {place: _cell_text(cell) for place, cell in board.cells.items()}
-        rows, cols = (
-            given if isinstance(given := board.fields.get(key), int) else max((p[axis] + 1 for p in texts), default=0)
-            for axis, key in enumerate(("rows", "cols"))
-        )
+        rows, cols = _size(board)
         if rows <= 0 or cols <= 0:
             return
         wide = 1 + min(WIDEST_CELL, max(2, len(str(cols)), *map(cell_len, texts.values())))

@@ -7,6 +7,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from kibitz_cli.terminal.games.view import GameView, Mistake, Scene
+from kibitz_cli.terminal.keys import ESCAPE
 from kibitz_cli.terminal.text import harmless, plain
 from kibitz_client.choosing import menu
 from kibitz_client.typed_text import typed
@@ -55,7 +56,7 @@ class MenuView(GameView):
         return None if self._chosen else item["action"]
 
     def press(self, key: str, scene: Scene) -> Json | bool:
-        if key == "escape":
+        if key == ESCAPE:
             self._chosen = None
         return False
 

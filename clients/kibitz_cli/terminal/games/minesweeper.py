@@ -10,8 +10,7 @@ from kibitz_cli.terminal.text import plain
 from kibitz_protocol.views import Json
 
 NUMBERS = ("", "bright_blue", "green", "bright_red", "magenta", "yellow", "cyan", "bright_magenta", "bright_yellow")
-STEPS = {keys.UP: (-1, 0), keys.DOWN: (1, 0), keys.LEFT: (0, -1), keys.RIGHT: (0, 1)}
-STEPS |= {"k": (-1, 0), "j": (1, 0), "h": (0, -1), "l": (0, 1)}
+STEPS = keys.ARROWS | {"k": (-1, 0), "j": (1, 0), "h": (0, -1), "l": (0, 1)}
 MARGIN = 4
 _PLACE = re.compile(r"([a-z]*)[ ,]*(\d{1,4})[ ,]+(\d{1,4})[ ,]*([a-z]*)")
 
