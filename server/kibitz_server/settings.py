@@ -34,6 +34,7 @@ class Settings:
     max_message_bytes: int = _setting(16 * KIB, "the size of a WebSocket message")
     max_body_bytes: int = _setting(MIB, "the size of an HTTP body")
     hello_seconds: float = _setting(10.0, "how long a new socket may wait before its hello")
+    ping_seconds: float = _setting(20.0, "how often `kibitz serve` pings a socket, and how long it waits for the pong")
     max_seats: int = _setting(200, "seats in a room")
     max_cells: int = _setting(200_000, "cells on all of a room's boards")
     max_name_length: int = _setting(32, "characters in a name")

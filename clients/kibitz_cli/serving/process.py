@@ -16,8 +16,6 @@ from kibitz_server import App, Settings
 from kibitz_server.sockets.uvicorn_link import DirectProtocol
 
 GRACE_SECONDS = 2
-PING_SECONDS = 20.0
-"""Within a proxy's usual idle limit of 60 s. A vanished phone is noticed within twice this."""
 
 Companion = Callable[[], Coroutine[Any, Any, None]]
 
@@ -40,8 +38,8 @@ def run_server(
         ws=DirectProtocol,
         ws_max_size=settings.max_message_bytes,
         ws_per_message_deflate=False,
-        ws_ping_interval=PING_SECONDS,
-        ws_ping_timeout=PING_SECONDS,
+        ws_ping_interval=settings.ping_seconds,
+        ws_ping_timeout=settings.ping_seconds,
         lifespan="off",
         backlog=8192,
         proxy_headers=bool(proxies),

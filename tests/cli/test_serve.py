@@ -1,0 +1,74 @@
+import socket
+import subprocess
+
+import pytest
+
+from support.processes import KIBITZ, Process, clean_environment, free_port
+from support.waiting import until
+from support.wire import get, request
+
+
+def failed_start(folder, *flags, **env):
+    command = [*KIBITZ, "serve", "--port", "0", *map(str, flags)]
+    ended = subprocess.run(
+        command, cwd=folder, env=clean_environment(**env), capture_output=True, text=True, timeout=60
+    )
+    assert ended.returncode == 1 and ended.stderr.count("\n") == 1, ended.stderr
+    return ended.stderr
+
+
+async def test_serve_prints_its_address_and_store_and_says_how_to_let_phones_in(serve, tmp_path):
+    server = serve()
+    await until(lambda: "stored" in server.log)
+    assert server.url in server.log and str(tmp_path / "kibitz.db") in server.log and "--host 0.0.0.0" in server.log
+    about = await get(server.url, "/api/server")
+    assert (about["url"], about["loopback_only"]) == (None, True)
+
+
+async def test_variables_stand_in_for_flags(launch, redis, tmp_path):
+    port = free_port()
+    env = {"KIBITZ_PORT": str(port), "REDIS_URL": redis.url, "KIBITZ_PUBLIC_URL": "https://example.org/games"}
+    server = launch(Process([*KIBITZ, "serve"], port, tmp_path, {**env, "KIBITZ_ALLOWED_ORIGINS": "https://a.example"}))
+    url = f"http://127.0.0.1:{port}"
+    await until(lambda: "appendfsync always" in server.log)
+    about = await get(url, "/api/server")
+    assert redis.url in server.log and (about["url"], about["loopback_only"]) == ("https://example.org/games/", False)
+    for origin, allowed in (("https://a.example", True), ("https://b.example", False)):
+        answer = await request(url, "GET", "/api/games", headers={"Origin": origin})
+        assert ("access-control-allow-origin" in answer.headers) == allowed
+
+
+def test_a_busy_port_gets_one_line(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        assert f"Port {busy.getsockname()[1]} is in use" in failed_start(tmp_path, "--port", busy.getsockname()[1])
+
+
+def test_an_unreachable_redis_gets_one_line_with_no_password_and_no_file_takes_its_place(tmp_path):
+    with socket.socket() as unanswered:
+        unanswered.bind(("127.0.0.1", 0))
+        line = failed_start(tmp_path, REDIS_URL=f"redis://:hush@127.0.0.1:{unanswered.getsockname()[1]}")
+    assert "Cannot use Redis at redis://127.0.0.1" in line and "hush" not in line and not list(tmp_path.iterdir())
+
+
+def test_a_second_server_on_one_file_is_refused(serve, tmp_path):
+    serve()
+    assert "Another server is using" in failed_start(tmp_path)
+
+
+def test_a_file_that_is_no_store_is_left_alone(tmp_path):
+    (tmp_path / "notes.txt").write_text("Not a database. " * 100)
+    assert "notes.txt" in failed_start(tmp_path, "--store", "notes.txt")
+    assert (tmp_path / "notes.txt").read_text() == "Not a database. " * 100
+
+
+@pytest.mark.parametrize(
+    ("flags", "env", "named"),
+    [
+        (["--time-zone", "Mars/Olympus"], {}, "Mars/Olympus"),
+        (["--max-seats", "0"], {}, "max_seats"),
+        (["--store", "mysql://x"], {}, "mysql://"),
+        ([], {"KIBITZ_MAX_SEATS": "many"}, "KIBITZ_MAX_SEATS"),
+    ],
+)
+def test_a_bad_setting_is_named(tmp_path, flags, env, named):
+    assert named in failed_start(tmp_path, *flags, **env)
