@@ -44,10 +44,11 @@ class AsgiLink(Link):
         self._write(head + body)
 
     def _write(self, frames: bytes) -> None:
-        self._outbox.put_nowait(frames)
-        self._unsent_bytes += len(frames)
+        # Only what is already waiting counts, as these bytes have had no chance to leave.
         if self._unsent_bytes > self._allowance:
             self.filled()
+        self._outbox.put_nowait(frames)
+        self._unsent_bytes += len(frames)
 
     def _unsent(self) -> int:
         return self._unsent_bytes
