@@ -18,6 +18,13 @@ def check_declaration(game: type[AnyGame]) -> None:
         msgspec.json.schema_components(declared_types(game))
     if problems:
         raise ContractError("declaration", "\n".join(problems))
+    # The server has the last word. It is imported late, as the process that replays the rounds has no use for it.
+    from kibitz_server.games import GameError, Rules
+
+    try:
+        Rules(game)
+    except GameError as error:
+        raise ContractError("declaration", str(error)) from error
 
 
 def action_classes(game: type[AnyGame]) -> tuple[type[Action], ...]:

@@ -7,6 +7,8 @@ from typing import Any
 
 import msgspec
 
+from kibitz_engines.state import Unstorable
+
 FIXES = {
     "declaration": "Correct the class statement or its settings.",
     "options": "Pass `options` that the game accepts. `prepare` must return the same Options type, fit for JSON.",
@@ -49,6 +51,8 @@ def blaming(check: str, doing: str) -> Iterator[None]:
         yield
     except ContractError:
         raise
+    except Unstorable as error:
+        raise ContractError("checkpoint", f"{doing} left a state that cannot be stored: {error.__cause__}") from error
     except Exception as error:
         raise ContractError(check, f"{doing} raised {type(error).__name__}: {error}") from error
 

@@ -15,7 +15,7 @@ from kibitz_engines.stopwatch import Stopwatch
 
 LOG_LENGTH = 100
 
-_encode = msgspec.json.Encoder().encode
+_EMPTY = View({})
 
 
 class Step(Struct):
@@ -68,7 +68,10 @@ class Board:
         seats = seats or {str(seat): f"Player {seat}" for seat in range(1, _fewest_seats(game, mode) + 1)}
         turn = Turn(now, randomness, mode, shared or mode == "race", seats)
         clock = Stopwatch(started_at=now if mode == "race" else None)
-        board = cls(State(game.start(options, turn), randomness, clock, mode, turn.shared), [], seats)
+        started = game.start(options, turn)
+        if not isinstance(started, game):
+            raise TypeError("`start` must return the game, as in `return cls()`")
+        board = cls(State(started, randomness, clock, mode, turn.shared), [], seats)
         board._commit(turn)
         return board
 
@@ -82,7 +85,7 @@ class Board:
 
     def save(self) -> bytes:
         """A checkpoint. It holds the secret."""
-        return _encode(_Saved(Raw(self._encoded), self._log, dict(self._seats)))
+        return msgspec.json.encode(_Saved(Raw(self._encoded), self._log, dict(self._seats)))
 
     @property
     def game(self) -> AnyGame:
@@ -180,7 +183,7 @@ class Board:
 
     def _commit(self, turn: Turn, private: Mapping[str, Any] | None = None, *, rank: bool = True) -> Step:
         state = self._state
-        view = state.game.view()
+        view = _checked(state.game.view())
         status = view.fields.get("status")
         state.keep_time(turn, status)
         if state.stopped or status in FINISHED or state.mode == "race":
@@ -189,10 +192,12 @@ class Board:
             if rank:
                 state.standing = state.rank()
         logged = turn.logged and detached(turn.logged)
+        if private is not None and not isinstance(private, Mapping):
+            raise TypeError("`apply` must return a dict or None, and cannot be async")
         answer = detached(dict(private)) if private else None
         if turn.changed:
             as_json(turn.changed)  # What cannot be sent must fail here, where it costs only this step.
-        encoded = _encode(state)
+        encoded = state.encoded()
         step = self._show(view, turn.seats)
 
         # Nothing can fail from here on.
@@ -213,16 +218,22 @@ class Board:
         full, diff = self._full.follow(fields, () if game.reports_cells else view.cells)
         step = Step(diff)
         if self._has_mask:
-            mask = game.masked_view()
+            mask = _checked(game.masked_view())
             masked, step.masked = masked.follow({**mask.fields, **common}, mask.cells)
         if self._has_hands:
             hands = {}
             for seat in seats:
-                hands[seat], diff = self._hands.get(seat, NOTHING).follow(*(game.private_view(seat) or View({})))
+                hands[seat], diff = self._hands.get(seat, NOTHING).follow(*_checked(game.private_view(seat) or _EMPTY))
                 if diff:
                     step.hands[seat] = diff
         self._full, self._masked, self._hands = full, masked, hands
         return step
+
+
+def _checked(view: View) -> View:
+    if not isinstance(view, View):
+        raise TypeError(f"a view must be `View(fields, cells)`, not a {type(view).__name__}")
+    return view
 
 
 def _fewest_seats(game: type[AnyGame], mode: Mode) -> int:

@@ -75,7 +75,11 @@ def _changed_fields(old: Json, new: Mapping[str, Any]) -> Json:
 
 
 def _changed_cells(old: Cells, cells: Iterable[Cell]) -> list[Cell]:
-    new = {(cell["row"], cell["col"]): cell for cell in cells}
+    listed = list(cells)
+    try:
+        new = {(cell["row"], cell["col"]): cell for cell in listed}
+    except (KeyError, TypeError):
+        raise TypeError("each of a view's cells must be a dict with an integer `row` and `col`") from None
     changed = [cell for place, cell in new.items() if old.get(place) != cell]
     if changed:
         changed = [cell for cell in detached(changed) if old.get((cell["row"], cell["col"])) != cell]

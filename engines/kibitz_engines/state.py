@@ -16,6 +16,10 @@ STATUSES = ("ready", "playing", *FINISHED)
 GameT = TypeVar("GameT", bound=AnyGame)
 
 
+class Unstorable(TypeError):
+    """The game's state would not come back from JSON."""
+
+
 class State(msgspec.Struct, Generic[GameT], omit_defaults=True):
     game: GameT
     randomness: Randomness
@@ -26,6 +30,15 @@ class State(msgspec.Struct, Generic[GameT], omit_defaults=True):
     stopped: bool = False
     standing: Standing | None = None
     """Kept in a race and once the game is over, so that reading it runs none of the game's code."""
+
+    def encoded(self) -> bytes:
+        """Raises `Unstorable` now, while that costs one step. At a later load it would cost the room."""
+        try:
+            encoded = msgspec.json.encode(self)
+            decoder(type(self.game)).decode(encoded)
+        except (msgspec.ValidationError, TypeError) as error:
+            raise Unstorable(f"each field of a game must hold the type in its annotation: {error}") from error
+        return encoded
 
     def keep_time(self, turn: Turn, status: object) -> None:
         if status not in STATUSES:

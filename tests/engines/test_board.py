@@ -31,7 +31,7 @@ class Dice(Game[Seeded, Roll]):
     def apply(self, action, turn):
         self.rolls.append(turn.random().below(10**9))
         self.fault, self.last = action.fault, action.last
-        self.junk = self.spoiled("state", 0)
+        self.junk = "no integer" if self.fault == "annotation" else self.spoiled("state", 0)
         turn.deadline = turn.now + (0 if self.fault == "deadline" else 1000)
         turn.log("roll", "Rolled.", junk=self.spoiled("log", 0))
         turn.changed.append({"row": 0, "col": 0, "junk": self.spoiled("changed", 0)})
@@ -58,7 +58,10 @@ class Dice(Game[Seeded, Roll]):
         return Standing((self.spoiled("standing", len(self.rolls)),), "rolled")
 
 
-FAULTS = "refusal state deadline log changed answer status field winners cell mask hand standing".split()  # noqa: SIM905
+FAULTS = [
+    *("refusal", "state", "annotation", "deadline", "log", "changed", "answer"),
+    *("status", "field", "winners", "cell", "mask", "hand", "standing"),
+]
 
 
 def everything(board):

@@ -94,6 +94,36 @@ class MoreSeatsThanItHas(Pile):
     min_seats = 4
 
 
+class BadlyNamed(Pile):
+    name = "A Pile"
+
+
+class LostItsView(Pile):
+    view_module = "support:no_such_view.js"
+
+
+class StartsNothing(Pile):
+    @classmethod
+    def start(cls, options, turn):
+        super().start(options, turn)
+
+
+class ViewsAsDict(Pile):
+    def view(self):
+        return super().view().fields
+
+
+class CellsInRows(Pile):
+    def cells(self):
+        return [["o"] * self.stones]
+
+
+class AnswersWithNumber(Pile):
+    def apply(self, action, turn):
+        super().apply(action, turn)
+        return self.stones
+
+
 class Undercounts(Pile):
     modes = ("solo",)
 

@@ -51,6 +51,12 @@ FAULTS = [
     (games.DeafToDeadlines, "deadline", "nothing happens"),
     (games.RaisesAtDeadline, "deadline", "Too slow."),
     (games.RearmsAtOnce, "deadline", "must be later"),
+    (games.BadlyNamed, "declaration", "lower-case"),
+    (games.LostItsView, "declaration", "no_such_view.js"),
+    (games.StartsNothing, "exception", "must return the game"),
+    (games.ViewsAsDict, "exception", "View(fields, cells)"),
+    (games.CellsInRows, "exception", "`row` and `col`"),
+    (games.AnswersWithNumber, "exception", "a dict or None"),
     (games.NegativeStanding, "standing", "(-12,)"),
     (games.NeedsMagicNumber, "no_move", "That is not the magic number."),
 ]
