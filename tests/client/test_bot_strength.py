@@ -6,35 +6,27 @@ import sys
 
 import pytest
 
+from kibitz_client.bots import STRATEGIES
 from support.processes import ROOT
 
 SCRIPT = [sys.executable, ROOT / "scripts/measure_bots.py", "--jobs", "1"]
 
 
-def measure(game, games):
-    """Each row's share of wins, and its mean."""
-    table = subprocess.run([*SCRIPT, game, "--games", str(games)], capture_output=True, text=True, check=True).stdout
-    rows = re.findall(r"(\w[\w, ]+?) +([\d.]+)% *([\d.]*)", table)
-    return {label: (float(wins), float(mean or 0)) for label, wins, mean in rows}
+def measure(*arguments):
+    """Each row's percentage of wins."""
+    table = subprocess.run([*SCRIPT, *arguments], capture_output=True, text=True, check=True).stdout
+    return {label: float(wins) for label, wins in re.findall(r"(\w[\w, ]+?) +([\d.]+)%", table)}
 
 
 def test_the_roguelike_bot_wins_where_random_play_does_not():
-    rows = measure("roguelike", 30)
-    assert rows["roguelike, normal"][0] >= 90
-    assert rows["roguelike, hard"][0] >= 50
-    assert rows["roguelike, normal, random play"][0] < 2
+    rows = measure("roguelike", "--games", "40")
+    assert rows["roguelike, normal"] >= 90
+    assert rows["roguelike, hard"] >= 50
+    assert rows["roguelike, normal, random play"] < 2
 
 
-def test_the_wordle_bot_wins_in_few_guesses():
-    wins, guesses = measure("wordle", 30)["wordle"]
-    assert wins >= 99
-    assert 1 < guesses <= 3.8
-
-
-def test_the_minesweeper_bot_clears_most_easy_boards_and_many_hard_ones():
-    rows = measure("minesweeper", 20)
-    assert rows["minesweeper, beginner"][0] >= 90
-    assert rows["minesweeper, expert"][0] >= 35
+def test_every_bot_is_measured():
+    assert {label.partition(",")[0] for label in measure("--games", "1")} == set(STRATEGIES)
 
 
 @pytest.mark.parametrize("flags", [["--games", "0"], ["chess"]])

@@ -75,3 +75,10 @@ def test_the_hooks_on_the_mounting_page_are_those_of_the_example_site():
     source = (ROOT / "examples/clubhouse/clubhouse.py").read_text()
     assert authorize in source
     assert on_result in source
+
+
+async def test_the_bot_on_the_bots_page_finishes_a_run(one_server):
+    exec(code_blocks("bots.md", "python")[0], bot := {})
+    summary = await bot["play"](one_server.url)
+    assert summary["days"] > 0
+    assert summary["cause"] in ("won", "hp", "due_date", "term")

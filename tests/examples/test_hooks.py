@@ -81,7 +81,7 @@ async def test_cors_is_closed_by_the_hook_unless_configured(site, settings, allo
                 assert answer.headers["access-control-allow-credentials"] == "true"
 
 
-async def test_a_result_is_repeated_with_the_same_key_until_the_hook_takes_it(site, store):
+async def test_a_result_is_repeated_with_the_same_key_until_the_hook_takes_it(site, redis):
     heard = []
 
     async def on_result(result):
@@ -89,7 +89,7 @@ async def test_a_result_is_repeated_with_the_same_key_until_the_hook_takes_it(si
         if len(heard) == 1:
             raise ConnectionError("the site's database is away")
 
-    async with site(store=store, authorize=by_header, on_result=on_result) as url, visitor(url, "ann") as ann:
+    async with site(store=redis.url, authorize=by_header, on_result=on_result) as url, visitor(url, "ann") as ann:
         async with ann.play(await ann.create("alarm")) as room:
             await room.move({"kind": "finish"})
             await room.restart()
