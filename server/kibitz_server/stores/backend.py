@@ -32,6 +32,11 @@ class Entry(NamedTuple):
     command: str
 
 
+class Names(NamedTuple):
+    rooms: set[str]
+    tables: set[str]
+
+
 class Listener(Protocol):
     """Hears what other processes did in a room. These are hints: any may be lost."""
 
@@ -63,6 +68,9 @@ class Backend(Protocol):
 
     async def claim_due(self, limit: int) -> list[str]:
         """Returns rooms whose due mark has passed, and moves those marks on by the lease."""
+
+    async def names(self) -> Names:
+        """Every room and table that exists throughout the call, and perhaps some that came or went."""
 
     def listen(self, room: str, listener: Listener) -> None: ...
 

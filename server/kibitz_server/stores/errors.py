@@ -19,6 +19,10 @@ class StoreUnavailable(StoreError):
         return Refusal("unavailable", "The store cannot be reached. Try again soon.")
 
 
+class StoreMisconfigured(StoreUnavailable):
+    """Waiting will not help: a wrong password, an old Redis, or the wrong kind of URL."""
+
+
 class StoreFull(StoreError):
     """The write certainly did not happen."""
 

@@ -8,16 +8,23 @@ from kibitz_server.stores.store import Store
 
 def store_at(address: str, *, serving: bool = False) -> Store:
     """A store to enter with `async with`. Only one process may be `serving` from a file."""
-    scheme, is_url, _ = address.partition("://")
+    scheme, is_url, rest = address.strip().partition("://")
     if not is_url:
         from kibitz_server.stores.sqlite import SqliteBackend
 
         return Store(SqliteBackend(Path(address).expanduser(), serving=serving))
+    scheme = scheme.lower()
+    address = f"{scheme}://{rest}"
     if scheme in ("redis", "rediss"):
         from kibitz_server.stores.redis import RedisBackend
 
         return Store(RedisBackend(address))
-    raise StoreError(f"A store is a file, or a redis://, rediss:// or redis+cluster:// URL, not {scheme}://.")
+    if scheme in ("redis+cluster", "rediss+cluster"):
+        from kibitz_server.stores.redis_cluster import ClusterBackend
+
+        return Store(ClusterBackend(address))
+    kinds = "redis://, rediss://, redis+cluster:// or rediss+cluster://"
+    raise StoreError(f"A store is a file, or a {kinds} URL, not {scheme}://.")
 
 
 def existing_store_at(address: str) -> Store:

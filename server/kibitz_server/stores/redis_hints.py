@@ -104,6 +104,8 @@ class Hints:
         if kind == b"ssubscribe":
             self.subscribed.add(channel)
             listener.on_listening()
+        elif kind == b"sunsubscribe":
+            self.subscribed.discard(channel)  # A cluster says this unasked when the slot moves.
         elif kind == b"smessage":
             if entry := msgspec.msgpack.decode(message[2]):
                 listener.on_entry(Entry(*entry))

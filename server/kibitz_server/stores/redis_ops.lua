@@ -47,14 +47,16 @@ function ops.append(bucket, room, command, creates, id, own)
   return append(bucket, room, command, id, own)
 end
 
-ops.read = on_room(function(room, after, limit)
+local function read(room, after, limit)
   local entries = {}
   for place, found in ipairs(call('XRANGE', room.key .. ':journal', after + 1, '+', 'COUNT', limit)) do
     local values = found[2]
     entries[place] = {tonumber(string.match(found[1], '%d+')), values[2], values[4], tonumber(values[6]), values[8]}
   end
   return {room.seq, room.id, entries}
-end)
+end
+
+ops.read = on_room(read)
 
 -- States have a key of their own, so that the hash that every append touches stays small.
 ops.checkpoint = on_room(function(room, oldest)
@@ -126,6 +128,43 @@ function ops.erase(bucket, room)
   local key = bucket .. 'room:' .. room
   call('UNLINK', key, key .. ':journal', key .. ':states', key .. ':replays', key .. ':presence')
   call('ZREM', bucket .. 'due', room)
+  return 1
+end
+
+ops.outline = on_room(function(room, limit)
+  local states, rounds = call('HMGET', room.key .. ':states', 'oldest', 'latest'), {}
+  for place, round in ipairs(call('HKEYS', room.key .. ':replays')) do rounds[place] = tonumber(round) end
+  local due = tonumber(call('ZSCORE', room.due, room.name) or 0)
+  local archived, saved = number_field(room, 'archived_seq'), number_field(room, 'checkpoint_seq')
+  return {{due, archived, states[1] or '', saved, states[2] or ''}, read(room, 0, limit), rounds}
+end)
+
+function ops.stage(bucket, room, entries, replays, afresh)
+  local key = bucket .. 'room:' .. room
+  if call('EXISTS', key) == 1 then return 0 end
+  if afresh then call('UNLINK', key .. ':journal', key .. ':replays') end
+  for _, entry in ipairs(entries) do
+    local seq, id, previous, at, command = unpack(entry)
+    if not holds({key = key}, seq, id) then
+      call('XADD', key .. ':journal', seq .. '-0', 'id', id, 'previous', previous, 'at', at, 'command', command)
+    end
+  end
+  for _, replay in ipairs(replays) do call('HSET', key .. ':replays', replay[1], replay[2]) end
+  return 1
+end
+
+function ops.unveil(bucket, room, seq, id, at, due, archived_seq, oldest, checkpoint_seq, latest)
+  local key = bucket .. 'room:' .. room
+  if call('EXISTS', key) == 1 then return 0 end
+  local bytes, first = 0, nil
+  for _, round in ipairs(call('HKEYS', key .. ':replays')) do
+    bytes, first = bytes + call('HSTRLEN', key .. ':replays', round), math.min(first or math.huge, tonumber(round))
+  end
+  if oldest ~= '' then call('HSET', key .. ':states', 'oldest', oldest) end
+  if latest ~= '' then call('HSET', key .. ':states', 'latest', latest) end
+  if due > 0 then call('ZADD', bucket .. 'due', due, room) end
+  call('HSET', key, 'format', FORMAT, 'seq', seq, 'id', id, 'at', at, 'archived_seq', archived_seq,
+    'checkpoint_seq', checkpoint_seq, 'replay_bytes', bytes, 'first_replay', first or 0)
   return 1
 end
 

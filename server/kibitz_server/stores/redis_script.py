@@ -1,5 +1,6 @@
 """The Lua script that runs every op, and the names of its keys."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from hashlib import sha1
@@ -9,15 +10,19 @@ from urllib.parse import urlsplit
 from zlib import crc32
 
 import msgspec
-from redis.exceptions import OutOfMemoryError, RedisClusterException, RedisError
+from redis.exceptions import AuthenticationError, NoPermissionError, OutOfMemoryError, RedisClusterException, RedisError
 
 from kibitz_server.stores.backend import DUE_GRACE_MS, DUE_LEASE_MS, FORMAT, Op
-from kibitz_server.stores.errors import StoreFull, StoreUnavailable
+from kibitz_server.stores.errors import StoreError, StoreFull, StoreMisconfigured, StoreUnavailable
 
 BUCKETS = [f"kibitz:{{{number:02x}}}:" for number in range(256)]
 """Key prefixes. Each is a hash tag, so a cluster keeps a bucket's rooms and its due marks together."""
 
 FAILURES = (RedisError, RedisClusterException, OSError)
+_MISTAKES = {
+    "Error compiling script": "Kibitz needs Redis 7.0 or later.",
+    "cluster support disabled": "it is not part of a cluster. Leave `+cluster` out of the URL.",
+}
 
 
 class Script(NamedTuple):
@@ -54,15 +59,43 @@ def unpack(reply: bytes) -> tuple[int, list[Any]]:
 
 
 def without_password(url: str) -> str:
-    parts = urlsplit(url)
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+    """Not by parsing: a password with a bare `/`, `?` or `#` would pass for something else."""
+    scheme, _, rest = url.partition("://")
+    if re.search(r"[?&]\w*password=[^&]*@", rest):
+        rest = rest.partition("?")[0]
+    return f"{scheme}://{rest.rpartition('@')[2].partition('?')[0]}"
+
+
+def check_url(url: str) -> None:
+    """Says what is wrong without quoting it, as that part may be a password."""
+    try:
+        parts = urlsplit(url)
+        usable = "@" not in parts.path + parts.fragment and bool(re.fullmatch(r"(/\d*)?", parts.path))
+        for address in parts.netloc.rpartition("@")[2].split("," if "+" in parts.scheme else None):
+            usable = usable and urlsplit(f"//{address}").port != 0
+    except ValueError:
+        usable = False
+    if not usable:
+        form = f"{url.partition(':')[0]}://[USER:PASSWORD@]HOST[:PORT][/DB]"
+        raise StoreError(f"The store's URL must look like {form}. Percent-encode any / ? # @ in the password.")
+
+
+def store_error(description: str, error: BaseException) -> StoreError:
+    text = str(error) or type(error).__name__
+    if isinstance(error, OutOfMemoryError):
+        return StoreFull("The store is full: Redis has reached its maxmemory.")
+    if text.startswith("MISCONF"):
+        return StoreFull("The store is full: Redis cannot write to its disk.")
+    for sign, advice in _MISTAKES.items():
+        if sign in text:
+            return StoreMisconfigured(f"Cannot use {description}: {advice}")
+    mistaken = isinstance(error, AuthenticationError | NoPermissionError)
+    return (StoreMisconfigured if mistaken else StoreUnavailable)(f"Cannot use {description}: {text}")
 
 
 @contextmanager
 def store_errors(description: str) -> Iterator[None]:
     try:
         yield
-    except OutOfMemoryError:
-        raise StoreFull("The store is full: Redis has reached its maxmemory.") from None
     except FAILURES as error:
-        raise StoreUnavailable(f"Cannot use {description}: {error or type(error).__name__}") from None
+        raise store_error(description, error) from None

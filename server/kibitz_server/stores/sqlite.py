@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from kibitz_server.stores.backend import FORMAT, Listener, Op
+from kibitz_server.stores.backend import FORMAT, Listener, Names, Op
 from kibitz_server.stores.errors import NewerData, StoreError, StoreFull, StoreUnavailable
-from kibitz_server.stores.sqlite_ops import SCHEMA, Ops
+from kibitz_server.stores.sqlite_ops import READ_ONLY, SCHEMA, Ops
 
 APPLICATION_ID = int.from_bytes(b"Kbtz")
 
@@ -48,6 +48,10 @@ class SqliteBackend:
     async def claim_due(self, limit: int) -> list[str]:
         _, [rooms] = await self.run([("claim_due", "", limit)], even_if_full=True)
         return list(rooms)
+
+    async def names(self) -> Names:
+        _, [names] = await self.run([("names", "")], even_if_full=True)
+        return Names(*names)
 
     def listen(self, room: str, listener: Listener) -> None:
         """No other server shares the file."""
@@ -98,11 +102,13 @@ class SqliteBackend:
         database = self._connections[-1]
         try:
             with database:
-                database.execute("BEGIN IMMEDIATE")
+                # A reader takes no lock, so an export never holds up the server.
+                database.execute("BEGIN" if all(op[0] in READ_ONLY for op in ops) else "BEGIN IMMEDIATE")
                 now = time.time_ns() // 1_000_000
                 transaction = Ops(database, now)
                 return now, [transaction.run(*op) for op in ops]
         except sqlite3.Error as error:
-            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
-                raise StoreFull("The store is full: its disk has no space left.") from None
+            # A quota or a limit on file size gives the second code. Either way the commit was not written.
+            if getattr(error, "sqlite_errorcode", None) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE):
+                raise StoreFull("The store is full: its disk takes no more data.") from None
             raise StoreUnavailable(f"Cannot use {self.description}: {error}.") from None

@@ -3,7 +3,7 @@
 import sqlite3
 from typing import Any
 
-from kibitz_server.stores.backend import DUE_GRACE_MS, DUE_LEASE_MS, FORMAT, GONE, NEWER
+from kibitz_server.stores.backend import DUE_GRACE_MS, DUE_LEASE_MS, FORMAT, GONE, NEWER, Entry
 
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS rooms (
@@ -27,7 +27,8 @@ CREATE TABLE IF NOT EXISTS rows (
 CREATE INDEX IF NOT EXISTS rows_in_order ON rows (name, place, key);
 """
 
-ON_A_ROOM = {"append", "read", "checkpoint", "save_checkpoint", "archive", "replay", "settle", "visit"}
+ON_A_ROOM = {"append", "read", "checkpoint", "save_checkpoint", "archive", "replay", "settle", "visit", "outline"}
+READ_ONLY = {"read", "checkpoint", "replay", "visit", "outline", "get", "scan", "names"}
 
 
 class Ops:
@@ -110,6 +111,36 @@ class Ops:
         for table in ("rooms", "entries", "checkpoints", "replays"):
             self._sql(f"DELETE FROM {table} WHERE room = ?", (room,))
 
+    def outline(self, room: str, limit: int) -> Any:
+        [due] = self._sql("SELECT due FROM rooms WHERE room = ?", (room,)).fetchone()
+        states = dict(self._sql("SELECT oldest, state FROM checkpoints WHERE room = ?", (room,)))
+        archived_seq, checkpoint_seq = (self._checkpoint_seq(room, oldest=oldest) for oldest in (True, False))
+        outline = (due or 0, archived_seq, states.get(1, ""), checkpoint_seq, states.get(0, ""))
+        rounds = [number for (number,) in self._sql("SELECT round FROM replays WHERE room = ?", (room,))]
+        return outline, self.read(room, 0, limit), rounds
+
+    def stage(self, room: str, entries: list[Entry], replays: list[tuple[int, str]], afresh: bool) -> Any:
+        if self._exists(room):
+            return
+        if afresh:
+            self.erase(room)
+        for entry in entries:
+            self._sql("REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?)", (room, *entry))
+        for number, replay in replays:
+            self._sql("REPLACE INTO replays VALUES (?, ?, ?, ?)", (room, number, len(replay.encode()), replay))
+
+    def unveil(self, room: str, seq: int, entry_id: str, at: int, due: int, *checkpoints: Any) -> Any:
+        if self._exists(room):
+            return
+        self._sql("INSERT INTO rooms VALUES (?, ?, ?, ?, ?, ?)", (room, FORMAT, seq, entry_id, at, due or None))
+        for oldest, (saved_seq, state) in ((1, checkpoints[:2]), (0, checkpoints[2:])):
+            if state:
+                self._sql("INSERT INTO checkpoints VALUES (?, ?, ?, ?)", (room, oldest, saved_seq, state))
+
+    def names(self, _: str) -> Any:
+        queries = ("SELECT room FROM rooms", "SELECT DISTINCT name FROM rows")
+        return [{name for (name,) in self._sql(query)} for query in queries]
+
     def claim_due(self, _: str, limit: int) -> Any:
         rooms = [room for (room,) in self._sql("SELECT room FROM rooms WHERE due <= ? LIMIT ?", (self._now, limit))]
         for room in rooms:
@@ -136,6 +167,9 @@ class Ops:
 
     def drop(self, table: str) -> Any:
         self._sql("DELETE FROM rows WHERE name = ?", (table,))
+
+    def _exists(self, room: str) -> bool:
+        return self._sql("SELECT 1 FROM rooms WHERE room = ?", (room,)).fetchone() is not None
 
     def _holds(self, room: str, seq: int, entry_id: str) -> bool:
         query = "SELECT 1 FROM entries WHERE room = ? AND seq = ? AND id = ?"

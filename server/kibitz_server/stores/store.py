@@ -26,6 +26,17 @@ class Checkpoint(NamedTuple):
     """Empty where there is none, and the journal is whole."""
 
 
+class Outline(NamedTuple):
+    """All that is stored of a room but its entries and replays. Zero and the empty string mean none."""
+
+    due: int
+    archived_seq: int
+    oldest_state: str
+    checkpoint_seq: int
+    latest_state: str
+    """Only where it is later than the oldest."""
+
+
 class Row(NamedTuple):
     key: str
     order: str
@@ -144,6 +155,21 @@ class Store:
 
     async def erase(self, room: str) -> None:
         await self._read("erase", room)
+
+    async def outline(self, room: str, limit: int) -> tuple[Outline, Position, list[Entry], list[int]]:
+        """At one moment: the outline, the head, the journal's first entries, and the rounds that have a replay."""
+        outline, (seq, entry_id, entries), rounds = await self._read("outline", room, limit)
+        return Outline(*outline), Position(seq, entry_id), [Entry(*entry) for entry in entries], sorted(rounds)
+
+    async def stage(
+        self, room: str, entries: list[Entry], replays: list[tuple[int, str]], *, afresh: bool = False
+    ) -> None:
+        """Adds to a room that nobody sees yet, or begins it `afresh`. Does nothing if the room exists."""
+        await self._write("stage", room, entries, replays, afresh)
+
+    async def unveil(self, room: str, outline: Outline, head: Entry) -> None:
+        """Makes a room of what was staged. Does nothing if the room exists."""
+        await self._write("unveil", room, head.seq, head.id, head.at, *outline)
 
     async def put(self, table: str, key: str, value: str, *, order: str = "", keep_old: bool = False) -> str:
         """Sets a row, unless there is one and `keep_old`. Returns the value that it has now."""

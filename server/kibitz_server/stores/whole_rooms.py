@@ -1,0 +1,43 @@
+"""Reads all that a store has of a room, and writes it to another. Servers may be using both."""
+
+from msgspec import Struct
+
+from kibitz_server.stores.backend import Entry
+from kibitz_server.stores.errors import StoreUnavailable
+from kibitz_server.stores.store import Outline, Store
+
+ENTRIES_AT_ONCE = 1_000
+"""Other rooms wait while one op runs, so a long journal goes in parts."""
+TRIES = 20
+
+
+class WholeRoom(Struct):
+    id: str
+    outline: Outline
+    entries: list[Entry]
+    replays: list[tuple[int, str]]
+
+
+async def read_room(store: Store, room: str) -> WholeRoom:
+    """The room as it was at one moment of this call."""
+    for _ in range(TRIES):
+        outline, head, entries, rounds = await store.outline(room, ENTRIES_AT_ONCE)
+        while entries[-1].seq < head.seq:
+            last = entries[-1]
+            _, more = await store.read(room, last.seq, min(ENTRIES_AT_ONCE, head.seq - last.seq))
+            if not more or more[0].previous_id != last.id:
+                break  # A round was archived, and the journal trimmed.
+            entries += more
+        if entries[-1].id == head.id:
+            replays = [(number, await store.replay(room, number)) for number in rounds]
+            return WholeRoom(room, outline, entries, [(number, text) for number, text in replays if text is not None])
+    raise StoreUnavailable(f"Room {room} was archived each time that it was read. Try again.")
+
+
+async def write_room(store: Store, whole: WholeRoom) -> None:
+    """The room appears all at once, at the end. One that the store already has is left as it is."""
+    for first in range(0, len(whole.entries), ENTRIES_AT_ONCE):
+        await store.stage(whole.id, whole.entries[first : first + ENTRIES_AT_ONCE], [], afresh=not first)
+    for replay in whole.replays:
+        await store.stage(whole.id, [], [replay])
+    await store.unveil(whole.id, whole.outline, whole.entries[-1])

@@ -1,0 +1,94 @@
+"""Redis with a password, with TLS, and as a cluster of real nodes."""
+
+import time
+
+import redis
+import trustme
+
+from support.processes import Redis, free_port
+
+SLOTS = 16_384
+PASSWORD = "s3cret/pass"
+PASSWORD_IN_URL = "s3cret%2Fpass"
+
+
+def wait_until(condition):
+    give_up = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < give_up, "Redis did not get there in 60 s"
+        time.sleep(0.02)
+
+
+class Node(Redis):
+    """A Redis with a folder of its own. With `ca` it takes only TLS and a password."""
+
+    def __init__(self, folder, *flags, ca=None):
+        folder.mkdir()
+        super().__init__(folder, *flags)
+        self.scheme, self.login, self.query = "redis", "", ""
+        if ca is not None:
+            ca.cert_pem.write_to_path(trusted := str(folder / "ca.pem"))
+            ca.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(own := str(folder / "own.pem"))
+            self.command += f"--port 0 --tls-port {self.port} --tls-auth-clients no --tls-cluster yes".split()
+            self.command += ["--tls-cert-file", own, "--tls-key-file", own, "--tls-ca-cert-file", trusted]
+            self.command += ["--requirepass", PASSWORD]
+            self.scheme, self.login, self.query = "rediss", f":{PASSWORD_IN_URL}@", f"?ssl_ca_certs={trusted}"
+        self.address = f"127.0.0.1:{self.port}"
+        self.url = f"{self.scheme}://{self.login}{self.address}{self.query}"
+        self._client = redis.Redis.from_url(self.url, decode_responses=True, protocol=2)
+
+    def call(self, *command):
+        return self._client.execute_command(*command)
+
+
+class Cluster:
+    """Starts and stops like a `Process`."""
+
+    def __init__(self, folder, *flags, tls=False):
+        self._folder, self._flags, self._ca = folder, flags, trustme.CA() if tls else None
+        self.nodes = []
+        for _ in range(3):
+            self._add_node()
+        first = self.nodes[0]
+        self.url = f"{first.scheme}+cluster://{first.login}{first.address}{first.query}"
+
+    def start(self):
+        for place, node in enumerate(self.nodes):
+            node.start()
+            node.call("CLUSTER", "SET-CONFIG-EPOCH", place + 1)
+            node.call("CLUSTER", "ADDSLOTSRANGE", SLOTS * place // 3, SLOTS * (place + 1) // 3 - 1)
+            self._introduce(node)
+        self.wait_until_whole()
+        return self
+
+    def kill(self):
+        for node in self.nodes:
+            if node.child:
+                node.kill()
+
+    def wait_until_whole(self):
+        wait_until(lambda: all("cluster_state:ok" in node.call("CLUSTER", "INFO") for node in self.nodes))
+
+    def home_of(self, slot):
+        ranges = self.nodes[0].call("CLUSTER", "SLOTS")
+        [port] = [primary[1] for first, last, primary, *_ in ranges if first <= slot <= last]
+        return next(node for node in self.nodes if node.port == port)
+
+    def add_replica_of(self, primary):
+        replica, name = self._add_node().start(), primary.call("CLUSTER", "MYID")
+        self._introduce(replica)
+        wait_until(lambda: name in replica.call("CLUSTER", "NODES"))
+        replica.call("CLUSTER", "REPLICATE", name)
+        wait_until(lambda: replica.call("INFO", "replication").get("master_link_status") == "up")
+        return replica
+
+    def _add_node(self):
+        bus_port = free_port()
+        flags = f"--cluster-enabled yes --cluster-port {bus_port} --repl-diskless-sync-delay 0".split()
+        self.nodes.append(node := Node(self._folder / f"node-{len(self.nodes)}", *flags, *self._flags, ca=self._ca))
+        node.bus_port = bus_port
+        return node
+
+    def _introduce(self, node):
+        for other in self.nodes[: self.nodes.index(node)]:
+            node.call("CLUSTER", "MEET", "127.0.0.1", other.port, other.bus_port)
