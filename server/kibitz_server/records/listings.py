@@ -18,6 +18,12 @@ def results_table(room: str) -> str:
     return f"results:{room}"
 
 
+def owner_of(table: str) -> str | None:
+    """The room whose own table this is."""
+    room = table.partition(":")[2]
+    return room if table in (results_table(room), _listings(room)) else None
+
+
 async def note(store: Store, room: str, table: str, key: str) -> None:
     """Call this before the row is put."""
     await store.put(_listings(room), f"{table}/{key}", orjson.dumps([table, key]).decode())

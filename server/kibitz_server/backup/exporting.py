@@ -1,0 +1,53 @@
+"""From a store to a file. It only reads, a little at a time, so servers play on."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
+from typing import BinaryIO
+
+from kibitz_server.backup.file import End, RoomRecord, RowsRecord, Writer
+from kibitz_server.records import listings
+from kibitz_server.stores.errors import RoomGone
+from kibitz_server.stores.store import Store
+from kibitz_server.stores.whole_rooms import read_room
+
+AT_ONCE = 32
+
+OnProgress = Callable[[str, int, int], None]
+"""Takes the name of a stage, how much of it is done, and how much there is."""
+
+
+async def export_store(store: Store, file: BinaryIO, on_progress: OnProgress) -> End:
+    """Each stage begins after the one before has ended, which is the reverse of the order in which a server writes.
+
+    So the file has the results of every round that it has as archived, and a listing for every row that names a room.
+    """
+    writer = Writer(file, store.now())
+
+    async def copy(stage: str, names: set[str], one: Callable[[str], Awaitable[None]]) -> None:
+        ordered = sorted(names)
+        for first in range(0, len(ordered), AT_ONCE):
+            on_progress(stage, first, len(ordered))
+            await asyncio.gather(*map(one, ordered[first : first + AT_ONCE]))
+        on_progress(stage, len(ordered), len(ordered))
+
+    copy_room, copy_table = partial(_copy_room, store, writer), partial(_copy_table, store, writer)
+    await copy("Rooms", (await store.backend.names()).rooms, copy_room)
+    tables = (await store.backend.names()).tables
+    await copy("Shared tables", {table for table in tables if not listings.owner_of(table)}, copy_table)
+    tables = (await store.backend.names()).tables
+    await copy("Rooms' tables", {table for table in tables if listings.owner_of(table)}, copy_table)
+    return writer.finish()
+
+
+async def _copy_room(store: Store, writer: Writer, room: str) -> None:
+    with suppress(RoomGone):
+        writer.add(RoomRecord(await read_room(store, room)))
+
+
+async def _copy_table(store: Store, writer: Writer, table: str) -> None:
+    after = ("", "")
+    while rows := await store.scan(table, after=after):
+        writer.add(RowsRecord(table, rows))
+        after = (rows[-1].order, rows[-1].key)
