@@ -2,25 +2,29 @@
 
 import argparse
 import asyncio
-import os
 import sys
 from functools import partial
 
 from kibitz_cli.errors import CommandError
 from kibitz_cli.serving.addresses import bind, lan_url, local_url
+from kibitz_cli.serving.games import games_from
 from kibitz_cli.serving.process import Companion, run_server
+from kibitz_cli.serving.supervisor import run_workers
+from kibitz_cli.serving.worker import Orders
 from kibitz_cli.settings_flags import add_flag, add_settings_flags, settings_from
-from kibitz_cli.word_flags import add_word_flags, apply_word_flags
-from kibitz_engines.game import AnyGame
+from kibitz_cli.word_flags import add_word_flags
 from kibitz_server import Settings, create_app
-from kibitz_server.games import GameError, installed_games, load_game
-from kibitz_server.stores.errors import StoreError
+from kibitz_server.games import GameError
+from kibitz_server.stores.errors import StoreError, StoreMisconfigured, StoreUnavailable
 from kibitz_server.stores.opening import store_at
+
+MOST_WORKERS = 256
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_flag(parser, "host", "127.0.0.1", "the address to listen on; 0.0.0.0 lets other devices in", "ADDRESS")
     add_flag(parser, "port", 8000, "the port to listen on; 0 picks a free one")
+    add_flag(parser, "workers", 0, "serve from this many supervised processes, on Redis; 0 serves from this one")
     add_flag(parser, "game", (), "also serve this game, from the current folder or installed", "MODULE:CLASS")
     add_flag(parser, "demo", False, "keep one public game of each kind running, played by bots")
     add_flag(parser, "trusted-proxies", (), "addresses or networks whose X-Forwarded-For is believed")
@@ -29,42 +33,63 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    if not 0 <= arguments.port <= 65_535:
-        raise CommandError(f"--port must be from 0 to 65535, not {arguments.port}.")
+    _check(arguments)
+    # With workers this socket only keeps the port. Binding it fails if any server has it, even one with workers.
     listener = bind(arguments.host, arguments.port)
-    public_url = arguments.public_url or lan_url(listener) or ""
-    settings = settings_from(arguments, public_url=public_url, loopback_only=not public_url)
+    # Behind a proxy, this machine's own address is not the one that others use.
+    proxied = bool(arguments.trusted_proxies)
+    public_url = arguments.public_url or (None if proxied else lan_url(listener)) or ""
+    settings = settings_from(arguments, public_url=public_url, loopback_only=not (public_url or proxied))
     try:
-        app = create_app(settings, _games(arguments))
-        store, warnings = asyncio.run(_inspect_store(settings))
-        companions: list[Companion] = [partial(_announce, local_url(listener), public_url, store, warnings)]
+        app = create_app(settings, games_from(arguments))
+        about_store = asyncio.run(_inspect_store(settings, may_be_away=arguments.workers > 0))
+        companions: list[Companion] = [
+            partial(_announce, local_url(listener), arguments.workers, settings, about_store)
+        ]
         if arguments.demo:
             from kibitz_cli.demo import run_demo
 
             companions.append(partial(run_demo, local_url(listener)))
-        run_server(app, settings, listener, arguments.trusted_proxies, companions)
+        if arguments.workers:
+            orders = Orders(arguments, settings, listener.family, listener.getsockname())
+            run_workers(arguments.workers, orders, companions)
+        else:
+            run_server(app, settings, listener, arguments.trusted_proxies, companions)
     except (GameError, StoreError) as error:
         raise CommandError(str(error)) from None
 
 
-def _games(arguments: argparse.Namespace) -> list[type[AnyGame]]:
-    installed = installed_games()
-    if arguments.game:
-        sys.path.insert(0, os.getcwd())
-    return apply_word_flags(arguments, [*installed, *map(load_game, arguments.game)])
+def _check(arguments: argparse.Namespace) -> None:
+    if not 0 <= arguments.port <= 65_535:
+        raise CommandError(f"--port must be from 0 to 65535, not {arguments.port}.")
+    if not 0 <= arguments.workers <= MOST_WORKERS:
+        raise CommandError(f"--workers must be from 0 to {MOST_WORKERS}, not {arguments.workers}.")
+    if arguments.workers and "://" not in arguments.store:
+        raise CommandError(
+            f"--workers needs a Redis, as {arguments.store} serves one process. Add --store redis://HOST."
+        )
+    if arguments.workers and sys.platform != "linux":
+        raise CommandError("--workers needs Linux, which shares out a port's connections. Run servers behind a proxy.")
 
 
-async def _inspect_store(settings: Settings) -> tuple[str, list[str]]:
+async def _inspect_store(settings: Settings, *, may_be_away: bool) -> list[str]:
     async with store_at(settings.store, serving=True) as store:
-        await store.check()
-        return store.backend.description, await store.backend.warnings()
+        try:
+            await store.check()
+            warnings = await store.backend.warnings()
+        except StoreUnavailable as error:
+            if isinstance(error, StoreMisconfigured) or not may_be_away:
+                raise
+            warnings = [f"{str(error).rstrip('.')}. /readyz fails until it answers."]
+        return [f"Rooms are stored in {store.backend.description}", *(f"Warning: {text}" for text in warnings)]
 
 
-async def _announce(url: str, public_url: str, store: str, warnings: list[str]) -> None:
-    others = (
-        f"Other devices: {public_url}"
-        if public_url
-        else "Only this machine can connect. For phones, add --host 0.0.0.0"
-    )
-    lines = [f"Kibitz is serving at {url}", others, f"Rooms are stored in {store}"]
-    print(*lines, *(f"Warning: {warning}" for warning in warnings), sep="\n", flush=True)
+async def _announce(url: str, workers: int, settings: Settings, about_store: list[str]) -> None:
+    lines = [f"Kibitz is serving at {url}"]
+    if settings.public_url:
+        lines.append(f"Other devices: {settings.public_url}")
+    elif settings.loopback_only:
+        lines.append("Only this machine can connect. For phones, add --host 0.0.0.0")
+    if workers:
+        lines.append(f"Workers: {workers}")
+    print(*lines, *about_store, sep="\n", flush=True)
