@@ -1,0 +1,147 @@
+"""Runs `kibitz load` against three servers and a Redis of its own, on loopback, while it breaks them."""
+
+import argparse
+import asyncio
+import json
+import shutil
+import signal
+import sys
+import time
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+from random import Random
+from subprocess import PIPE
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from faults import Fault, kill_server, schedule
+from rig import ENVIRONMENT, KIBITZ, Rig, RigError, running_rig
+
+LISTED_GAP_SECONDS = 0.25
+"""The load tester lists no shorter wait."""
+LONGEST_FAULT_SECONDS = 30
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser("scripts/chaos", description=__doc__)
+    parser.add_argument("--rooms", type=int, default=200, help="each with a player and two spectators (default 200)")
+    parser.add_argument("--rate", type=float, default=2, help="moves a second in each room (default 2)")
+    parser.add_argument("--faults", type=int, default=102, help="of six kinds, in equal shares (default 102)")
+    parser.add_argument("--seed", type=int, default=1, help="fixes the faults, their order and their lengths")
+    parser.add_argument(
+        "--max-resume", type=float, default=2, metavar="S", help="fail if play takes longer to resume after a kill"
+    )
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="copy the logs and the load report here")
+    return parser.parse_args()
+
+
+async def run(arguments: argparse.Namespace, folder: Path) -> list[tuple[Fault, float]]:
+    """Returns each fault with its time."""
+    task = asyncio.current_task()
+    assert task is not None
+    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+    async with running_rig(folder) as rig:
+        load = await start_load(rig, arguments, folder)
+        try:
+            assert load.stderr is not None
+            said = b""
+            while b"Playing" not in said and (line := await load.stderr.readline()):
+                said += line
+            ending = asyncio.create_task(load.communicate())
+            done = await inflict(rig, arguments) if b"Playing" in said else []
+            with suppress(ProcessLookupError):
+                load.terminate()  # It ends play, and then checks.
+            said += (await ending)[1]
+        finally:
+            with suppress(ProcessLookupError):
+                load.kill()
+    if not (folder / "load.json").exists():
+        raise RigError(f"kibitz load failed:\n{said.decode()}")
+    return done
+
+
+async def start_load(rig: Rig, arguments: argparse.Namespace, folder: Path) -> asyncio.subprocess.Process:
+    flags = {
+        "url": ",".join(server.url for server in rig.servers),
+        "game": "minesweeper,wordle,roguelike",
+        "rooms": arguments.rooms,
+        "spectators": 2,
+        "rate": arguments.rate,
+        "churn": 1,
+        "ramp": 1 + arguments.rooms / 100,
+        "duration": (arguments.faults + 1) * LONGEST_FAULT_SECONDS,
+        "timeout": 2,
+        "settle": 30,
+        "seed": arguments.seed,
+        "json": folder / "load.json",
+        "html": folder / "load.html",
+    }
+    with (folder / "load.log").open("w") as log:
+        command = [*KIBITZ, "load", *(f"--{flag}={value}" for flag, value in flags.items())]
+        return await asyncio.create_subprocess_exec(*command, env=ENVIRONMENT, stdout=log, stderr=PIPE)
+
+
+async def inflict(rig: Rig, arguments: argparse.Namespace) -> list[tuple[Fault, float]]:
+    random, done = Random(arguments.seed), []
+    for number, fault in enumerate(schedule(arguments.faults, random), 1):
+        await asyncio.sleep(random.uniform(0.2, 0.8))
+        print(f"{number:4} {fault.__name__}", file=sys.stderr, flush=True)
+        done.append((fault, time.time()))
+        await fault(rig, random)
+    await asyncio.sleep(1)
+    return done
+
+
+def resume_seconds(report: Any, killed_at: float, rate: float) -> float:
+    """An upper bound on the time from a kill until every room has had a move answered.
+
+    Each room has a move due within one interval. Either it was answered soon, or the report lists its wait.
+    """
+    due_by = killed_at + 1 / rate
+    ends = [gap["at"] + gap["ms"] / 1000 for room in report["rooms"] for gap in room["gaps"] if gap["at"] <= due_by]
+    return float(max([due_by + LISTED_GAP_SECONDS, *ends]) - killed_at)
+
+
+def judge(arguments: argparse.Namespace, folder: Path, done: list[tuple[Fault, float]]) -> bool:
+    report = json.loads((folder / "load.json").read_text())
+    checks, total = report["checks"], report["total"]
+    resumes = sorted(resume_seconds(report, at, arguments.rate) for fault, at in done if fault is kill_server) or [0]
+    tracebacks = sum(log.read_text().count("Traceback") for log in folder.glob("server-*.log"))
+    kinds = ", ".join(f"{count} {name}" for name, count in sorted(Counter(f.__name__ for f, _ in done).items()))
+    lines = {
+        "Faults": f"{len(done)} in {report['played_s']:.0f} s ({kinds})",
+        "Moves acknowledged": f"{total['moves']['acked']:,} in {arguments.rooms} rooms",
+        "Moves checked": f"{checks['moves_checked']:,}",
+        "Boards checked": f"{checks['boards_checked']:,}",
+        "Moves lost": checks["moves_lost"],
+        "Moves counted twice": checks["moves_twice"],
+        "Boards differing": checks["boards_differing"],
+        "Left unchecked": checks["unchecked"],
+        "Server tracebacks": tracebacks,
+        "Resumed after a kill": f"within {resumes[-1]:.2f} s (median {resumes[len(resumes) // 2]:.2f} s)",
+    }
+    passed = bool(report["passed"]) and not tracebacks and resumes[-1] <= arguments.max_resume
+    print(*(f"{name:22}{value}" for name, value in lines.items()), *checks["problems"], sep="\n")
+    print("Passed" if passed else "FAILED" + ("" if arguments.keep else ". With --keep, the logs stay."))
+    return passed
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    if not shutil.which("redis-server"):
+        sys.exit("This needs redis-server, 7.0 or later.")
+    with TemporaryDirectory(prefix="kibitz-chaos-") as name:
+        try:
+            return 0 if judge(arguments, Path(name), asyncio.run(run(arguments, Path(name)))) else 3
+        except RigError as error:
+            sys.exit(str(error))
+        except (KeyboardInterrupt, asyncio.CancelledError):
+            return 130
+        finally:
+            if arguments.keep:
+                shutil.copytree(name, arguments.keep, dirs_exist_ok=True)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

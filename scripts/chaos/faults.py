@@ -1,0 +1,57 @@
+"""The faults. Each returns once whatever it broke runs again."""
+
+import asyncio
+import signal
+from collections.abc import Awaitable, Callable
+from random import Random
+
+from rig import Rig
+
+RECOVERY_SECONDS = 2.0
+"""Left alone after a kill, so that the wait for play to resume is that fault's and not the next one's."""
+
+
+async def kill_server(rig: Rig, random: Random) -> None:
+    program = random.choice(rig.servers).program
+    await program.kill()
+    await asyncio.sleep(1)  # Its players must move to another server, and not just wait for this one.
+    await asyncio.gather(program.start(), asyncio.sleep(RECOVERY_SECONDS - 1))
+
+
+async def freeze_server(rig: Rig, random: Random) -> None:
+    """Some freezes outlast the timeouts, so the server wakes with moves that were since sent elsewhere."""
+    program = random.choice(rig.servers).program
+    program.signal(signal.SIGSTOP)
+    await asyncio.sleep(random.uniform(0.2, 3.5))
+    program.signal(signal.SIGCONT)
+    await program.ready()
+
+
+async def kill_redis(rig: Rig, random: Random) -> None:
+    await rig.redis.kill()
+    await asyncio.sleep(random.uniform(0, 2))
+    await rig.redis.start()
+    await asyncio.sleep(RECOVERY_SECONDS)
+
+
+async def cut_store(rig: Rig, random: Random) -> None:
+    await random.choice(rig.servers).to_store.cut(random.uniform(0, 0.3))
+
+
+async def flush_scripts(rig: Rig, random: Random) -> None:
+    await rig.redis_client.script_flush()
+
+
+async def drop_sockets(rig: Rig, random: Random) -> None:
+    await random.choice(rig.servers).from_clients.cut(random.uniform(0, 0.3))
+
+
+Fault = Callable[[Rig, Random], Awaitable[None]]
+FAULTS: list[Fault] = [kill_server, freeze_server, kill_redis, cut_store, flush_scripts, drop_sockets]
+
+
+def schedule(count: int, random: Random) -> list[Fault]:
+    """Each kind as often as the others, in a random order."""
+    faults = [FAULTS[number % len(FAULTS)] for number in range(count)]
+    random.shuffle(faults)
+    return faults
