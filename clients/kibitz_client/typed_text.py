@@ -1,7 +1,8 @@
 """Gives what a person typed the type that a game's JSON Schema asks for."""
 
-import json
 from typing import Any
+
+import orjson
 
 
 def typed(text: str, schema: dict[str, Any], name: str) -> Any:
@@ -16,6 +17,6 @@ def typed(text: str, schema: dict[str, Any], name: str) -> Any:
                 if str(value).lower() == text.lower():
                     return value
     try:
-        return json.loads(text.lower() if text.lower() in ("true", "false") else text, parse_constant=str)
-    except (ValueError, RecursionError):
+        return orjson.loads(text.lower() if text.lower() in ("true", "false") else text)
+    except ValueError:
         return text

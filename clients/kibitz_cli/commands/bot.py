@@ -6,7 +6,7 @@ from kibitz_cli.autoplay import play_round
 from kibitz_cli.errors import CommandError
 from kibitz_cli.terminal.finding import add_seat_flags, links_to, locate, run_client, take_seat
 from kibitz_cli.terminal.parts import clock
-from kibitz_cli.terminal.text import harmless
+from kibitz_cli.terminal.text import harmless, make_console, plain
 from kibitz_client import Client, Room
 from kibitz_client.bots import STRATEGIES
 
@@ -26,7 +26,7 @@ def run(arguments: Namespace) -> None:
 
 
 async def _play(arguments: Namespace) -> None:
-    link = locate(arguments.target, arguments.url)
+    console, link = make_console(), locate(arguments.target, arguments.url)
     async with Client(link.url) as client:
         seat = await take_seat(client, link, arguments, bot=True)
         async with client.play(seat) as room:
@@ -34,11 +34,11 @@ async def _play(arguments: Namespace) -> None:
             game = next(game for game in await client.games() if game["name"] == shown["game"])
             _check_playable(room)
             for label, url in (await links_to(client, seat, shown["mode"])).items():
-                print(harmless(f"{label} {url}"), flush=True)
+                console.print(plain(f"{label} {url}"), soft_wrap=True)
             for played in count(1):
                 await _begin(room, max(2, game["min_seats"]), arguments.speed)
                 await play_round(room, arguments.speed)
-                print(harmless(_result(room)), flush=True)
+                console.print(plain(_result(room)))
                 if played == arguments.rounds:
                     return
                 await _next_round(room, arguments.speed)

@@ -1,6 +1,5 @@
 import json
 import os
-import sys
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
@@ -85,7 +84,7 @@ def run(arguments: Namespace) -> int:
             raise CommandError(f"cannot write {path}")
     try:
         scenario = read_scenario(arguments.scenario, flags, default_url())
-        display = LiveDisplay(scenario, make_console(sys.stderr))
+        display = LiveDisplay(scenario, make_console(stderr=True))
         with display.live:
             report = run_load(scenario, dict(arguments.option), display)
     except LoadError as error:

@@ -80,10 +80,11 @@ async def _redraw(screen: Screen, changed: asyncio.Event) -> None:
 
 
 async def _print_each_change(screen: Screen) -> None:
-    printed = None
+    view, printed = screen.room.view, None
     async for _ in screen.room.updates():
-        if printed != screen.room.view.seq:
-            printed = screen.room.view.seq
+        # One entry can bring a move's diff and then the round's end.
+        if printed != (state := (view.seq, view.room["round"], view.room["phase"])):
+            printed = state
             screen.console.print(screen.frame(), "")
 
 

@@ -1,7 +1,9 @@
 """Keeps other people's text from acting on the terminal."""
 
 import re
-from typing import IO
+import sys
+from io import TextIOWrapper
+from typing import cast
 
 from rich.console import Console
 from rich.text import Text
@@ -19,5 +21,7 @@ def plain(value: object, style: str = "") -> Text:
     return Text(harmless(value), style)
 
 
-def make_console(file: IO[str] | None = None) -> Console:
-    return Console(file=file, markup=False, emoji=False, highlight=False)
+def make_console(*, stderr: bool = False) -> Console:
+    # A redirected stream may have an encoding without a name's letters, or the board's symbols.
+    cast(TextIOWrapper, sys.stdout).reconfigure(errors="replace")
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)

@@ -1,5 +1,6 @@
 """Makes a scenario from a TOML file and flags, and names the key of any mistake."""
 
+import json
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
@@ -29,6 +30,8 @@ _UNIT_OF = {
 def read_scenario(path: Path | None, flags: Mapping[str, Any], default_url: str = DEFAULT_URL) -> Scenario:
     """Flags win over the file. A group's key at the top of the file is the default for all groups."""
     top = _read_file(path) if path else {}
+    if path and not top:
+        raise LoadError(f"{path} has no keys")
     _check_keys(top, (*RUN_KEYS, *GROUP_KEYS, "group"), "")
     tables = top.get("group", [{}])
     tables = [tables] if isinstance(tables, dict) else tables
@@ -103,6 +106,10 @@ def _groups(keys: Json, where: str) -> list[Group]:
 
 
 def _check_group(group: Group, scenario: Scenario, where: str) -> None:
+    try:
+        json.dumps(group.options, allow_nan=False)
+    except (TypeError, ValueError):
+        raise LoadError(f"{where}`options` cannot hold a date, nan or inf. Put it in quotes to make it text.") from None
     if group.mode == "solo" and group.players > 1:
         raise LoadError(f"{where}`players` must be 1 in the mode solo")
     if group.join_at is None and group.join_over:
