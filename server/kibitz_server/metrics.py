@@ -14,6 +14,7 @@ class Metrics:
         ProcessCollector(registry=self._registry)
         self.connections = self._gauge("connections", "Open sockets")
         self.rooms = self._gauge("rooms", "Rooms in memory, once for each process that has one open")
+        self.tasks = self._gauge("tasks", "Background tasks")
         self.moves = self._counter("moves", "Moves stored and acknowledged")
         self.refusals = self._counter("refusals", "Errors sent, over sockets and HTTP", "code")
         self.skipped_viewers = self._counter("skipped_viewers", "Times that a viewer fell behind and was skipped")

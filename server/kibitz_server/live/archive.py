@@ -18,7 +18,7 @@ from kibitz_server.rooms.recording import Recorder, StoredReplay
 from kibitz_server.rooms.room import Room
 from kibitz_server.stores.errors import StoreUnavailable
 
-BUSY_SECONDS = 0.001
+BUSY_SECONDS = 0.002
 
 
 class _Replayed(NamedTuple):
@@ -70,10 +70,11 @@ async def _replay(context: Context, room_id: str, up_to: int) -> _Replayed | Non
         _, entries = await context.store.read(room_id, room.state.seq)
         if not entries or not room.is_next(entries[0]):
             return None
-        rest_at = time.monotonic() + BUSY_SECONDS
+        began = time.monotonic()
         for entry in entries[: up_to - room.state.seq]:
             room.apply(entry, recorder.on_change)
-            if time.monotonic() > rest_at:
-                await asyncio.sleep(0)
-                rest_at = time.monotonic() + BUSY_SECONDS
+            if (busy := time.monotonic() - began) > BUSY_SECONDS:
+                # A move takes several turns of the loop, so one turn's rest would not let it through.
+                await asyncio.sleep(busy)
+                began = time.monotonic()
     return _Replayed(room, recorder)

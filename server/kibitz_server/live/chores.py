@@ -22,7 +22,7 @@ def start_chores(registry: Registry) -> None:
     context = registry.context
     context.tasks.spawn(_every(1, partial(_sweep, registry)))
     context.tasks.spawn(_every(60, partial(_tidy, context)))
-    context.tasks.spawn(_every(0, partial(_measure_lag, context)))
+    context.tasks.spawn(_every(0, partial(_measure_loop, context)))
     if context.outbox is not None:
         context.tasks.spawn(_every(1, context.outbox.retry))
 
@@ -63,7 +63,8 @@ async def _tidy(context: Context) -> None:
     await expire_puzzles(context)
 
 
-async def _measure_lag(context: Context) -> None:
+async def _measure_loop(context: Context) -> None:
+    context.metrics.tasks.set(len(context.tasks))
     began = time.monotonic()
     await asyncio.sleep(LAG_SECONDS)
     context.metrics.loop_lag_seconds.observe(max(0.0, time.monotonic() - began - LAG_SECONDS))

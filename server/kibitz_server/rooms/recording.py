@@ -44,7 +44,7 @@ class _Track:
         self._began_at, self._at_ms = room.round.state.began_at, 0
         start = {"type": "snapshot", "you": None, "now": self._began_at, "elapsed_ms": 0, **self._whole()}
         self._start = orjson.dumps({**start, "seq": room.round.state.first_seq})
-        self._seen = RoomView.of(start)
+        self._seen, self._steps_seen = RoomView.of(start), 0
         self._steps: list[bytes] = []
 
     def add(self, change: Change) -> None:
@@ -53,7 +53,6 @@ class _Track:
         else:
             step = (change if self._masked else replace(change, masked=None)).seen_by(None)
         if step["boards"] or step.get("room"):
-            self._seen.apply(step)
             self._at_ms = max(self._at_ms, change.at - self._began_at)
             self._steps.append(orjson.dumps({"at_ms": self._at_ms, **step}))
 
@@ -64,6 +63,9 @@ class _Track:
         return {"room": self._room.view(), "boards": self._room.round.views(masked=self._masked)}
 
     def _step_to(self, whole: Json) -> Json:
+        for step in self._steps[self._steps_seen :]:
+            self._seen.apply(orjson.loads(step))
+        self._steps_seen = len(self._steps)
         boards: Json = {}
         for name, view in whole["boards"].items():
             old = self._seen.boards.get(name)

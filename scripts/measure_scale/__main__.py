@@ -1,0 +1,45 @@
+"""Measures one server and its Redis on loopback. Needs Linux, two cores, redis-server and the dev extra."""
+
+import argparse
+import asyncio
+import os
+import resource
+
+import crowds
+import growth
+import neighbours
+from rig import CLIENT_CORE
+
+MEASUREMENTS = {
+    measurement.__name__: measurement
+    for measurement in (
+        crowds.players_first,
+        crowds.sockets,
+        crowds.join_storm,
+        neighbours.first_click,
+        neighbours.hostile,
+        growth.tenfold,
+        growth.long_game,
+        growth.redis,
+        growth.churn,
+    )
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("scripts/measure_scale", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"the default is all of {', '.join(MEASUREMENTS)}")
+    names = parser.parse_args().names or list(MEASUREMENTS)
+    if unknown := [name for name in names if name not in MEASUREMENTS]:
+        parser.error(f"there is no measurement {unknown[0]}")
+    os.sched_setaffinity(0, {CLIENT_CORE})
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    for name in names:
+        print(f"{name}: {MEASUREMENTS[name].__doc__}", flush=True)
+        for figure, value in asyncio.run(MEASUREMENTS[name]()).items():
+            print(f"    {figure:58}{value:12,.{0 if value > 100 else 2}f}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

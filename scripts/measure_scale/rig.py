@@ -1,0 +1,123 @@
+"""A server and its Redis on one core. Their clients run on another."""
+
+import asyncio
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import psutil
+
+from kibitz_client import Client
+
+SERVER_CORE, CLIENT_CORE = min(os.sched_getaffinity(0)), max(os.sched_getaffinity(0))
+KIBITZ = [sys.executable, "-m", "kibitz_cli"]
+Figures = dict[str, float]
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return int(listener.getsockname()[1])
+
+
+def cpu_seconds(process: psutil.Process) -> float:
+    """Finer than `cpu_times`, which counts in hundredths."""
+    tasks = Path(f"/proc/{process.pid}/task").iterdir()
+    return sum(int((task / "schedstat").read_text().split()[0]) for task in tasks) / 1e9
+
+
+def p99(values: list[float]) -> float:
+    return sorted(values)[len(values) * 99 // 100]
+
+
+class Rig:
+    def __init__(self, folder: Path, client: Client, server: psutil.Process, redis: psutil.Process) -> None:
+        self.folder, self.client, self.server, self.redis = folder, client, server, redis
+
+    @property
+    def cpu(self) -> float:
+        return cpu_seconds(self.server) + cpu_seconds(self.redis)
+
+    @property
+    def mib(self) -> float:
+        return float(self.server.memory_info().rss / 2**20)
+
+    def socket_url(self, room: str) -> str:
+        return f"{self.client.url.replace('http', 'ws', 1).rstrip('/')}/ws/{room}"
+
+    async def metric(self, name: str) -> float:
+        lines = (line.split() for line in (await self.client.metrics()).splitlines())
+        return next(float(words[1]) for words in lines if words[0] == f"kibitz_{name}")
+
+    async def until_metric(self, name: str, value: float) -> None:
+        async with asyncio.timeout(120):
+            while await self.metric(name) != value:
+                await asyncio.sleep(0.2)
+
+    async def load(self, *groups: dict[str, Any], **run: Any) -> Any:
+        """Runs `kibitz load`, and returns its report."""
+        scenario, report = self.folder / "scenario.toml", self.folder / "report.json"
+        shared = {"url": self.client.url, "script": str(Path(__file__).with_name("flags.py")), "timeout": 60, **run}
+        scenario.write_text("\n[[group]]\n".join(map(_toml, [shared, *groups])))
+        command = [*KIBITZ, "load", str(scenario), "--json", str(report)]
+        ended = await asyncio.to_thread(subprocess.run, command, capture_output=True, text=True)
+        if ended.returncode:
+            sys.exit(f"kibitz load failed:\n{ended.stdout}{ended.stderr}")
+        return json.loads(report.read_text())
+
+    async def cpu_per_move(self, group: dict[str, Any], ramp: float) -> tuple[float, float]:
+        """Microseconds of the server and of Redis, over six steady seconds."""
+        loading = asyncio.create_task(self.load(group, ramp=ramp, duration=10))
+        await self.until_metric("connections", group["rooms"] * (1 + group["spectators"]))
+        await asyncio.sleep(3)
+        samples = []
+        for seconds in (6, 0):
+            samples.append((await self.metric("moves_total"), cpu_seconds(self.server), cpu_seconds(self.redis)))
+            await asyncio.sleep(seconds)
+        await loading
+        moves, server, redis = (after - before for before, after in zip(*samples, strict=True))
+        return server / moves * 1e6, redis / moves * 1e6
+
+
+def _toml(table: dict[str, Any]) -> str:
+    def text(value: Any) -> str:
+        return "{" + _toml(value).replace("\n", ", ") + "}" if isinstance(value, dict) else json.dumps(value)
+
+    return "\n".join(f"{key} = {text(value)}" for key, value in table.items())
+
+
+@asynccontextmanager
+async def running(*flags: object, rate_limits: bool = False) -> AsyncIterator[Rig]:
+    started: list[psutil.Popen] = []
+
+    def start(port: int, *command: object) -> psutil.Popen:
+        pinned = ["taskset", "-c", str(SERVER_CORE), *map(str, command), "--port", str(port)]
+        started.append(psutil.Popen(pinned, stdout=subprocess.DEVNULL))
+        for _ in range(300):
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", port)) == 0:
+                    return started[-1]
+            time.sleep(0.1)
+        sys.exit(f"{command[0]} did not start")
+
+    with TemporaryDirectory() as folder:
+        try:
+            store, port = free_port(), free_port()
+            redis = start(
+                store, "redis-server", "--bind", "127.0.0.1", "--save", "", "--appendonly", "yes", "--dir", folder
+            )
+            limits = "--rate-limits" if rate_limits else "--no-rate-limits"
+            server = start(port, *KIBITZ, "serve", "--store", f"redis://127.0.0.1:{store}", limits, *flags)
+            async with Client(f"http://127.0.0.1:{port}", timeout=60) as client:
+                yield Rig(Path(folder), client, server, redis)
+        finally:
+            for process in reversed(started):
+                process.kill()
+                process.wait()
