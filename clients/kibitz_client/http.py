@@ -15,7 +15,10 @@ from kibitz_protocol.views import Json
 class Http:
     def __init__(self, base: str, headers: Mapping[str, str], timeout: float) -> None:
         self._base = base
-        self._client = httpx.AsyncClient(headers=headers, timeout=timeout, trust_env=not is_loopback(base))
+        # This machine is never reached through the environment's proxy, but its SSL_CERT_FILE always counts.
+        self._client = httpx.AsyncClient(
+            headers=headers, timeout=timeout, verify=httpx.create_ssl_context(), trust_env=not is_loopback(base)
+        )
 
     async def close(self) -> None:
         await self._client.aclose()

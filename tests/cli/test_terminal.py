@@ -111,6 +111,12 @@ async def test_a_mistake_is_one_clear_line(client, words, message):
     assert message in run.err
 
 
+async def test_a_challenge_link_is_played_and_takes_no_options(client):
+    link = f"{client.url}/#/challenge/{await client.create_challenge('wordle', {'answer': 'apple'})}"
+    assert "are for a new room" in (await kibitz(client.url, "play", link, "-o", "hard")).err
+    assert "You won!" in (await kibitz(client.url, "play", link, typed="apple\n")).out
+
+
 async def test_the_demo_keeps_a_public_game_of_each_kind_and_clears_up(serve):
     server = serve("--no-rate-limits")
     async with Client(server.url) as client:

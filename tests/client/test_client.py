@@ -1,11 +1,15 @@
 import asyncio
 import signal
+import socket
 
 import pytest
+import trustme
+import uvicorn
 
 from kibitz_client import Client, Closed, Link, Refused, Seat, Unreachable
 from kibitz_client.feed import BACKLOG, Feed
 from kibitz_protocol import RoomView
+from kibitz_server import Settings, create_app
 from support.docs import code_blocks
 from support.processes import free_port
 
@@ -133,6 +137,27 @@ async def test_challenges_dailies_and_the_other_routes(client):
     assert "rooms" in await client.lobby("wordle")
     assert "<svg" in await client.qr(client.link(daily.room))
     assert "kibitz_" in await client.metrics() and await client.ready()
+
+
+async def test_a_private_certificate_is_trusted_only_once_it_is_named(tmp_path, monkeypatch):
+    authority, own = trustme.CA(), tmp_path / "own.pem"
+    authority.cert_pem.write_to_path(tmp_path / "authority.pem")
+    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(own)
+    app = create_app(Settings(store=str(tmp_path / "kibitz.db")))
+    server = uvicorn.Server(uvicorn.Config(app, ssl_certfile=own, log_config=None))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        url, serving = f"https://127.0.0.1:{listener.getsockname()[1]}", asyncio.create_task(server.serve([listener]))
+        try:
+            async with Client(url) as client:
+                with pytest.raises(Unreachable, match="CERTIFICATE_VERIFY_FAILED"):
+                    await client.games()
+            monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
+            async with Client(url) as client, client.play(await client.create("wordle", APPLE)) as room:
+                await room.move(guess("apple"))
+            assert room.board.status == "won"
+        finally:
+            server.should_exit = True
+            await serving
 
 
 async def test_a_reader_far_behind_skips_to_a_snapshot():

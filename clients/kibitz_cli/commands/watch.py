@@ -48,6 +48,7 @@ async def _list_rooms(client: Client) -> None:
     table = Table("", "game", "mode", "status", "watching", "players", box=None, header_style="dim", pad_edge=False)
     table.columns[0].header, table.columns[0].no_wrap = "room", True
     for room in rooms:
-        cells = (room["id"], room["game"], room["mode"], room["status"], room["viewers"], ", ".join(room["names"]))
+        names = ", ".join(room["names"]) + ("" if room["online"] else " (away)")
+        cells = (room["id"], room["game"], room["mode"], room["status"], room["viewers"], names)
         table.add_row(*map(plain, cells))
     console.print(table if rooms else "No public room is open. `kibitz bot wordle --public` makes one.")

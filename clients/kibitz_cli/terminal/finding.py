@@ -42,15 +42,6 @@ def locate(target: str, url: str) -> Link:
 
 async def take_seat(client: Client, link: Link, arguments: Namespace, *, bot: bool, daily: bool = False) -> Seat:
     name, target = arguments.name, arguments.target.strip()
-    if link.token and link.room:
-        return Seat(link.room, link.seat or "", link.token)
-    if link.room:
-        if not link.invite:
-            raise CommandError("That link is for watching. Use `kibitz watch`, or ask the host for the invite link.")
-        return await client.join(link.room, link.invite, name=name, bot=bot)
-    if link.challenge:
-        game = (await client.challenge(link.challenge))["game"]
-        return await client.create(game, challenge=link.challenge, name=name, public=arguments.public, bot=bot)
     games = {game["name"].lower(): game for game in await client.games()}
     if game := games.get(target.lower()):
         options = {key: typed(text, game["options"], key) for key, text in arguments.option}
@@ -59,8 +50,20 @@ async def take_seat(client: Client, link: Link, arguments: Namespace, *, bot: bo
             game["name"], options or None, mode=mode, name=name, public=arguments.public, bot=bot, daily=daily or None
         )
     unknown = f"{target!r} is no game and no join code here. The games are {', '.join(games)}."
-    found = await look_up_code(client, link.code or target, None if link.code else unknown)
-    return await client.join(found["room"], found["invite"], name=name, bot=bot)
+    if not (link.room or link.challenge):
+        found = await look_up_code(client, link.code or target, None if link.code else unknown)
+        link = link._replace(room=found["room"], invite=found["invite"])
+    if arguments.option or arguments.mode or daily or (arguments.public and link.room):
+        raise CommandError("-o, --mode, --daily and --public are for a new room, and this one is already set up.")
+    if link.challenge:
+        name_of_game = (await client.challenge(link.challenge))["game"]
+        return await client.create(name_of_game, challenge=link.challenge, name=name, public=arguments.public, bot=bot)
+    assert link.room
+    if link.token:
+        return Seat(link.room, link.seat or "", link.token)
+    if not link.invite:
+        raise CommandError("That link is for watching. Use `kibitz watch`, or ask the host for the invite link.")
+    return await client.join(link.room, link.invite, name=name, bot=bot)
 
 
 async def look_up_code(client: Client, code: str, if_unknown: str | None) -> Json:

@@ -75,6 +75,7 @@ class Player(Link):
                 self.send(action, planned)
             else:
                 self._count("idle")
+                await asyncio.sleep(0)  # A backlog of these must not hold up the other clients.
 
     async def ready(self) -> None:
         """Waits for a connection with no move in flight, and tries the next address if an answer is overdue."""
