@@ -88,7 +88,9 @@ class Worker:
         while (time := now()) < self._schedule.ends_at:
             await asyncio.sleep(PULSE_S)
             if time >= self._schedule.plays_at:
-                self._recorder.batch.lag.add(max(0, now() - time - PULSE_S) * 1000)
+                late = max(0, now() - time - PULSE_S)
+                for missed in range(1 + int(late / PULSE_S)):  # A long stall counts for each pulse that it took.
+                    self._recorder.batch.lag.add((late - missed * PULSE_S) * 1000)
         await wait_for(lambda: all(player.done for player in self._players), self._scenario.settle)
         for task, player in zip(playing, self._players, strict=True):
             task.cancel()
