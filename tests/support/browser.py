@@ -10,6 +10,11 @@ DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 720}, "has_touch": True, "is_mobile": True, "device_scale_factor": 2}
 # Chromium sends this name to loopback, yet gives it none of the features of a secure context: a LAN address in small.
 LAN_HOST = "kibitz.test"
+# The first four draw a window's own toolbar, which costs more than loading a page. This list replaces Playwright's.
+UNWANTED_FEATURES = [
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "InitialWebUI", "PreloadTopChromeWebUI"),
+    *("HttpsUpgrades", "MediaRouter", "OptimizationHints", "PaintHolding", "Translate"),
+]
 PATIENCE_MS = 30_000
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -19,6 +24,7 @@ expect.set_options(timeout=PATIENCE_MS)
 async def chromium():
     program = require("chromium", "apt install chromium")
     flags = [f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1", "--no-proxy-server", "--disable-gpu"]
+    flags.append(f"--disable-features={','.join(UNWANTED_FEATURES)}")
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=program, args=flags)
         try:

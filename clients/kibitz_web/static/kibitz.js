@@ -228,7 +228,8 @@ class Link {
 
   /**
    * @param {string} url @param {Settings} settings
-   * @param {{hello(): Json, receive(message: Json, first: boolean): void, lost(): void, ended(code: number): void}} owner
+   * @param {{hello(): Json, receive(message: Json, first: boolean): void,
+   *   lost(): void, ended(code: number): void}} owner
    */
   constructor(url, settings, owner) {
     this.#url = url;
@@ -371,7 +372,10 @@ export class Room {
     return () => void this.#listeners.delete(listener);
   }
 
-  /** Waits until the room has a view that passes `test`. @param {(view: View) => unknown} test @returns {Promise<View>} */
+  /**
+   * Waits until the room has a view that passes `test`.
+   * @param {(view: View) => unknown} test @returns {Promise<View>}
+   */
   until(test = () => true) {
     return new Promise((resolve, reject) => {
       const check = () => {

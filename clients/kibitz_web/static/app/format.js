@@ -8,8 +8,9 @@ export function clockText(ms) {
 
 /** A finishing time: `12.34 s`, or `1:05.20`. @param {number} ms */
 export function timeText(ms) {
-  const hundredths = String(Math.floor((ms % 1000) / 10)).padStart(2, "0");
-  return ms < 60_000 ? `${Math.floor(ms / 1000)}.${hundredths} s` : `${clockText(ms)}.${hundredths}`;
+  const rounded = Math.round(ms / 10) * 10;
+  const seconds = (rounded / 1000).toFixed(2);
+  return rounded < 60_000 ? `${seconds} s` : clockText(rounded) + seconds.slice(-3);
 }
 
 /** @param {number} count @param {string} one */

@@ -58,13 +58,18 @@ export function useRoom(open) {
   return live;
 }
 
-/** Hears the keys that are not meant for a form, a dialog or the browser. @param {(event: KeyboardEvent) => void} hear */
+const TAKES_KEYS = "input:not([readonly], [type=checkbox]), select, textarea, dialog";
+
+/**
+ * Hears the keys that are not meant for a form, a dialog or the browser.
+ * @param {(event: KeyboardEvent) => void} hear
+ */
 export function useKeys(hear) {
   const latest = useRef(hear);
   latest.current = hear;
   useLayoutEffect(() => {
     const listen = (/** @type {KeyboardEvent} */ event) => {
-      const taken = /** @type {Element} */ (event.target).closest("input, select, textarea, dialog");
+      const taken = /** @type {Element} */ (event.target).closest(TAKES_KEYS);
       if (!(taken || event.ctrlKey || event.metaKey || event.altKey)) latest.current(event);
     };
     addEventListener("keydown", listen);

@@ -29,7 +29,10 @@ async function importView({ name, view }) {
   }
 }
 
-/** A game's own module is a single file, so it is handed `html` and the hooks, and hands over its styles. @param {Json} module */
+/**
+ * A game's own module is a single file, so it is handed `html` and the hooks, and hands over its styles.
+ * @param {Json} module
+ */
 function adopt({ css, ...parts }) {
   if (css) {
     const sheet = new CSSStyleSheet();

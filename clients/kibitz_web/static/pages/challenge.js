@@ -15,19 +15,26 @@ const REFRESH_MS = 10_000;
 export default function Challenge({ id }) {
   const played = heldSeats().find((seat) => seat.challenge === id);
   const show = (/** @type {Json} */ { game, results }) => {
-    const accept = async () => holdSeat({ ...(await startGame(game, { challenge: id })), challenge: id });
+    const accept = async () =>
+      holdSeat({ ...(await startGame(game, { challenge: id, public: false })), challenge: id });
     return html`<div class="narrow">
       <${Heading} title="${gameNamed(game).title} challenge">Everyone with this link gets the same puzzle.<//>
       <div class="card stack">
         ${
           played
-            ? html`<div class="row"><a class="button primary" href=${href(`room/${played.room}`)}>Back to your game</a></div>`
+            ? html`<div class="row"><a
+              class="button primary"
+              href=${href(`room/${played.room}`)}
+            >Back to your game</a></div>`
             : html`<${Form} submit="Play the challenge" onSubmit=${accept}><${NameField} /><//>`
         }
         <hr />
         <${LinkField} label="Challenge link" link=${linkTo(`challenge/${id}`)} />
       </div>
-      <section class="card stack"><h2>How others did</h2><${ResultsTable} rows=${results} empty="Nobody has finished it yet." /></section>
+      <section class="card stack"><h2>How others did</h2><${ResultsTable}
+        rows=${results}
+        empty="Nobody has finished it yet."
+      /></section>
     </div>`;
   };
   return html`<${Loaded} from=${useLoad(() => client.challenge(id), [], REFRESH_MS)} show=${show} />`;

@@ -27,7 +27,11 @@ function DailyCard({ game, today }) {
         ${
           played
             ? html`<a class="button" href=${href(`room/${played.room}`)}>${RETURNS[played.status] ?? "Carry on"}</a>`
-            : html`<${BusyButton} look="primary" aria-label="Play today's ${game.title}" onClick=${() => startGame(game.name, { daily: true })}>Play<//>`
+            : html`<${BusyButton}
+              look="primary"
+              aria-label="Play today's ${game.title}"
+              onClick=${() => startGame(game.name, { daily: true })}
+            >Play<//>`
         }
         <a href=${href(`leaderboards/${game.name}`, { category: "daily", day: today })}>Today's best</a>
       </div>
@@ -40,7 +44,9 @@ export default function Daily() {
     <${Heading} title="Daily puzzles">
       ${dayText(server.today)}. Everyone gets the same ones, and they change at midnight (${server.time_zone}).
     <//>
-    <div class="cards">${games.map((game) => game.daily && html`<${DailyCard} game=${game} today=${server.today} />`)}</div>`;
+    <div class="cards">
+      ${games.map((game) => game.daily && html`<${DailyCard} game=${game} today=${server.today} />`)}
+    </div>`;
   // The tab may have been open since yesterday.
   return html`<${Loaded} from=${useLoad(loadSite, [], REFRESH_MS)} show=${show} />`;
 }

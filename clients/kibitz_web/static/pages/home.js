@@ -3,10 +3,11 @@ import { useLoad } from "../app/hooks.js";
 import { html, useEffect } from "../app/preact.js";
 import { href } from "../app/router.js";
 import { heldSeats, startGame } from "../app/seats.js";
-import { client, gameNamed, site } from "../app/server.js";
+import { client, site } from "../app/server.js";
 import { BusyButton } from "../ui/busy-button.js";
 import { blurbOf, GameArt } from "../ui/game-art.js";
 import { Icon } from "../ui/icon.js";
+import { LiveRooms, RoomLink } from "../ui/room-list.js";
 import { CodeForm } from "./join.js";
 
 const REFRESH_MS = 5000;
@@ -33,16 +34,13 @@ function LiveGames() {
   const rooms = value?.rooms.slice(0, 12) ?? [];
   return html`<section class="stack">
     <div class="row apart"><h2><span class="live-dot" />Live now</h2><a href="#/tv">Watch TV</a></div>
-    ${value && !rooms.length && html`<p class="empty">Nobody is playing in public. Choose Options on any game to list yours here.</p>`}
+    ${
+      value &&
+      !rooms.length &&
+      html`<p class="empty">Nobody is playing in public. Choose Options on any game to list yours here.</p>`
+    }
     ${!value && error && html`<p class="empty">${error.message}</p>`}
-    <ul class="room-list">
-      ${rooms.map(
-        (/** @type {Json} */ room) => html`<li key=${room.id}><a class="card" href=${href(`room/${room.id}`)}>
-          <div><b>${gameNamed(room.game).title}</b><small>${modeText(room.mode)} · <bdi>${room.names.join(", ")}</bdi></small></div>
-          <span class="badge"><${Icon} name="eye" />${room.viewers}<span class="unseen"> watching</span></span>
-        </a></li>`,
-      )}
-    </ul>
+    <${LiveRooms} rooms=${rooms} />
   </section>`;
 }
 
@@ -57,10 +55,10 @@ function OwnRooms() {
     <h2>Your latest rooms</h2>
     <ul class="room-list">
       ${seats.map(
-        (seat) => html`<li><a class="card" href=${href(`room/${seat.room}`)}>
-          <div><b>${gameNamed(seat.game).title}</b><small>${modeText(seat.mode)} · ${seat.over ? "finished" : "carry on"}</small></div>
-          <${Icon} name="play" />
-        </a></li>`,
+        ({ room, game, mode, over }) =>
+          html`<${RoomLink} id=${room} game=${game} mode=${mode} detail=${over ? "finished" : "carry on"}>
+            <${Icon} name="play" />
+          <//>`,
       )}
     </ul>
   </section>`;

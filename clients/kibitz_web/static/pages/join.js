@@ -15,7 +15,14 @@ export function CodeForm() {
   const [code, setCode] = useState("");
   return html`<div class="code-form">
     <${Form} submit="Join" onSubmit=${async () => go(await invitation(code))}>
-      <${Field} label="Room code" required autocapitalize="characters" spellcheck=${false} value=${code} onChange=${setCode} />
+      <${Field}
+        label="Room code"
+        required
+        autocapitalize="characters"
+        spellcheck=${false}
+        value=${code}
+        onChange=${setCode}
+      />
     <//>
   </div>`;
 }

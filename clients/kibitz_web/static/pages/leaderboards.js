@@ -9,22 +9,26 @@ import { Heading, Loading } from "../ui/states.js";
 
 /** @param {PageProps} props */
 export default function Leaderboards({ id, params: { category, day } }) {
-  const game = id || site.games[0].name;
+  const games = site.games.filter(({ modes }) => modes.includes("solo"));
+  const game = id || (games[0] ?? site.games[0]).name;
   const { value, error } = useLoad(() => client.leaderboard(game, { category, day }), [category, day]);
   // The choices stay in place, and keep the focus, while the next list loads.
   const last = useRef(value);
   last.current = value ?? last.current;
   const categories = Object.fromEntries(
-    (last.current?.categories ?? []).map((/** @type {string} */ name) => [name, humanised(name)]),
+    (last.current?.categories ?? []).map((/** @type {string} */ name) => [
+      name,
+      humanised(name).replace("-no-guess", ", no guessing"),
+    ]),
   );
   const filter = (/** @type {Json} */ changes) => redirect(href(`leaderboards/${game}`, { category, day, ...changes }));
 
   return html`
-    <${Heading} title="Leaderboards">Wins with no chosen secret, no peek and no bot. Each has its replay.<//>
+    <${Heading} title="Leaderboards">Solo wins with no chosen secret, no peek and no bot. Each has its replay.<//>
     <div class="filters">
       <${Choice}
         label="Game"
-        choices=${Object.fromEntries(site.games.map(({ name, title }) => [name, title]))}
+        choices=${Object.fromEntries(games.map(({ name, title }) => [name, title]))}
         value=${game}
         onChange=${(/** @type {string} */ name) => redirect(href(`leaderboards/${name}`, { day }))}
       />
@@ -34,10 +38,23 @@ export default function Leaderboards({ id, params: { category, day } }) {
         value=${day ? "day" : "all"}
         onChange=${(/** @type {string} */ period) => filter({ day: period === "day" && site.server.today })}
       />
-      ${day && html`<${Field} label="Day" type="date" value=${day} onChange=${(/** @type {string} */ next) => next && filter({ day: next })} />`}
+      ${
+        day &&
+        html`<${Field}
+          label="Day"
+          type="date"
+          value=${day}
+          onChange=${(/** @type {string} */ next) => next && filter({ day: next })}
+        />`
+      }
       ${
         Object.keys(categories).length > 0 &&
-        html`<${Choice} label="Category" choices=${categories} value=${category ?? last.current.category} onChange=${(/** @type {string} */ name) => filter({ category: name })} />`
+        html`<${Choice}
+          label="Category"
+          choices=${categories}
+          value=${category ?? last.current.category}
+          onChange=${(/** @type {string} */ name) => filter({ category: name })}
+        />`
       }
     </div>
     <div class="card">

@@ -28,8 +28,19 @@ export default function NewRoom({ id, params }) {
   return html`<div class="narrow">
     <${Heading} title=${mode === "race" ? "Host a race" : "New game"} />
     <div class="card stack">
-      <${Choice} label="Game" choices=${titles} value=${id} onChange=${(/** @type {string} */ name) => redirect(href(`new/${name}`, { mode }))} />
-      <${Choice} label="Mode" choices=${modes} value=${mode} hint=${MODE_HINTS[mode]} onChange=${(/** @type {string} */ name) => redirect(href(`new/${id}`, { mode: name }))} />
+      <${Choice}
+        label="Game"
+        choices=${titles}
+        value=${id}
+        onChange=${(/** @type {string} */ name) => redirect(href(`new/${name}`, { mode }))}
+      />
+      <${Choice}
+        label="Mode"
+        choices=${modes}
+        value=${mode}
+        hint=${MODE_HINTS[mode]}
+        onChange=${(/** @type {string} */ name) => redirect(href(`new/${id}`, { mode: name }))}
+      />
       <${RoomForm} game=${game} mode=${mode} />
     </div>
   </div>`;
@@ -53,6 +64,11 @@ function RoomForm({ game, mode }) {
     ${module && html`<${module.Options} game=${game} mode=${mode} value=${options} onChange=${setOptions} />`}
     <hr />
     <${NameField} />
-    <${Switch} label="List publicly" hint="Anyone can watch from the home page and on TV." value=${preferences().public} onChange=${list} />
+    <${Switch}
+      label="List publicly"
+      hint="Anyone can watch from the home page and on TV."
+      value=${preferences().public}
+      onChange=${list}
+    />
   <//>`;
 }

@@ -63,13 +63,24 @@ function Replay({ timeline, game, module, seat = "" }) {
   const stage = useMemo(
     () =>
       name
-        ? html`<${Stage} key=${name} game=${game} module=${module} room=${view.room} board=${view.boards[name]} clock=${clock} />`
+        ? html`<${Stage}
+          key=${name}
+          game=${game}
+          module=${module}
+          room=${view.room}
+          board=${view.boards[name]}
+          clock=${clock}
+        />`
         : html`<${Wall} view=${view} module=${module} linkOf=${showSeat} />`,
     [view, name],
   );
   useTitle(`Replay of ${game.title}`);
 
-  const picker = html`<select aria-label="Player" value=${seat} onChange=${(/** @type {FieldEvent} */ event) => redirect(showSeat(event.currentTarget.value))}>
+  const picker = html`<select
+    aria-label="Player"
+    value=${seat}
+    onChange=${(/** @type {FieldEvent} */ event) => redirect(showSeat(event.currentTarget.value))}
+  >
     <option value="">Everyone</option>
     ${players.map((each) => html`<option value=${each}>${seatName(room, each)}</option>`)}
   </select>`;
@@ -77,11 +88,19 @@ function Replay({ timeline, game, module, seat = "" }) {
     <div class="room-head">
       <h1>${game.title}</h1>
       <span class="badge">Replay · round ${room.round}</span>
-      ${room.mode === "race" ? picker : html`<bdi class="players">${players.map((each) => seatName(room, each)).join(", ")}</bdi>`}
+      ${
+        room.mode === "race"
+          ? picker
+          : html`<bdi class="players">${players.map((each) => seatName(room, each)).join(", ")}</bdi>`
+      }
       <a class="last" href=${href(`room/${room.id}`)}>Go to the room</a>
     </div>
     <div class="card transport" role="group" aria-label="Playback">
-      <button class="button primary" aria-label=${playing ? "Pause" : "Play"} onClick=${toggle}><${Icon} name=${playing ? "pause" : "play"} /></button>
+      <button
+        class="button primary"
+        aria-label=${playing ? "Pause" : "Play"}
+        onClick=${toggle}
+      ><${Icon} name=${playing ? "pause" : "play"} /></button>
       <input
         type="range"
         aria-label="Position"
@@ -93,7 +112,11 @@ function Replay({ timeline, game, module, seat = "" }) {
         onInput=${(/** @type {FieldEvent} */ event) => seek(event.currentTarget.valueAsNumber)}
       />
       <span>${clockText(at)} / ${clockText(timeline.length)}</span>
-      <select aria-label="Speed" value=${speed} onChange=${(/** @type {FieldEvent} */ event) => setSpeed(Number(event.currentTarget.value))}>
+      <select
+        aria-label="Speed"
+        value=${speed}
+        onChange=${(/** @type {FieldEvent} */ event) => setSpeed(Number(event.currentTarget.value))}
+      >
         ${SPEEDS.map((each) => html`<option value=${each}>${each}×</option>`)}
       </select>
     </div>

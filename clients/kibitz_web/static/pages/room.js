@@ -16,7 +16,8 @@ const tidyAddress = (id) => history.replaceState(null, "", href(`room/${id}`));
 
 /** @param {PageProps} props @returns {Promise<{seat?: Seat, invitedTo?: Json}>} */
 async function findWayIn({ id, params: { invite, seat, token } }) {
-  if (token) return { seat: holdSeat({ room: id, seat, token }) };
+  // A link's token is kept only once it has opened the room, so a bad one never replaces a good one.
+  if (token) return { seat: { room: id, seat, token } };
   // With accounts the site says whose seat it is. A stored token may be that of whoever logged in before.
   if (site.server.accounts) {
     const claim = client.join(id, invite);
@@ -69,7 +70,13 @@ export default function RoomEntrance(props) {
     };
     if (way.invitedTo) return html`<${Invitation} room=${way.invitedTo} invite=${params.invite} onJoin=${enter} />`;
     const page = (/** @type {RoomProps} */ room) => html`<${RoomPage} ...${room} held=${way.seat} />`;
-    return html`<${Connection} key=${way.seat?.token} id=${id} seat=${way.seat} onWatch=${() => enter(undefined)} show=${page} />`;
+    return html`<${Connection}
+      key=${way.seat?.token}
+      id=${id}
+      seat=${way.seat}
+      onWatch=${() => enter(undefined)}
+      show=${page}
+    />`;
   };
   return html`<${Loaded} from=${wayIn} show=${show} />`;
 }

@@ -35,7 +35,12 @@ function Screen({ live, view, game, module, code, invite }) {
     <div class="screen-head">
       <${Brand} />
       <h1>${game.title} <small>Round ${room.round}</small></h1>
-      ${code && room.phase !== "waiting" && !room.locked && html`<p>Join at <b>${joinAddress()}</b> with <b>${spaced(code)}</b></p>`}
+      ${
+        code &&
+        room.phase !== "waiting" &&
+        !room.locked &&
+        html`<p>Join at <b>${joinAddress()}</b> with <b>${spaced(code)}</b></p>`
+      }
       ${room.phase === "playing" && html`<${RaceClock} live=${live} room=${room} />`}
     </div>
     ${{ waiting: gathering, countdown: html`<${Countdown} live=${live} room=${room} />` }[String(room.phase)] ?? race}`;

@@ -3,28 +3,44 @@ import { html, useRef } from "../app/preact.js";
 import { client } from "../app/server.js";
 import { Connection } from "../room/connection.js";
 import { RoomPage } from "../room/room-page.js";
+import { LiveRooms } from "../ui/room-list.js";
 import { Loaded, Notice } from "../ui/states.js";
 
 const REFRESH_MS = 3000;
+const MOST_OTHERS = 5;
+const OFF_AIR = "TV follows the most watched public game, and tunes in as soon as one starts.";
 
-/** The most watched game in play. The one on air stays until it is over or has fewer viewers. @param {Json[]} rooms @param {string} onAir */
+/**
+ * The most watched game in play. The one on air stays until it is over or has fewer viewers.
+ * @param {Json[]} rooms @param {string} onAir
+ */
 function pickChannel(rooms, onAir) {
-  const inPlay = rooms.filter((room) => room.status === "playing");
-  const candidates = inPlay.length ? inPlay : rooms;
+  // A game that everyone has left still says `playing`.
+  const tests = [
+    (/** @type {Json} */ room) => room.online && room.status === "playing",
+    (/** @type {Json} */ room) => room.online,
+  ];
+  const candidates = tests.map((test) => rooms.filter(test)).find((found) => found.length) ?? rooms;
   const current = candidates.find((room) => room.id === onAir);
   return current && current.viewers >= candidates[0].viewers ? onAir : (candidates[0]?.id ?? "");
+}
+
+/** @param {{id: string, rooms: Json[]}} channel */
+function show({ id, rooms }) {
+  if (!id) return html`<${Notice} title="Nothing is on" text=${OFF_AIR} />`;
+  const others = rooms.filter((room) => room.id !== id).slice(0, MOST_OTHERS);
+  const page = (/** @type {RoomProps} */ room) => html`<${RoomPage} ...${room} onTv>
+    ${others.length > 0 && html`<section class="stack"><h2>Also live</h2><${LiveRooms} rooms=${others} /></section>`}
+  <//>`;
+  return html`<${Connection} key=${id} id=${id} show=${page} />`;
 }
 
 export default function Tv() {
   const onAir = useRef("");
   const tune = async () => {
-    onAir.current = pickChannel((await client.rooms()).rooms, onAir.current);
-    return onAir.current;
+    const { rooms } = await client.rooms();
+    onAir.current = pickChannel(rooms, onAir.current);
+    return { id: onAir.current, rooms };
   };
-  const page = (/** @type {RoomProps} */ room) => html`<${RoomPage} ...${room} onTv />`;
-  const show = (/** @type {string} */ id) =>
-    id
-      ? html`<${Connection} key=${id} id=${id} show=${page} />`
-      : html`<${Notice} title="Nothing is on" text="TV follows the most watched public game, and tunes in as soon as one starts." />`;
   return html`<${Loaded} from=${useLoad(tune, [], REFRESH_MS)} show=${show} />`;
 }

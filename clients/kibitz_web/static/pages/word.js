@@ -35,7 +35,14 @@ function MakeLink() {
       <${Form} submit="Make the link" onSubmit=${make}>
         <${Field} label="Word" required autocapitalize="none" value=${word} onChange=${setWord} />
       <//>
-      ${link && html`<${LinkField} label="Word link" link=${link} hint="It hides the word from a glance only. A challenge link hides it for good." />`}
+      ${
+        link &&
+        html`<${LinkField}
+          label="Word link"
+          link=${link}
+          hint="It hides the word from a glance only. A challenge link hides it for good."
+        />`
+      }
     </div>
   </div>`;
 }

@@ -16,6 +16,7 @@ export function Countdown({ live, room }) {
 export function RaceClock({ live, room }) {
   const round = { elapsed: () => live.now() - room.starts_at };
   return html`<span class="badge race-clock">
-    <${Icon} name="clock" />${room.ends_at ? html`<${Remaining} clock=${live} until=${room.ends_at} />` : html`<${Elapsed} clock=${round} />`}
+    <${Icon} name="clock" />
+    ${room.ends_at ? html`<${Remaining} clock=${live} until=${room.ends_at} />` : html`<${Elapsed} clock=${round} />`}
   </span>`;
 }

@@ -22,7 +22,13 @@ export const playersOf = (room) => Object.entries(room.seats).filter(([, seat]) 
 /** @param {{text: string}} props */
 function QrCode({ text }) {
   const svg = useLoad(() => client.request("POST", "/api/qr", { text }), [text]).value;
-  return html`<div class="qr">${svg && html`<img alt="QR code of the invite link" src="data:image/svg+xml,${encodeURIComponent(svg)}" />`}</div>`;
+  return html`<div class="qr">${
+    svg &&
+    html`<img
+    alt="QR code of the invite link"
+    src="data:image/svg+xml,${encodeURIComponent(svg)}"
+  />`
+  }</div>`;
 }
 
 /** @param {{room: Json, code: string, invite: string, withLink?: boolean}} props */

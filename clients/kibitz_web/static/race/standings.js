@@ -14,7 +14,7 @@ export const replayOf = (room) => (/** @type {string} */ seat) =>
 function byTotal(racers) {
   const placeOf = (/** @type {Racer} */ { points }) => 1 + racers.filter((other) => other.points > points).length;
   return racers
-    .map((racer) => ({ ...racer, place: placeOf(racer) }))
+    .map((racer) => ({ ...racer, place: placeOf(racer), placed: true }))
     .sort((first, second) => first.place - second.place);
 }
 
@@ -29,9 +29,10 @@ export function Standings({ view, seat, most }) {
   useAnnouncement(over && own && `The round is over. Your place is ${own.place} of ${racers.length}.`);
 
   const row = (/** @type {Racer} */ racer) => {
-    const name = html`<bdi>${racer.name}</bdi>`;
+    const name = html`<bdi title=${racer.name}>${racer.name}</bdi>`;
+    const medal = racer.placed && (over || racer.board.fields.status === "won");
     return html`<tr key=${racer.seat} class=${racer === own ? "own" : ""} data-status=${racer.board.fields.status}>
-      <td><span class="place" data-place=${(over || racer.board.fields.status === "won") && racer.place}>${racer.place}</span></td>
+      <td><span class="place" data-place=${medal && racer.place}>${over || racer.placed ? racer.place : "–"}</span></td>
       <th scope="row">${over ? html`<a href=${replayOf(view.room)(racer.seat)}>${name}</a>` : name}</th>
       <td class="result">${racer.board.fields.rank_text}</td>
       ${over && html`<td class="number"><b>${racer.points}</b></td>`}
@@ -39,10 +40,21 @@ export function Standings({ view, seat, most }) {
   };
   return html`<section class="card stack standings">
     <h2>Standings</h2>
-    ${totals && html`<${Choice} label="Order by" choices=${{ round: "This round", total: "Total" }} value=${order} onChange=${setOrder} />`}
+    ${
+      totals &&
+      html`<${Choice}
+        label="Order by"
+        choices=${{ round: "This round", total: "Total" }}
+        value=${order}
+        onChange=${setOrder}
+      />`
+    }
     <table class="results" aria-label="Standings">
       <thead>
-        <tr><th><span class="unseen">Place</span></th><th>Name</th><th class="number">Result</th>${over && html`<th class="number">Total</th>`}</tr>
+        <tr>
+          <th><span class="unseen">Place</span></th><th>Name</th><th class="number">Result</th>
+          ${over && html`<th class="number">Total</th>`}
+        </tr>
       </thead>
       <tbody>${shown.map(row)}</tbody>
     </table>
@@ -53,6 +65,7 @@ export function Standings({ view, seat, most }) {
 /** @param {{view: RoomView}} props */
 export const Podium = ({ view }) => html`<ol class="podium" aria-label="Podium">
   ${ranked(view)
+    .filter(({ placed }) => placed)
     .slice(0, 3)
     .map(
       ({ name, place, board }) => html`<li>

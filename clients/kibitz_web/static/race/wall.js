@@ -2,13 +2,16 @@ import { html, useMemo } from "../app/preact.js";
 import { ranked } from "./ranking.js";
 
 /** @param {import("./ranking.js").Racer & {module: ViewModule, started: boolean, link?: string}} props */
-function Tile({ name, place, board, module, started, link }) {
+function Tile({ name, place, placed, board, module, started, link }) {
   // Among a hundred boards, one move redraws one.
   const picture = useMemo(() => started && html`<${module.Thumbnail} board=${board} />`, [board, started]);
   const { status, rank_text: result } = board.fields;
   return html`<li data-status=${status}>
     <${link ? "a" : "div"} href=${link || undefined} class="tile" title=${link ? `Replay of ${name}` : undefined}>
-      <div class="tile-name"><span class="place" data-place=${status === "won" && place}>${place}</span><bdi>${name}</bdi></div>
+      <div class="tile-name">
+        <bdi>${name}</bdi>
+        ${placed && html`<span class="place" data-place=${status === "won" && place}>${place}</span>`}
+      </div>
       <div class="tile-picture" role="img" aria-label=${result || status}>${picture}</div>
     <//>
   </li>`;
@@ -24,7 +27,19 @@ export function Wall({ view, module, linkOf, fit }) {
   if (phase !== "finished" || !fit) racers.sort((first, second) => Number(first.seat) - Number(second.seat));
   const rows = Math.max(1, Math.round(Math.sqrt(racers.length / (phase === "finished" ? 2.6 : 1.6))));
   const started = phase === "playing" || phase === "finished";
-  return html`<ul class="wall ${fit ? "fit" : ""}" aria-label="Boards" style=${{ "--rows": rows, "--columns": Math.ceil(racers.length / rows) }}>
-    ${racers.map((racer) => html`<${Tile} key=${racer.seat} ...${racer} module=${module} started=${started} link=${linkOf?.(racer.seat)} />`)}
+  return html`<ul
+    class="wall ${fit ? "fit" : ""}"
+    aria-label="Boards"
+    style=${{ "--rows": rows, "--columns": Math.ceil(racers.length / rows) }}
+  >
+    ${racers.map(
+      (racer) => html`<${Tile}
+      key=${racer.seat}
+      ...${racer}
+      module=${module}
+      started=${started}
+      link=${linkOf?.(racer.seat)}
+    />`,
+    )}
   </ul>`;
 }

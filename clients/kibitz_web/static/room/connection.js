@@ -33,12 +33,16 @@ function Link({ id, seat, show, onWatch, onReopen }) {
   if (module.error) throw module.error;
   if (closed)
     return html`<${Ended} closed=${closed} seated=${Boolean(seat)} onWatch=${onWatch} onReopen=${onReopen} />`;
+  const page = view && game && module.value && show({ live, view, game, module: module.value });
   const lost = live.state === "reconnecting";
   return html`
     <div role="status" class="link-state">
-      ${lost && html`<p class="reconnecting"><span class="spinner" />Reconnecting…${seat && " Your moves are kept."}</p>`}
+      ${
+        lost &&
+        html`<p class="reconnecting"><span class="spinner" />Reconnecting…${seat && " Your moves are kept."}</p>`
+      }
     </div>
-    ${view && game && module.value ? show({ live, view, game, module: module.value }) : html`<${Loading} text="Opening the room…" />`}`;
+    ${page || html`<${Loading} text="Opening the room…" />`}`;
 }
 
 /** @param {{closed: import("../kibitz.js").Closed, seated: boolean, onWatch?(): void, onReopen(): void}} props */
@@ -47,16 +51,25 @@ function Ended({ closed, seated, onWatch, onReopen }) {
   const reopen = (/** @type {string} */ label) =>
     html`<button class="button primary" onClick=${onReopen}>${label}</button>`;
   if (closed.code === NO_ROOM) {
-    return html`<${Notice} title="There is no such room" text="It was deleted or has expired, or the link was cut short." />`;
+    return html`<${Notice}
+      title="There is no such room"
+      text="It was deleted or has expired, or the link was cut short."
+    />`;
   }
   if (closed.code === SEAT_TAKEN) {
-    return html`<${Notice} title="Your seat is open elsewhere" text="The game goes on in another tab or on another device.">
+    return html`<${Notice}
+      title="Your seat is open elsewhere"
+      text="The game goes on in another tab or on another device."
+    >
       ${reopen("Play here")}${watch}
     <//>`;
   }
   if (closed.code === SEAT_LOST) {
     return seated
-      ? html`<${Notice} title="This seat is no longer yours" text="The host removed it, or gave out a new link to it.">${watch}<//>`
+      ? html`<${Notice}
+        title="This seat is no longer yours"
+        text="The host removed it, or gave out a new link to it."
+      >${watch}<//>`
       : html`<${Notice} title="You may not watch this room" text="You may need to log in first." />`;
   }
   return html`<${Notice} title="The link has closed" text=${closed.message}>${reopen("Reconnect")}<//>`;

@@ -10,7 +10,11 @@ function Distribution({ guesses }) {
     ${counts.map(
       (count, index) => html`<li>
         <span class="unseen">${counted(count, "win")} in </span>${index + 1}
-        <i class=${count ? "some" : ""} aria-hidden="true" style=${{ width: `${(90 * count) / Math.max(...counts)}%` }}>${count}</i>
+        <i
+          class=${count ? "some" : ""}
+          aria-hidden="true"
+          style=${{ width: `${(90 * count) / Math.max(...counts)}%` }}
+        >${count}</i>
       </li>`,
     )}
   </ol>`;
@@ -19,8 +23,9 @@ function Distribution({ guesses }) {
 /** @param {{game: string, today: string}} props */
 export function DailyStatistics({ game, today }) {
   const { played, won, streak, longest, fastest, guesses } = statistics(dailyRecord(game), today);
+  const rate = played ? `${Math.round((100 * won) / played)}%` : "–";
   return html`<div class="stack daily-statistics">
-    <${Figures} of=${{ Played: played, Won: played ? `${Math.round((100 * won) / played)}%` : "–", Streak: streak, Longest: longest }} />
+    <${Figures} of=${{ Played: played, Won: rate, Streak: streak, Longest: longest }} />
     ${guesses.length > 0 && html`<${Distribution} guesses=${guesses} />`}
     ${fastest !== null && html`<small>Your fastest win took ${timeText(fastest)}.</small>`}
   </div>`;

@@ -13,7 +13,10 @@ import { Choice, Form, NumberField, Switch } from "../ui/fields.js";
 
 const COUNTDOWNS = { 0: "None", 3: "3 s", 5: "5 s", 10: "10 s" };
 
-/** A switch for something that the room holds. It moves at once, and moves back if refused. @param {{live: Room, kind: string, value: boolean, label: string}} props */
+/**
+ * A switch for something that the room holds. It moves at once, and moves back if refused.
+ * @param {{live: Room, kind: string, value: boolean, label: string}} props
+ */
 function RoomSwitch({ live, kind, value, ...rest }) {
   const [asked, setAsked] = useState(/** @type {boolean | null} */ (null));
   const ask = async (/** @type {boolean} */ on) => {
@@ -41,10 +44,31 @@ export function StartForm({ live, view: { room }, game }) {
   return html`<section class="card">
     <${Form} submit="Start" look="primary large" onSubmit=${start} disabled=${missing > 0} beside=${needs}>
       <div class="filters">
-        ${race && html`<${Choice} label="Countdown" choices=${COUNTDOWNS} value=${timing.seconds} onChange=${(/** @type {string} */ seconds) => setTiming({ ...timing, seconds })} />`}
-        <${NumberField} label="Time limit in minutes" placeholder="None" min="0.05" max="1440" step="any" value=${timing.minutes} onChange=${(/** @type {number} */ minutes) => setTiming({ ...timing, minutes })} />
+        ${
+          race &&
+          html`<${Choice}
+            label="Countdown"
+            choices=${COUNTDOWNS}
+            value=${timing.seconds}
+            onChange=${(/** @type {string} */ seconds) => setTiming({ ...timing, seconds })}
+          />`
+        }
+        <${NumberField}
+          label="Time limit in minutes"
+          placeholder="None"
+          min="0.05"
+          max="1440"
+          step="any"
+          value=${timing.minutes}
+          onChange=${(/** @type {number} */ minutes) => setTiming({ ...timing, minutes })}
+        />
       </div>
-      <${RoomSwitch} live=${live} kind="room.play" label="I am playing too" value=${room.seats[room.host].plays !== false} />
+      <${RoomSwitch}
+        live=${live}
+        kind="room.play"
+        label="I am playing too"
+        value=${room.seats[room.host].plays !== false}
+      />
     <//>
   </section>`;
 }
@@ -54,14 +78,22 @@ function NextRoundForm({ live, view: { room }, game, module, close }) {
   const [options, setOptions] = useState(/** @type {Json | undefined} */ (undefined));
   const begin = () => live.move({ kind: "room.restart", options }).then(close);
   return html`<${Form} submit="Begin the round" onSubmit=${begin}>
-    <${Switch} label="Keep the same options" value=${!options} onChange=${(/** @type {boolean} */ same) => setOptions(same ? undefined : {})} />
+    <${Switch}
+      label="Keep the same options"
+      value=${!options}
+      onChange=${(/** @type {boolean} */ same) => setOptions(same ? undefined : {})}
+    />
     ${options && html`<${module.Options} game=${game} mode=${room.mode} value=${options} onChange=${setOptions} />`}
   <//>`;
 }
 
 /** @param {RoomProps & {title: string, look?: string}} props */
 export const NextRound = ({ title, look, ...room }) =>
-  html`<${DialogButton} title=${title} look=${look} show=${(/** @type {() => void} */ close) => html`<${NextRoundForm} ...${room} close=${close} />`} />`;
+  html`<${DialogButton}
+    title=${title}
+    look=${look}
+    show=${(/** @type {() => void} */ close) => html`<${NextRoundForm} ...${room} close=${close} />`}
+  />`;
 
 /** @param {{title: string, text: string, submit: string, onSubmit(): Promise<unknown>}} props */
 function Confirm({ title, text, submit, onSubmit }) {
@@ -82,13 +114,32 @@ export function HostPanel(props) {
   };
   return html`<section class="card stack">
     <h2>${room.mode === "solo" ? "This room" : "Host"}</h2>
-    ${room.mode !== "solo" && html`<${RoomSwitch} live=${live} kind="room.lock" label="Lock the room" hint="Nobody new can join." value=${Boolean(room.locked)} />`}
+    ${
+      room.mode !== "solo" &&
+      html`<${RoomSwitch}
+        live=${live}
+        kind="room.lock"
+        label="Lock the room"
+        hint="Nobody new can join."
+        value=${Boolean(room.locked)}
+      />`
+    }
     ${room.mode !== "race" && !room.daily && !room.challenge && html`<${NextRound} ...${props} title="New round" />`}
     ${
       hosted &&
       room.phase === "playing" &&
-      html`<${Confirm} title="End the round" text="Play stops now, as if time were up." submit="End it now" onSubmit=${() => live.move({ kind: "room.end" })} />`
+      html`<${Confirm}
+        title="End the round"
+        text="Play stops now, as if time were up."
+        submit="End it now"
+        onSubmit=${() => live.move({ kind: "room.end" })}
+      />`
     }
-    <${Confirm} title="Delete the room" text="Every name, result and replay in it goes for good." submit="Delete it" onSubmit=${remove} />
+    <${Confirm}
+      title="Delete the room"
+      text="Every name, result and replay in it goes for good."
+      submit="Delete it"
+      onSubmit=${remove}
+    />
   </section>`;
 }

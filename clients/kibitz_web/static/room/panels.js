@@ -19,10 +19,21 @@ export function Sharing({ live, view: { room } }) {
   return html`<section class="card stack">
     <h2>Share</h2>
     <${LinkField} label="Watch link" link=${linkTo(`room/${room.id}`)} />
-    ${invites && html`<${LinkField} label="Invite link" link=${linkTo(`room/${room.id}`, { invite })} hint=${code && `Or read out the code ${spaced(code)}.`} />`}
+    ${
+      invites &&
+      html`<${LinkField}
+        label="Invite link"
+        link=${linkTo(`room/${room.id}`, { invite })}
+        hint=${code && `Or read out the code ${spaced(code)}.`}
+      />`
+    }
     ${
       room.mode === "race" &&
-      html`<a class="button" target="_blank" href=${href(`screen/${room.id}`, { code, invite })}><${Icon} name="screen" />Open the big screen</a>`
+      html`<a
+        class="button"
+        target="_blank"
+        href=${href(`screen/${room.id}`, { code, invite })}
+      ><${Icon} name="screen" />Open the big screen</a>`
     }
   </section>`;
 }
@@ -31,8 +42,18 @@ export function Sharing({ live, view: { room } }) {
 function Downloads({ room }) {
   const results = `${client.url}/api/rooms/${room.id}/results`;
   return html`<div class="row even">
-    <a class="button" href="${results}?format=csv" download="results.csv" aria-label="Download results as CSV"><${Icon} name="download" />CSV</a>
-    <a class="button" href=${results} download="results.json" aria-label="Download results as JSON"><${Icon} name="download" />JSON</a>
+    <a
+      class="button"
+      href="${results}?format=csv"
+      download="results.csv"
+      aria-label="Download results as CSV"
+    ><${Icon} name="download" />CSV</a>
+    <a
+      class="button"
+      href=${results}
+      download="results.json"
+      aria-label="Download results as JSON"
+    ><${Icon} name="download" />JSON</a>
   </div>`;
 }
 
@@ -44,11 +65,26 @@ export function Afterwards(props) {
   const leaders = href(`leaderboards/${room.game}`, room.daily && { category: "daily", day: room.daily });
   return html`<section class="card stack">
     <h2>Round over</h2>
-    ${room.daily && live.you && html`<${DailyStatistics} game=${room.game} today=${[room.daily, site.server.today].sort().pop()} />`}
-    ${room.mode === "race" && live.you?.seat === room.host && html`<${NextRound} ...${props} title="Next round" look="primary" />`}
+    ${
+      room.daily &&
+      live.you &&
+      html`<${DailyStatistics} game=${room.game} today=${[room.daily, site.server.today].sort().pop()} />`
+    }
+    ${
+      room.mode === "race" &&
+      live.you?.seat === room.host &&
+      html`<${NextRound} ...${props} title="Next round" look="primary" />`
+    }
     ${challenge && html`<a class="button primary" href=${href(`challenge/${challenge}`)}>See how others did</a>`}
-    <a class="button" href=${href(`replay/${room.id}`, { round: room.round })}><${Icon} name="play" />Watch the replay</a>
-    ${room.mode === "solo" && !room.challenge && html`<a class="button" href=${leaders}><${Icon} name="cup" />Leaderboard</a>`}
+    <a
+      class="button"
+      href=${href(`replay/${room.id}`, { round: room.round })}
+    ><${Icon} name="play" />Watch the replay</a>
+    ${
+      room.mode === "solo" &&
+      !room.challenge &&
+      html`<a class="button" href=${leaders}><${Icon} name="cup" />Leaderboard</a>`
+    }
     ${room.mode === "race" && html`<${Downloads} room=${room} />`}
   </section>`;
 }

@@ -22,11 +22,23 @@ function ManageSeat({ live, room, seat, close }) {
       html`<hr />
         ${
           link
-            ? html`<${LinkField} label="Seat link" link=${link} hint="Whoever opens it takes this seat, with its points." />`
-            : html`<${Form} submit="Make a link back to this seat" look="" onSubmit=${relink}><small>For a player who lost their seat. The old device is signed out.</small><//>`
+            ? html`<${LinkField}
+              label="Seat link"
+              link=${link}
+              hint="Whoever opens it takes this seat, with its points."
+            />`
+            : html`<${Form}
+              submit="Make a link back to this seat"
+              look=""
+              onSubmit=${relink}
+            ><small>For a player who lost their seat. The old device is signed out.</small><//>`
         }
         <hr />
-        <${Form} submit="Remove from the room" look="danger" onSubmit=${() => live.move({ kind: "room.remove", seat })} />`
+        <${Form}
+          submit="Remove from the room"
+          look="danger"
+          onSubmit=${() => live.move({ kind: "room.remove", seat })}
+        />`
     }`;
 }
 

@@ -7,11 +7,19 @@ export function Stage({ module, board, seat = null, move = null, restart = null,
   // A view that throws takes only itself down, and gets another try.
   const [fault, retry] = useErrorBoundary((error) => console.error(error));
   if (fault)
-    return html`<p class="empty">The game's view failed. <button class="button" onClick=${retry}>Try again</button></p>`;
+    return html`<p class="empty">
+      The game's view failed. <button class="button" onClick=${retry}>Try again</button>
+    </p>`;
   // Until a race or versus round starts, a board has its status and nothing else.
   const waiting = ["waiting", "countdown"].includes(rest.room.phase);
   if (!board || waiting) return html`<p class="empty">This board has not started.</p>`;
-  return html`<div class="stage"><${module.View} board=${board} seat=${seat} move=${move} restart=${restart} ...${rest} /></div>`;
+  return html`<div class="stage"><${module.View}
+    board=${board}
+    seat=${seat}
+    move=${move}
+    restart=${restart}
+    ...${rest}
+  /></div>`;
 }
 
 /** The board of a room that is open, with the controls that this seat has. @param {RoomProps} props */

@@ -2,7 +2,10 @@ import { announce, toast } from "../app/notices.js";
 import { html, useEffect, useId, useState } from "../app/preact.js";
 import { Icon } from "./icon.js";
 
-/** Over plain HTTP there is no `navigator.clipboard`, but the older command works. @param {string} text @param {HTMLElement} button */
+/**
+ * Over plain HTTP there is no `navigator.clipboard`, but the older command works.
+ * @param {string} text @param {HTMLElement} button
+ */
 async function copy(text, button) {
   if (navigator.clipboard) return navigator.clipboard.writeText(text);
   const source = Object.assign(document.createElement("textarea"), {
@@ -43,7 +46,12 @@ export function LinkField({ label, link, hint }) {
   return html`<div class="field">
     <label for=${id}>${label}</label>
     <div class="link-field">
-      <input id=${id} readonly value=${link} onFocus=${(/** @type {FieldEvent} */ event) => event.currentTarget.select()} />
+      <input
+        id=${id}
+        readonly
+        value=${link}
+        onFocus=${(/** @type {FieldEvent} */ event) => event.currentTarget.select()}
+      />
       <${CopyButton} text=${link} label="Copy ${label.toLowerCase()}" iconOnly />
     </div>
     ${hint && html`<small>${hint}</small>`}

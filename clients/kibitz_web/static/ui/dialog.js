@@ -30,7 +30,13 @@ function Dialog({ title, show, onClose }) {
 export function DialogButton({ title, show, icon, look = "", children = title }) {
   const [open, setOpen] = useState(false);
   return html`
-    <button type="button" class="button ${icon ? "bare" : look}" aria-label=${icon && title} aria-haspopup="dialog" onClick=${() => setOpen(true)}>
+    <button
+      type="button"
+      class="button ${icon ? "bare" : look}"
+      aria-label=${icon && title}
+      aria-haspopup="dialog"
+      onClick=${() => setOpen(true)}
+    >
       ${icon ? html`<${Icon} name=${icon} />` : children}
     </button>
     ${open && html`<${Dialog} title=${title} show=${show} onClose=${() => setOpen(false)} />`}`;

@@ -2,7 +2,10 @@ import { html, useId, useState } from "../app/preact.js";
 import { prefer, preferences } from "../app/preferences.js";
 import { site } from "../app/server.js";
 
-/** An input whose other props go to the element. @param {{label: string, hint?: string, onChange(text: string): void} & Json} props */
+/**
+ * An input whose other props go to the element.
+ * @param {{label: string, hint?: string, onChange(text: string): void} & Json} props
+ */
 export function Field({ label, hint, onChange, ...input }) {
   const id = useId();
   return html`<div class="field">
@@ -20,7 +23,12 @@ export function Field({ label, hint, onChange, ...input }) {
 
 /** @param {{label: string, value?: number, onChange(value?: number): void} & Json} props */
 export const NumberField = ({ value, onChange, ...rest }) =>
-  html`<${Field} type="number" defaultValue=${value} onChange=${(/** @type {string} */ text) => onChange(text === "" ? undefined : Number(text))} ...${rest} />`;
+  html`<${Field}
+    type="number"
+    defaultValue=${value}
+    onChange=${(/** @type {string} */ text) => onChange(text === "" ? undefined : Number(text))}
+    ...${rest}
+  />`;
 
 /** @param {{label: string, hint?: string, value?: boolean, onChange(on: boolean): void}} props */
 export function Switch({ label, hint, value = false, onChange }) {
@@ -38,7 +46,10 @@ export function Switch({ label, hint, value = false, onChange }) {
   </div>`;
 }
 
-/** One of a few, given as `{value: label}`. @param {{label: string, hint?: string, choices: Json, value: unknown, onChange(value: string): void}} props */
+/**
+ * One of a few, given as `{value: label}`.
+ * @param {{label: string, hint?: string, choices: Json, value: unknown, onChange(value: string): void}} props
+ */
 export function Choice({ label, hint, choices, value, onChange }) {
   const name = useId();
   return html`<fieldset class="field">
@@ -59,12 +70,19 @@ export function Choice({ label, hint, choices, value, onChange }) {
 export function NameField() {
   if (site.server.accounts) return null;
   const onChange = (/** @type {string} */ name) => prefer({ name: name.trim() });
-  return html`<${Field} label="Your name" maxlength="32" autocomplete="nickname" defaultValue=${preferences().name} onChange=${onChange} />`;
+  return html`<${Field}
+    label="Your name"
+    maxlength="32"
+    autocomplete="nickname"
+    defaultValue=${preferences().name}
+    onChange=${onChange}
+  />`;
 }
 
 /**
  * A form that waits for its work, and shows a failure beside its button.
- * @param {{submit: string, onSubmit(): Promise<unknown>, look?: string, disabled?: boolean, beside?: Children, children?: Children}} props
+ * @param {{submit: string, onSubmit(): Promise<unknown>, look?: string, disabled?: boolean,
+ *   beside?: Children, children?: Children}} props
  */
 export function Form({ submit, onSubmit, look = "primary", disabled, beside, children }) {
   const [state, setState] = useState({ busy: false, problem: "" });
@@ -81,6 +99,10 @@ export function Form({ submit, onSubmit, look = "primary", disabled, beside, chi
   return html`<form class="stack" onSubmit=${send}>
     ${children}
     ${state.problem && html`<p class="problem" role="alert">${state.problem}</p>`}
-    <div class="row"><button class="button ${look}" disabled=${disabled} aria-busy=${state.busy}>${submit}</button>${beside}</div>
+    <div class="row"><button
+      class="button ${look}"
+      disabled=${disabled}
+      aria-busy=${state.busy}
+    >${submit}</button>${beside}</div>
   </form>`;
 }

@@ -14,7 +14,11 @@ export function Elapsed({ clock }) {
 export function Remaining({ clock, until }) {
   useTicker(200);
   const left = until - clock.now();
-  return html`<span role="timer" aria-label="Time left" class=${left < 10_000 ? "urgent" : ""}>${clockText(left + 999)}</span>`;
+  return html`<span
+    role="timer"
+    aria-label="Time left"
+    class=${left < 10_000 ? "urgent" : ""}
+  >${clockText(left + 999)}</span>`;
 }
 
 /** Labelled values in a row. Those that are missing are left out. @param {{of: Json}} props */

@@ -2,10 +2,13 @@
 
 import { html } from "../app/preact.js";
 
-/** @param {string} look @param {string[]} rows Each tile is a class letter, then what it shows. */
+/** @param {string} code A class letter, then what the tile shows. */
+const tile = (code) => html`<i class="art-${code[0]}" data-text=${code.slice(1)} />`;
+
+/** @param {string} look @param {string[]} rows */
 const tiles = (look, rows) => html`<div class="art ${look}" aria-hidden="true">
   <div>
-    ${rows.map((row) => html`<div>${row.split(" ").map((tile) => html`<i class="art-${tile[0]}" data-text=${tile.slice(1)} />`)}</div>`)}
+    ${rows.map((row) => html`<div>${row.split(" ").map(tile)}</div>`)}
   </div>
 </div>`;
 
@@ -30,10 +33,4 @@ export const blurbOf = (game) => KNOWN[game.name]?.blurb ?? "";
 
 /** @param {{game: Json}} props */
 export const GameArt = ({ game }) =>
-  KNOWN[game.name]?.art ??
-  tiles("words other", [
-    [...game.title.replace(/\s/g, "")]
-      .slice(0, 5)
-      .map((letter) => `i${letter}`)
-      .join(" "),
-  ]);
+  KNOWN[game.name]?.art ?? tiles("words other", [`i${[...game.title.trim().toUpperCase()][0]}`]);

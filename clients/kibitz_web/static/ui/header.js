@@ -39,7 +39,11 @@ function Settings() {
   return html`<div class="stack">
     <${NameField} />
     <${Choice} label="Theme" choices=${{ system: "System", light: "Light", dark: "Dark" }} ...${bound("theme")} />
-    <${Switch} label="Colour-blind palette" hint="Orange and blue replace green and yellow." ...${bound("colourBlind")} />
+    <${Switch}
+      label="Colour-blind palette"
+      hint="Orange and blue replace green and yellow."
+      ...${bound("colourBlind")}
+    />
     <${Switch} label="Reduce motion" ...${bound("calm")} />
     <${Switch} label="List my games publicly" hint="They show on the home page and on TV." ...${bound("public")} />
   </div>`;

@@ -3,28 +3,38 @@ import { html } from "../app/preact.js";
 import { href } from "../app/router.js";
 import { Icon } from "./icon.js";
 
-/** Finished games, best first. Rows that name a room link to its replay. @param {{rows: Json[], empty: string}} props */
+/**
+ * Finished games, best first. Rows that name a room link to its replay.
+ * @param {{rows: Json[], empty: string}} props
+ */
 export function ResultsTable({ rows, empty }) {
   if (!rows.length) return html`<p class="empty">${empty}</p>`;
   const replays = "room" in rows[0];
+  // Some games' results end with the time already.
+  const times = rows.some(({ result }) => !/\d s$/.test(result));
   return html`<table class="results">
     <thead>
       <tr>
-        <th><span class="unseen">Place</span></th><th>Name</th><th>Result</th><th class="number">Time</th>
+        <th><span class="unseen">Place</span></th><th>Name</th><th>Result</th>
+        ${times && html`<th class="number">Time</th>`}
         ${replays && html`<th class="wide-only number">Day</th><th><span class="unseen">Replay</span></th>`}
       </tr>
     </thead>
     <tbody>
       ${rows.map(
         (row, index) => html`<tr>
-          <td><span class="place" data-place=${index + 1}>${index + 1}</span></td>
+          <td><span class="place" data-place=${(row.status ?? "won") === "won" && index + 1}>${index + 1}</span></td>
           <th scope="row"><bdi>${row.name}</bdi></th>
           <td>${row.result || row.status}</td>
-          <td class="number">${timeText(row.elapsed_ms)}</td>
+          ${times && html`<td class="number">${timeText(row.elapsed_ms)}</td>`}
           ${
             replays &&
             html`<td class="wide-only number">${dayText(row.day)}</td>
-              <td class="fitted"><a class="button bare" aria-label="Replay of ${row.name}" href=${href(`replay/${row.room}`, { round: row.round })}><${Icon} name="play" /></a></td>`
+              <td class="fitted"><a
+                class="button bare"
+                aria-label="Replay of ${row.name}"
+                href=${href(`replay/${row.room}`, { round: row.round })}
+              ><${Icon} name="play" /></a></td>`
           }
         </tr>`,
       )}

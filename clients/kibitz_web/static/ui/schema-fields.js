@@ -4,7 +4,10 @@ import { humanised } from "../app/format.js";
 import { html, useId } from "../app/preact.js";
 import { Choice, Field, NumberField, Switch } from "./fields.js";
 
-/** The schemas that `schema` allows, with references followed and null left out. @param {Json} schema @param {Json} root @returns {Json[]} */
+/**
+ * The schemas that `schema` allows, with references followed and null left out.
+ * @param {Json} schema @param {Json} root @returns {Json[]}
+ */
 export function variants(schema, root = schema) {
   const { $ref, anyOf, oneOf, ...rest } = schema;
   const parts = $ref ? [root.$defs[$ref.split("/").pop()]] : (anyOf ?? oneOf);
@@ -32,7 +35,10 @@ function JsonField({ label, hint, required, value, onChange }) {
   </div>`;
 }
 
-/** @param {{name: string, schema: Json, root: Json, required: boolean, value: any, onChange(value: unknown): void}} props */
+/**
+ * @param {{name: string, schema: Json, root: Json, required: boolean,
+ *   value: any, onChange(value: unknown): void}} props
+ */
 function SchemaField({ name, schema, root, required, value, onChange }) {
   const [first, ...others] = variants(schema, root);
   const rules = others.length || !first ? schema : first;
@@ -52,12 +58,21 @@ function SchemaField({ name, schema, root, required, value, onChange }) {
   }
   if (rules.type === "string") {
     const edit = (/** @type {string} */ text) => onChange(text || undefined);
-    return html`<${Field} ...${common} value=${value ?? ""} placeholder=${rules.default} required=${required} onChange=${edit} />`;
+    return html`<${Field}
+      ...${common}
+      value=${value ?? ""}
+      placeholder=${rules.default}
+      required=${required}
+      onChange=${edit}
+    />`;
   }
   return html`<${JsonField} ...${common} required=${required} onChange=${onChange} />`;
 }
 
-/** Fields for the named properties of an object's schema. @param {{schema: Json, root: Json, names: string[], value: Json, onChange(value: Json): void}} props */
+/**
+ * Fields for the named properties of an object's schema.
+ * @param {{schema: Json, root: Json, names: string[], value: Json, onChange(value: Json): void}} props
+ */
 export const SchemaFields = ({ schema, root, names, value, onChange }) =>
   names.map(
     (name) => html`<${SchemaField}

@@ -23,7 +23,10 @@ export const kindsOf = (game) =>
     };
   });
 
-/** The items of a board's menu that this seat may choose. @param {Board} board @param {string | null} seat @returns {Json[]} */
+/**
+ * The items of a board's menu that this seat may choose.
+ * @param {Board} board @param {string | null} seat @returns {Json[]}
+ */
 export const menuOf = (board, seat) =>
   (board.fields.actions ?? []).filter((/** @type {Json} */ item) => (item.seat ?? seat) === seat);
 
@@ -37,7 +40,14 @@ export function ActionForm({ game, kind, fixed, move }) {
     setSent(sent + 1);
   };
   return html`<${Form} submit=${kind.label} look=${kind.inputs.length ? "primary" : ""} onSubmit=${submit}>
-    <${SchemaFields} key=${sent} schema=${kind.schema} root=${game.actions} names=${kind.inputs} value=${value} onChange=${setValue} />
+    <${SchemaFields}
+      key=${sent}
+      schema=${kind.schema}
+      root=${game.actions}
+      names=${kind.inputs}
+      value=${value}
+      onChange=${setValue}
+    />
   <//>`;
 }
 
@@ -46,7 +56,13 @@ export function Menu({ game, items, move }) {
   const show = (/** @type {Json} */ { label, action, input }) => {
     if (!input) return html`<button class="button" onClick=${() => move(action)}>${label}</button>`;
     const schema = { ...kindsOf(game).find(({ name }) => name === action.kind)?.schema, required: [input] };
-    return html`<${ActionForm} key=${label} game=${game} kind=${{ name: action.kind, label, schema, inputs: [input] }} fixed=${action} move=${move} />`;
+    return html`<${ActionForm}
+      key=${label}
+      game=${game}
+      kind=${{ name: action.kind, label, schema, inputs: [input] }}
+      fixed=${action}
+      move=${move}
+    />`;
   };
   return items.length > 0 && html`<div class="generic-forms" role="group" aria-label="Moves">${items.map(show)}</div>`;
 }

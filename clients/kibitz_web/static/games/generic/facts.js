@@ -8,7 +8,7 @@ const SHOWN_ELSEWHERE = "status winners elapsed_ms deadline actions rank rank_te
 /** @param {unknown} value @returns {Children} */
 function shown(value) {
   if (typeof value === "boolean") return value ? "Yes" : "No";
-  if (value === null || (Array.isArray(value) && !value.length)) return "–";
+  if (value === null || value === "" || (Array.isArray(value) && !value.length)) return "–";
   if (Array.isArray(value)) return html`<ul>${value.map((item) => html`<li>${shown(item)}</li>`)}</ul>`;
   return typeof value === "object" ? pairs(Object.entries(value)) : String(value);
 }
@@ -16,7 +16,9 @@ function shown(value) {
 /** @param {[string, unknown][]} entries @returns {Children} */
 const pairs = (entries) =>
   entries.length > 0 &&
-  html`<dl class="facts">${entries.map(([name, value]) => html`<div><dt>${humanised(name)}</dt><dd>${shown(value)}</dd></div>`)}</dl>`;
+  html`<dl class="facts">
+    ${entries.map(([name, value]) => html`<div><dt>${humanised(name)}</dt><dd>${shown(value)}</dd></div>`)}
+  </dl>`;
 
 /** @param {{fields: Json, room: Json, all?: boolean}} props */
 export function Facts({ fields, room, all }) {

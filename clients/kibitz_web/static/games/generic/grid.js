@@ -20,7 +20,10 @@ export function sizeOf({ fields, cells }) {
   return { rows: side(fields.rows, "row"), cols: side(fields.cols, "col") };
 }
 
-/** Whether a menu item is the only one for a place on the grid. @param {Json} item @param {Json[]} items @param {Board} board */
+/**
+ * Whether a menu item is the only one for a place on the grid.
+ * @param {Json} item @param {Json[]} items @param {Board} board
+ */
 export function isOnGrid({ action: { row, col }, input }, items, board) {
   if (input || !(row >= 0 && col >= 0)) return false;
   const { rows, cols } = sizeOf(board);
@@ -61,10 +64,24 @@ export function Grid({ board, label, items, kind, move }) {
     const item = itemAt.get(place(row, col)) ?? (kind && { label: name, action: { kind, row, col } });
     const look = { "data-hue": hueOf(text), "data-long": [...text].length > 2 };
     return html`<td>
-      ${item ? html`<button ...${look} aria-label=${item.label} onClick=${() => move?.(item.action)}>${text}</button>` : html`<span ...${look}>${text}</span>`}
+      ${
+        item
+          ? html`<button
+        ...${look}
+        aria-label=${item.label}
+        onClick=${() => move?.(item.action)}
+      >${text}</button>`
+          : html`<span ...${look}>${text}</span>`
+      }
     </td>`;
   };
-  return html`<div class="generic-grid" style=${{ "--rows": rows, "--cols": cols }} tabindex=${cols > 9 && move ? 0 : undefined}>
-    <table aria-label=${label}><tbody>${range(rows).map((row) => html`<tr>${range(cols).map((col) => square(row, col))}</tr>`)}</tbody></table>
+  return html`<div
+    class="generic-grid"
+    style=${{ "--rows": rows, "--cols": cols }}
+    tabindex=${cols > 9 && move ? 0 : undefined}
+  >
+    <table aria-label=${label}>
+      <tbody>${range(rows).map((row) => html`<tr>${range(cols).map((col) => square(row, col))}</tr>`)}</tbody>
+    </table>
   </div>`;
 }

@@ -28,10 +28,16 @@ function Headline({ room, board: { fields }, seat, clock }) {
     fields.turn === seat ? "Your turn" : room.seats[fields.turn] && `${seatName(room, fields.turn)} to move`;
   useAnnouncement(fields.turn && whose);
   return html`<div class="row apart">
-    <h2 class=${fields.turn === seat ? "urgent" : ""}><bdi>${whose ?? (fields.status === "ready" ? "Ready" : "In play")}</bdi></h2>
+    <h2 class=${fields.turn === seat ? "urgent" : ""}>
+      <bdi>${whose ?? (fields.status === "ready" ? "Ready" : "In play")}</bdi>
+    </h2>
     <span class="badge">
       <${Icon} name="clock" />
-      ${fields.deadline ? html`<${Remaining} clock=${clock} until=${fields.deadline} />` : html`<${Elapsed} clock=${clock} />`}
+      ${
+        fields.deadline
+          ? html`<${Remaining} clock=${clock} until=${fields.deadline} />`
+          : html`<${Elapsed} clock=${clock} />`
+      }
     </span>
   </div>`;
 }
@@ -75,10 +81,16 @@ export function View(props) {
   return html`<div class="generic stack">
     <section class="card stack">
       ${isFinished(board) ? html`<${Ending} ...${props} />` : html`<${Headline} ...${props} />`}
-      ${tools.length > 1 && html`<${Choice} label="A click on the board" choices=${labels} value=${inUse.name} onChange=${setTool} />`}
+      ${
+        tools.length > 1 &&
+        html`<${Choice} label="A click on the board" choices=${labels} value=${inUse.name} onChange=${setTool} />`
+      }
       ${contents(board, "Board", inUse?.name)}
       <div class="generic-forms">
-        ${kinds.map((kind) => !tools.includes(kind) && html`<${ActionForm} key=${kind.name} game=${game} kind=${kind} move=${send} />`)}
+        ${kinds.map(
+          (kind) =>
+            !tools.includes(kind) && html`<${ActionForm} key=${kind.name} game=${game} kind=${kind} move=${send} />`,
+        )}
       </div>
     </section>
     ${
@@ -95,11 +107,21 @@ export function View(props) {
 
 /** @param {{board: Board}} props */
 export const Thumbnail = ({ board }) => html`<div class="generic-thumbnail">
-  ${board.cells.size ? html`<${Grid} board=${board} label="Board" items=${[]} />` : html`<b>${board.fields.rank_text || board.fields.status}</b>`}
+  ${
+    board.cells.size
+      ? html`<${Grid} board=${board} label="Board" items=${[]} />`
+      : html`<b>${board.fields.rank_text || board.fields.status}</b>`
+  }
 </div>`;
 
 /** @param {OptionsProps} props */
 export function Options({ game, value, onChange }) {
   const [schema] = variants(game.options);
-  return html`<${SchemaFields} schema=${schema} root=${game.options} names=${Object.keys(schema.properties ?? {})} value=${value} onChange=${onChange} />`;
+  return html`<${SchemaFields}
+    schema=${schema}
+    root=${game.options}
+    names=${Object.keys(schema.properties ?? {})}
+    value=${value}
+    onChange=${onChange}
+  />`;
 }

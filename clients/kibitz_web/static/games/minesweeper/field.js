@@ -9,7 +9,7 @@ import { describe } from "./sprites.js";
 import { Sweeper } from "./sweeper.js";
 
 /** Cells painted beyond each edge of what shows, so that panning finds them ready. */
-const MARGIN = 8;
+const MARGIN = 6;
 
 /** @type {Record<string, [number, number]>} */
 const STEPS = {
@@ -26,7 +26,10 @@ const STEPS = {
 /** @param {number} least @param {number} value @param {number} most */
 const clamp = (least, value, most) => Math.max(least, Math.min(value, most));
 
-/** The first cell and the number of cells to paint along one side. @param {number} scrolled @param {number} visible @param {number} length */
+/**
+ * The first cell and the number of cells to paint along one side.
+ * @param {number} scrolled @param {number} visible @param {number} length
+ */
 function span(scrolled, visible, length) {
   const count = Math.min(length, Math.ceil(visible) + 3 * MARGIN);
   return [clamp(0, (Math.floor(scrolled / MARGIN) - 1) * MARGIN, length - count), count];
@@ -48,6 +51,8 @@ export function Field({ board, move, flagging, cell }) {
   useLayoutEffect(() => {
     const { current: box } = pane;
     box?.scrollTo((box.scrollWidth - box.clientWidth) / 2, (box.scrollHeight - box.clientHeight) / 2);
+    // The keys work at once, unless the player is busy elsewhere on the page.
+    if (move && document.activeElement?.matches("body, main")) box?.focus({ preventScroll: true });
   }, []);
   useLayoutEffect(() => {
     if (byKeys) marker.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
@@ -75,8 +80,16 @@ export function Field({ board, move, flagging, cell }) {
     } else if (!event.repeat) (opens ? sweeper.open(cursor) : sweeper.flag(cursor)).then(() => tell(cursor));
   };
 
-  const [top, tall] = span((pane.current?.scrollTop ?? 0) / cell, innerHeight / cell, rows);
-  const [left, wide] = span((pane.current?.scrollLeft ?? 0) / cell, innerWidth / cell, cols);
+  const [top, tall] = span(
+    (pane.current?.scrollTop ?? 0) / cell,
+    (pane.current?.clientHeight ?? innerHeight) / cell,
+    rows,
+  );
+  const [left, wide] = span(
+    (pane.current?.scrollLeft ?? 0) / cell,
+    (pane.current?.clientWidth ?? innerWidth) / cell,
+    cols,
+  );
   /** @param {number[]} box Top, left, height and width, in cells. */
   const over = (...box) =>
     Object.fromEntries(["top", "left", "height", "width"].map((name, at) => [name, `${box[at] * cell}px`]));
@@ -91,8 +104,17 @@ export function Field({ board, move, flagging, cell }) {
     onPointerDown=${() => setByKeys(false)}
     onScroll=${redraw}
   >
-    <div class="mines-field" style=${over(0, 0, rows, cols)} ...${move ? pointer : { onContextMenu: pointer.onContextMenu }}>
-      <${Picture} area=${{ top, left, rows: tall, cols: wide }} side=${Math.round(cell * devicePixelRatio)} spriteAt=${sweeper.spriteAt} style=${over(top, left, tall, wide)} />
+    <div
+      class="mines-field"
+      style=${over(0, 0, rows, cols)}
+      ...${move ? pointer : { onContextMenu: pointer.onContextMenu }}
+    >
+      <${Picture}
+        area=${{ top, left, rows: tall, cols: wide }}
+        side=${Math.round(cell * devicePixelRatio)}
+        spriteAt=${sweeper.spriteAt}
+        style=${over(top, left, tall, wide)}
+      />
       ${byKeys && html`<i ref=${marker} class="mines-cursor" style=${over(cursor.row, cursor.col, 1, 1)} />`}
     </div>
   </div>`;

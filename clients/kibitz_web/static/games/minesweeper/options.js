@@ -23,7 +23,13 @@ export function Options({ mode, value, onChange }) {
     onChange: (/** @type {unknown} */ item) => onChange({ ...value, [name]: item }),
   });
   return html`
-    <${Choice} label="Difficulty" choices=${CHOICES} value=${custom ? "custom" : difficulty} hint=${!custom && `${cols} × ${rows}, with ${mines} mines.`} onChange=${choose} />
+    <${Choice}
+      label="Difficulty"
+      choices=${CHOICES}
+      value=${custom ? "custom" : difficulty}
+      hint=${!custom && `${cols} × ${rows}, with ${mines} mines.`}
+      onChange=${choose}
+    />
     ${
       custom &&
       html`<div class="columns">
@@ -32,5 +38,10 @@ export function Options({ mode, value, onChange }) {
         <${NumberField} label="Mines" required min="0" max=${value.rows * value.cols - 1 || 0} ...${bound("mines")} />
       </div>`
     }
-    <${Switch} label="No guessing" hint="Logic alone clears the board." ...${bound("no_guess")} value=${no_guess ?? mode === "race"} />`;
+    <${Switch}
+      label="No guessing"
+      hint="Logic alone clears the board."
+      ...${bound("no_guess")}
+      value=${no_guess ?? mode === "race"}
+    />`;
 }

@@ -1,4 +1,6 @@
-// What each kind of cell looks like, drawn once onto a strip that boards copy from.
+// What each kind of cell looks like, drawn once as a pattern that boards are filled with.
+
+import { range } from "../../app/format.js";
 
 /** 0 to 8 are open cells with that many mines around them. */
 export const SPRITE = { empty: 0, hidden: 9, flag: 10, mine: 11, exploded: 12, wrongFlag: 13 };
@@ -16,7 +18,13 @@ export function spriteOf(cell, exploded) {
 export const describe = (sprite) =>
   ["hidden", "flag", "mine", "exploded mine", "wrong flag"][sprite - SPRITE.hidden] ?? String(sprite || "empty");
 
-/** Draws in a square of 32 units. @param {CanvasRenderingContext2D} pen @param {number} sprite @param {CSSStyleDeclaration} style */
+/** @param {number} x @param {number} y @param {number} radius */
+const disc = (x, y, radius) => `M${x} ${y - radius}a1 1 0 0 0 0 ${2 * radius}a1 1 0 0 0 0 ${-2 * radius}`;
+
+/**
+ * Draws in a square of 32 units.
+ * @param {CanvasRenderingContext2D} pen @param {number} sprite @param {CSSStyleDeclaration} style
+ */
 function draw(pen, sprite, style) {
   const colour = (/** @type {string} */ name) => style.getPropertyValue(`--mines-${name}`);
   /** @param {string} name @param {string} path @param {number} [width] Strokes the path, where given. */
@@ -33,15 +41,15 @@ function draw(pen, sprite, style) {
   } else paint(sprite === SPRITE.exploded ? "blast" : "open", tile(30));
 
   if (sprite === SPRITE.flag || sprite === SPRITE.wrongFlag) {
-    paint("flag", "M11.5 6 25 11.5 11.5 17Z");
+    paint(sprite === SPRITE.flag ? "flag" : "shade", "M11.5 6 25 11.5 11.5 17Z");
     paint("ink", "M11.5 6.5V23.5", 2.2);
   }
   if (sprite === SPRITE.wrongFlag) paint("3", "M7 7 25 25M25 7 7 25", 2.6);
   if (sprite === SPRITE.mine || sprite === SPRITE.exploded) {
     const ink = sprite === SPRITE.mine ? "ink" : "spark";
-    paint(ink, "M16 9a7 7 0 1 0 .01 0");
+    paint(ink, disc(16, 16, 7));
     paint(ink, "M16 6v20M6 16h20M9 9l14 14M23 9 9 23", 2);
-    paint(sprite === SPRITE.mine ? "open" : "blast", "M13.8 12a1.8 1.8 0 1 0 .01 0");
+    paint(sprite === SPRITE.mine ? "open" : "blast", disc(13.8, 13.8, 1.8));
   }
   if (sprite >= 1 && sprite <= 8) {
     Object.assign(pen, {
@@ -53,22 +61,26 @@ function draw(pen, sprite, style) {
   }
 }
 
-/** @type {Map<string, HTMLCanvasElement>} */
-const strips = new Map();
+/** @type {Map<string, CanvasPattern[]>} */
+const sets = new Map();
 
-/** Every sprite side by side, `side` pixels each, in the page's present colours. @param {number} side */
-export function stripOf(side) {
+/** @param {number} sprite @param {number} side @param {CSSStyleDeclaration} style */
+function patternOf(sprite, side, style) {
+  const canvas = Object.assign(document.createElement("canvas"), { width: side, height: side });
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
+  pen.fillStyle = style.getPropertyValue("--card");
+  pen.fillRect(0, 0, side, side);
+  pen.scale(side / 32, side / 32);
+  draw(pen, sprite, style);
+  return /** @type {CanvasPattern} */ (pen.createPattern(canvas, "repeat"));
+}
+
+/** A pattern for each sprite, `side` pixels square, in the page's present colours. @param {number} side */
+export function patternsOf(side) {
   const { theme, palette } = document.documentElement.dataset;
   const key = [side, theme, palette, document.fonts.status].join();
-  const made = strips.get(key);
-  if (made) return made;
-  const strip = Object.assign(document.createElement("canvas"), { width: side * COUNT, height: side });
-  const pen = /** @type {CanvasRenderingContext2D} */ (strip.getContext("2d"));
-  const style = getComputedStyle(document.documentElement);
-  for (let sprite = 0; sprite < COUNT; sprite++) {
-    pen.setTransform(side / 32, 0, 0, side / 32, sprite * side, 0);
-    draw(pen, sprite, style);
-  }
-  strips.set(key, strip);
-  return strip;
+  const patterns =
+    sets.get(key) ?? range(COUNT).map((sprite) => patternOf(sprite, side, getComputedStyle(document.body)));
+  sets.set(key, patterns);
+  return patterns;
 }

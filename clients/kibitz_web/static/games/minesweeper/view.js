@@ -36,10 +36,21 @@ const FACES = {
 
 /** @param {ViewProps} props */
 function Toolbar({ board: { fields }, clock, restart }) {
-  const face = html`<svg viewBox="0 0 28 28" aria-hidden="true"><path d=${FACES[fields.status] ?? FACES.playing} /></svg>`;
+  const face = html`<svg viewBox="0 0 28 28" aria-hidden="true">
+    <path d=${FACES[fields.status] ?? FACES.playing} />
+  </svg>`;
   return html`<div class="mines-toolbar">
     <${Figures} of=${{ Mines: fields.remaining_mines, Score: fields.revealed }} />
-    ${restart ? html`<button class="mines-face" aria-label="Restart" title="Restart (F2)" onClick=${() => restart()}>${face}</button>` : html`<span class="mines-face">${face}</span>`}
+    ${
+      restart
+        ? html`<button
+      class="mines-face"
+      aria-label="Restart"
+      title="Restart (F2)"
+      onClick=${() => restart()}
+    >${face}</button>`
+        : html`<span class="mines-face">${face}</span>`
+    }
     <${Figures} of=${{ Time: html`<${Elapsed} clock=${clock} />` }} />
   </div>`;
 }
@@ -53,7 +64,10 @@ function Ending({ board: { fields }, room, restart }) {
     "3BV/s": bbbv_per_second?.toFixed(2),
     Efficiency: efficiency === undefined ? null : `${efficiency}%`,
   };
-  return html`<${Outcome} won=${status === "won"} title=${{ won: "Cleared!", lost: "Boom." }[String(status)] ?? "Round over"}>
+  return html`<${Outcome}
+    won=${status === "won"}
+    title=${{ won: "Cleared!", lost: "Boom." }[String(status)] ?? "Round over"}
+  >
     <${Figures} of=${figures} />
     ${room.mode === "race" && room.phase === "playing" && html`<small>The others are still racing.</small>`}
     ${restart && html`<button class="button primary" onClick=${() => restart()}>Play again</button>`}
@@ -81,16 +95,33 @@ export function View(props) {
   return html`<div ref=${box} class="minesweeper">
     <div class="card mines-frame">
       <${Toolbar} ...${props} />
-      ${width > 0 && html`<${Field} board=${board} move=${move} flagging=${flagging} cell=${cellSize(board.fields, width)} />`}
+      ${
+        width > 0 &&
+        html`<${Field} board=${board} move=${move} flagging=${flagging} cell=${cellSize(board.fields, width)} />`
+      }
     </div>
-    ${isMasked(board) && html`<p class="masked">${percentOpen(board.fields)}% is open. The cells stay hidden while others can still play this board.</p>`}
+    ${
+      isMasked(board) &&
+      html`<p class="masked">
+        ${percentOpen(board.fields)}% is open. The cells stay hidden while others can still play this board.
+      </p>`
+    }
     ${isFinished(board) && html`<${Ending} ...${props} />`}
     ${
       move &&
-      html`<button class="button mines-switch" aria-pressed=${flagging} onClick=${() => setFlagging(!flagging)}><${Icon} name="flag" />Tap to flag</button>`
+      html`<button
+        class="button mines-switch"
+        aria-pressed=${flagging}
+        onClick=${() => setFlagging(!flagging)}
+      ><${Icon} name="flag" />Flag mode</button>`
     }
     ${restart && html`<${Levels} fields=${board.fields} restart=${restart} />`}
-    ${move && html`<small class="keys-only">Right-click flags. Click a number to open around it. Keys: <kbd>arrows</kbd> <kbd>Space</kbd> <kbd>F</kbd></small>`}
+    ${
+      move &&
+      html`<small class="keys-only">
+        Right-click flags. Click a number to open around it. Keys: <kbd>arrows</kbd> <kbd>Space</kbd> <kbd>F</kbd>
+      </small>`
+    }
   </div>`;
 }
 
@@ -100,10 +131,18 @@ export function Thumbnail({ board }) {
   if (!rows) return null;
   if (!board.cells.size) {
     const percent = percentOpen(board.fields);
-    return html`<div class="mines-ring" data-status=${board.fields.status} style=${{ "--open": `${percent}%` }}><b>${percent}%</b></div>`;
+    return html`<div
+      class="mines-ring"
+      data-status=${board.fields.status}
+      style=${{ "--open": `${percent}%` }}
+    ><b>${percent}%</b></div>`;
   }
   /** @param {number} row @param {number} col */
   const spriteAt = (row, col) => spriteOf(board.cells.get(place(row, col)), exploded);
   const side = Math.max(3, Math.floor(360 / Math.max(rows, cols)));
-  return html`<div class="mines-thumbnail"><${Picture} area=${{ top: 0, left: 0, rows, cols }} side=${side} spriteAt=${spriteAt} /></div>`;
+  return html`<div class="mines-thumbnail"><${Picture}
+    area=${{ top: 0, left: 0, rows, cols }}
+    side=${side}
+    spriteAt=${spriteAt}
+  /></div>`;
 }

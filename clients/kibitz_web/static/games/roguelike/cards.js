@@ -11,7 +11,7 @@ const SUBJECTS = {
   maths: { name: "Maths", sign: "÷", skill: "Will set you a sum" },
   english: { name: "English", sign: "Aa", skill: "Will give you a free attack" },
   korean: { name: "Korean", sign: "가", skill: "Will take a quarter of your willpower" },
-  pe: { name: "PE", sign: "PE", skill: "Will raise your most willpower" },
+  pe: { name: "PE", sign: "PE", skill: "Will raise your maximum willpower" },
 };
 const GROWS_WITH = ["understanding", "cramming", "willpower", "ignorance"];
 const DUE_SOON = 5;
@@ -39,14 +39,26 @@ function Change({ value }) {
   );
 }
 
-/** @param {{player: Json, weapon: Json}} props */
-export const Student = ({ player, weapon }) => html`<section class="card stack rogue-student">
-  <div class="row apart"><h2>You</h2>${player.reviewed && html`<span class="badge live">Next attack ×2.5</span>`}</div>
+/** @param {{name: string, player: Json, weapon: Json}} props */
+export const Student = ({ name, player, weapon }) => html`<section class="card stack rogue-student">
+  <div class="row apart">
+    <h2>${name}</h2>
+    ${player.reviewed && html`<span class="badge live">Next attack ×2.5</span>`}
+  </div>
   <div class="rogue-meter">
-    <${Bar} label="Willpower" value=${player.hp} max=${player.max_hp} look=${player.hp * 4 <= player.max_hp ? "low" : ""} />
+    <${Bar}
+      label="Willpower"
+      value=${player.hp}
+      max=${player.max_hp}
+      look=${player.hp * 4 <= player.max_hp ? "low" : ""}
+    />
     <${Change} value=${player.hp} />
   </div>
-  <${Figures} of=${{ Understanding: player.level, Focus: rangeText(player.damage, weapon.damage), Sleep: rangeText(player.heal, weapon.heal) }} />
+  <${Figures} of=${{
+    Understanding: player.level,
+    Focus: rangeText(player.damage, weapon.damage),
+    Sleep: rangeText(player.heal, weapon.heal),
+  }} />
 </section>`;
 
 /** @param {{book: Json, fighting: boolean}} props */
@@ -59,7 +71,9 @@ export function Book({ book, fighting }) {
       <div>
         <h2>${book.title}</h2>
         <small>${subject?.name ?? humanised(book.subject)} · ${" "}
-          <b class=${book.days_left <= DUE_SOON ? "urgent" : ""}>${book.pages > 0 ? `due in ${counted(book.days_left, "day")}` : "handed in"}</b>
+          <b class=${book.days_left <= DUE_SOON ? "urgent" : ""}>
+            ${book.pages > 0 ? `due in ${counted(book.days_left, "day")}` : "handed in"}
+          </b>
         </small>
       </div>
     </div>
@@ -67,7 +81,10 @@ export function Book({ book, fighting }) {
       <${Bar} label="Pages left" value=${book.pages} max=${book.max_pages} look="pages" />
       <${Change} key=${book.title + book.max_pages} value=${book.pages} />
     </div>
-    ${fighting && html`<p class="rogue-intent" data-intent=${book.intent} aria-live="polite"><${Icon} name=${icon} />${intent}</p>`}
+    ${
+      fighting &&
+      html`<p class="rogue-intent" data-intent=${book.intent} aria-live="polite"><${Icon} name=${icon} />${intent}</p>`
+    }
   </section>`;
 }
 
@@ -76,7 +93,7 @@ export const Weapon = ({ weapon, label }) => html`<section class="card rogue-wea
   <b class="rogue-grade" data-grade=${weapon.grade}><span class="unseen">Grade </span>${weapon.grade}</b>
   <div>
     <small>${label}</small>
-    <h2>${weapon.name}${weapon.plus > 0 && ` +${weapon.plus}`}</h2>
+    <h2>${weapon.name}</h2>
     <small>+${weapon.damage} focus · +${weapon.heal} sleep · grows with ${GROWS_WITH[weapon.type]}</small>
   </div>
 </section>`;

@@ -15,7 +15,7 @@ function hintOf(kind, { player, weapon }) {
   return {
     attack: `${rangeText(focus)} pages`,
     sleep: `+${rangeText(player.heal, weapon.heal)} willpower`,
-    flee: "New book, −10 max",
+    flee: "Swap it, −10 max",
     review: "Next attack ×2.5",
     guard: "Lose nothing today",
     rest: "More willpower, for good",
@@ -38,14 +38,24 @@ export function Choices({ fields, move }) {
   );
   const button = (/** @type {Json} */ item, /** @type {number} */ index) => {
     const [, name, aside] = item.label.match(/^(.*?)(?: \((.*)\))?$/);
-    return html`<button class="button" aria-keyshortcuts=${index + 1} aria-disabled=${busy} onClick=${() => choose(item)}>
+    return html`<button
+      class="button"
+      aria-keyshortcuts=${index + 1}
+      aria-disabled=${busy}
+      onClick=${() => choose(item)}
+    >
       <span>${name} <kbd aria-hidden="true">${index + 1}</kbd></span>
       <small>${aside ?? hintOf(item.action.kind, fields)}</small>
     </button>`;
   };
   return html`
     ${PROMPTS[fields.phase] && html`<h2 class="rogue-prompt">${PROMPTS[fields.phase]}</h2>`}
-    <div class="rogue-choices" role="group" aria-label="Moves" data-phase=${fields.phase}>${fields.actions.map(button)}</div>`;
+    <div
+      class="rogue-choices"
+      role="group"
+      aria-label="Moves"
+      data-phase=${fields.phase}
+    >${fields.actions.map(button)}</div>`;
 }
 
 /** @param {{question: Json, move: Send | null}} props */
@@ -54,7 +64,10 @@ export function Question({ question, move }) {
   const box = useRef(/** @type {HTMLElement | null} */ (null));
   useLayoutEffect(() => box.current?.querySelector("input")?.focus(), []);
   return html`<section ref=${box} class="card rogue-question">
-    <div><small>Get it right to heal. A wrong answer costs half your willpower.</small><h2>${question.text} = ?</h2></div>
+    <div>
+      <small>Get it right to heal. A wrong answer costs half your willpower.</small>
+      <h2>${question.text} = ?</h2>
+    </div>
     ${
       move &&
       html`<div class="code-form">

@@ -21,21 +21,28 @@ const ENDINGS = {
 function Shelf({ fields: { stage, status } }) {
   const state = (/** @type {number} */ each) =>
     each < stage || status === "won" ? "done" : each === stage ? "open" : "";
-  return html`<div class="rogue-shelf" aria-hidden="true">${range(STAGES, 1).map((each) => html`<i class=${state(each)} />`)}</div>`;
+  return html`<div class="rogue-shelf" aria-hidden="true">
+    ${range(STAGES, 1).map((each) => html`<i class=${state(each)} />`)}
+  </div>`;
 }
 
 /** @param {ViewProps} props */
 function Ending({ board: { fields }, restart }) {
   const { cause, stage = fields.stage, days = fields.days_used, pages, peak_level } = fields.summary ?? {};
   return html`<${Outcome} won=${fields.status === "won"} title=${ENDINGS[cause] ?? "The run is over"}>
-    <${Figures} of=${{ Book: `${stage} of ${STAGES}`, Days: days, "Pages solved": pages, "Peak understanding": peak_level }} />
+    <${Figures} of=${{
+      Book: `${stage} of ${STAGES}`,
+      Days: days,
+      Pages: pages,
+      "Best level": peak_level,
+    }} />
     ${restart && html`<button class="button primary" onClick=${() => restart()}>Play again</button>`}
   <//>`;
 }
 
 /** @param {ViewProps} props */
 export function View(props) {
-  const { board, move } = props;
+  const { board, seat, move } = props;
   const { fields } = board;
   const { stage, days_used, term_days, player, weapon, book, offer, question, phase } = fields;
   const over = isFinished(board);
@@ -52,16 +59,23 @@ export function View(props) {
       <p class="masked">The books stay hidden while others can still play this run.</p>
     </div>`;
   }
+  const workbook = html`<${Book} book=${book} fighting=${phase === "battle" && !over} />`;
+  const student = html`<${Student} name=${seat ? "You" : "The student"} player=${player} weapon=${weapon} />`;
+  const held = html`<${Weapon} weapon=${weapon} label="Stationery in hand" />`;
   return html`<div class="roguelike">
     ${progress}
     ${over && html`<${Ending} ...${props} />`}
     <div class="rogue-pair">
-      ${offer ? html`<${Weapon} weapon=${offer} label="On offer" />` : html`<${Book} book=${book} fighting=${phase === "battle" && !over} />`}
-      <${Student} player=${player} weapon=${weapon} />
+      ${offer ? html`<${Weapon} weapon=${offer} label="On offer" />` : workbook}
+      ${offer ? held : student}
     </div>
-    ${question && !over ? html`<${Question} question=${question} move=${move} />` : move && html`<${Choices} fields=${fields} move=${move} />`}
-    <${Weapon} weapon=${weapon} label="Your stationery" />
+    ${
+      question && !over
+        ? html`<${Question} question=${question} move=${move} />`
+        : move && html`<${Choices} fields=${fields} move=${move} />`
+    }
     <${Log} log=${board.log} />
+    ${offer ? student : held}
   </div>`;
 }
 
@@ -71,7 +85,9 @@ export const Thumbnail = ({ board: { fields } }) =>
   html`<div class="rogue-thumbnail">
     <b>Book ${fields.stage}</b>
     <${Shelf} fields=${fields} />
-    <div class="bar"><div class="track"><i style=${{ width: `${(100 * fields.player.hp) / fields.player.max_hp}%` }} /></div></div>
+    <div class="bar">
+      <div class="track"><i style=${{ width: `${(100 * fields.player.hp) / fields.player.max_hp}%` }} /></div>
+    </div>
     <span>Day ${fields.days_used}</span>
   </div>`;
 

@@ -4,10 +4,16 @@ import { MEANINGS } from "./tiles.js";
 
 const LINES = [[..."qwertyuiop"], [..."asdfghjkl"], ["Enter", ..."zxcvbnm", "Backspace"]];
 
-/** A click leaves the focus where it was, so the real Enter key never presses the last key clicked. @param {Event} event */
+/**
+ * A click leaves the focus where it was, so the real Enter key never presses the last key clicked.
+ * @param {Event} event
+ */
 const keepFocus = (event) => event.preventDefault();
 
-/** Without `press` it only shows what is known of each letter. @param {{marks: Json, press?: (key: string) => void}} props */
+/**
+ * Without `press` it only shows what is known of each letter.
+ * @param {{marks: Json, press?: (key: string) => void}} props
+ */
 export function Keyboard({ marks, press }) {
   const show = (/** @type {string} */ key) => {
     const mark = marks[key];

@@ -48,7 +48,10 @@ export function Tiles({ board, typist }) {
   return html`<div ref=${grid} class="wordle-tiles" role="group" aria-label="Guesses">${range(ROWS).map(line)}</div>`;
 }
 
+/** @param {Json | undefined} cell */
+const smallTile = (cell) => html`<span data-mark=${cell?.status}>${cell?.char}</span>`;
+
 /** @param {{board: Board}} props */
 export const Thumbnail = ({ board }) => html`<div class="wordle-tiles wordle-thumbnail">
-  ${range(ROWS).map((row) => html`<div>${rowOf(board, row).map((cell) => html`<span data-mark=${cell?.status}>${cell?.char}</span>`)}</div>`)}
+  ${range(ROWS).map((row) => html`<div>${rowOf(board, row).map(smallTile)}</div>`)}
 </div>`;

@@ -1,7 +1,7 @@
 import { range, timeText } from "../../app/format.js";
 import { useAnnouncement, useKeys, useRedraw } from "../../app/hooks.js";
-import { html, useRef, useState } from "../../app/preact.js";
-import { preferences } from "../../app/preferences.js";
+import { html, useEffect, useRef, useState } from "../../app/preact.js";
+import { preferences, prefersCalm } from "../../app/preferences.js";
 import { isFinished } from "../../kibitz.js";
 import { CopyButton } from "../../ui/copy.js";
 import { Switch } from "../../ui/fields.js";
@@ -14,6 +14,8 @@ import { ROWS, Typist } from "./typist.js";
 export { Thumbnail } from "./tiles.js";
 
 const GUESSES_BEFORE_PEEK = 4;
+const TURN_MS = 1300;
+const STILL_SECRET = "The word stays secret while others can still play it.";
 const PRAISE = ["First try!", "Uncanny!", "Sharp!", "Well found!", "Got there!", "Just in time!"];
 
 /** The result as text to share, which gives no letter away. @param {Board} board @param {Json} room */
@@ -45,7 +47,7 @@ function Ending({ board, room, seat, restart }) {
       : "Round over";
   return html`<${Outcome} won=${won} title=${title}>
     ${won && html`<p>Solved in ${guesses} of ${ROWS}, in ${timeText(elapsed_ms ?? 0)}.</p>`}
-    ${!won && html`<p>${answer ? html`The word was <b class="wordle-answer">${answer}</b>.` : "The word stays secret while others can still play it."}</p>`}
+    ${!won && html`<p>${answer ? html`The word was <b class="wordle-answer">${answer}</b>.` : STILL_SECRET}</p>`}
     ${
       seat &&
       html`<div class="row">
@@ -71,16 +73,40 @@ function Toolbar({ board, room, clock, move, restart }) {
         ? html`<span class="badge wordle-answer" data-testid="answer">${answer}</span>`
         : move &&
           room.mode !== "race" &&
-          html`<button class="button small" disabled=${early} title=${early ? "After four guesses" : "The game will not be ranked"} onClick=${peek}>Show Answer</button>`
+          html`<button
+            class="button small"
+            disabled=${early}
+            title=${early ? "After four guesses" : "The game will not be ranked"}
+            onClick=${peek}
+          >Show Answer</button>`
     }
-    ${restart && html`<button class="button small" title="Start again with a new word" onClick=${() => restart()}>Replay</button>`}
+    ${
+      restart &&
+      html`<button class="button small" title="Start again with a new word" onClick=${() => restart()}>Replay</button>`
+    }
   </div>`;
+}
+
+/**
+ * Whether the game is over and its last tiles have turned, so that the ending does not give them away.
+ * @param {Board} board
+ */
+function useEnded(board) {
+  const finished = isFinished(board);
+  const [turned, setTurned] = useState(finished);
+  useEffect(() => {
+    const timer = setTimeout(() => setTurned(finished), finished ? TURN_MS : 0);
+    return () => clearTimeout(timer);
+  }, [finished]);
+  return finished && (turned || prefersCalm());
 }
 
 /** @param {ViewProps} props */
 export function View(props) {
-  const { board, move } = props;
+  const { board, seat, move } = props;
   const { guesses, keys } = board.fields;
+  const ended = useEnded(board);
+  const press = seat && ((/** @type {string} */ key) => typist.press(key));
   const redraw = useRedraw();
   const [typist] = useState(() => new Typist(board, redraw));
   Object.assign(typist, { board, move });
@@ -98,7 +124,7 @@ export function View(props) {
   return html`<div ref=${box} class="wordle" tabindex="-1">
     <${Toolbar} ...${props} />
     <${Tiles} board=${board} typist=${typist} />
-    ${isFinished(board) ? html`<${Ending} ...${props} />` : keys && html`<${Keyboard} marks=${keys} press=${move && ((/** @type {string} */ key) => typist.press(key))} />`}
+    ${ended ? html`<${Ending} ...${props} />` : keys && html`<${Keyboard} marks=${keys} press=${press} />`}
     ${!keys && html`<p class="masked">The letters stay hidden while others can still play this word.</p>`}
   </div>`;
 }

@@ -1,0 +1,113 @@
+"""What a person does on Kibitz's pages, and what they see there."""
+
+import pytest
+
+from support.browser import DESKTOP, PHONE
+from support.waiting import until
+
+DEVICES = pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
+# The browser lives as long as the session, and Playwright's objects belong to the loop that made them.
+IN_BROWSER = pytest.mark.asyncio(loop_scope="session")
+
+
+def seat_link(url, seat):
+    return f"{url}/#/room/{seat.room}?seat={seat.seat}&token={seat.token}"
+
+
+def room_of(page):
+    return page.url.partition("#/room/")[2]
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def heading(page, name):
+    return page.get_by_role("heading", name=name, exact=True)
+
+
+def field(page, label):
+    return page.get_by_label(label, exact=True)
+
+
+def figure(page, label):
+    return page.locator(f'.figures div:has(dt:text-is("{label}")) dd').last
+
+
+def toast(page):
+    return page.locator(".toasts p").last
+
+
+async def press(locator, device):
+    await (locator.tap() if device is PHONE else locator.click())
+
+
+async def guess(page, word, device=DESKTOP):
+    await button(page, "Enter").wait_for()
+    if device is PHONE:
+        for letter in word:
+            await page.locator(f'.wordle-keys button:text-is("{letter}")').tap()
+        await button(page, "Enter").tap()
+    else:
+        await page.keyboard.type(f"{word}\n")
+
+
+def wordle_row(page, row):
+    return page.get_by_role("group", name="Guesses").get_by_role("img").nth(row)
+
+
+_READ_CELL = """(canvas, [row, col, cols]) => {
+  const side = canvas.parentElement.offsetWidth / cols, scale = canvas.width / canvas.offsetWidth;
+  const is = (name, x, y) => {
+    const at = [(col + x) * side - canvas.offsetLeft, (row + y) * side - canvas.offsetTop].map((px) => px * scale);
+    const pixel = canvas.getContext("2d").getImageData(...at, 1, 1).data;
+    const bytes = getComputedStyle(canvas).getPropertyValue(`--mines-${name}`).match(/\\w\\w/g);
+    return bytes.every((byte, index) => Math.abs(parseInt(byte, 16) - pixel[index]) < 4);
+  };
+  if (is("hidden", 0.7, 0.1)) return is("flag", 0.5, 0.33) ? "flag" : "hidden";
+  if (is("blast", 0.7, 0.1)) return "exploded";
+  if (!is("open", 0.7, 0.1)) return "unpainted";
+  return is("shade", 0.5, 0.33) ? "wrong flag" : is("ink", 0.6, 0.55) ? "mine" : "open";
+}"""
+
+
+class Minefield:
+    """The board's canvas, read from its pixels."""
+
+    def __init__(self, page, cols=9, device=DESKTOP):
+        self.page, self.cols, self.device = page, cols, device
+        self.field = page.locator(".mines-field")
+
+    async def point(self, row, col):
+        box = await self.field.bounding_box()
+        side = box["width"] / self.cols
+        return {"x": box["x"] + (col + 0.5) * side, "y": box["y"] + (row + 0.5) * side}
+
+    async def open(self, row, col):
+        await (self.page.touchscreen.tap if self.device is PHONE else self.page.mouse.click)(
+            **await self.point(row, col)
+        )
+
+    async def flag(self, row, col):
+        if self.device is not PHONE:
+            return await self.page.mouse.click(**await self.point(row, col), button="right")
+        await button(self.page, "Flag mode").tap()
+        await self.open(row, col)
+        return await button(self.page, "Flag mode").tap()
+
+    async def look(self, row, col):
+        return await self.field.locator("canvas").evaluate(_READ_CELL, [row, col, self.cols])
+
+    async def shows(self, row, col, look):
+        async def seen():
+            return await self.look(row, col) == look
+
+        await until(seen, timeout=30)
+
+
+def mines_at(*places, rows=9, cols=9):
+    return {"rows": rows, "cols": cols, "mine_positions": [{"row": row, "col": col} for row, col in places]}
+
+
+# A wall of mines down column 4. One click clears each side, and the middle cell needs a third.
+WALL = mines_at(*[(row, 4) for row in range(9) if row != 4])

@@ -1,0 +1,147 @@
+"""Tours every page, with axe-core at each stop. Set KIBITZ_SCREENSHOTS to a folder to keep pictures in both themes."""
+
+import os
+from contextlib import AsyncExitStack
+from pathlib import Path
+
+import pytest
+from playwright.async_api import expect
+
+from kibitz_client import Client
+from kibitz_client.bots import STRATEGIES
+from support.browser import DESKTOP, PHONE
+from support.pages import IN_BROWSER, button, guess, seat_link
+from support.processes import ROOT, Server
+
+pytestmark = IN_BROWSER
+
+AXE = ROOT / "node_modules/axe-core/axe.min.js"
+FAULTS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
+  .filter(({ impact }) => ["serious", "critical"].includes(impact))
+  .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 120)} ${node.failureSummary}`))"""
+NAMES = ["Amara", "Bo", "Wolfeschlegelsteinhausenbergerdo", "민지", "Iñigo", "Noor"]
+
+
+class Tour:
+    def __init__(self, page, client, name, theme):
+        self.page, self.client, self.name, self.theme = page, client, name, theme
+        self.faults = []
+
+    async def stop(self, name, ready, at=None):
+        """Checks the page once it shows the text `ready`."""
+        if at:
+            await self.page.goto(at if at.startswith("http") else f"{self.client.url}/#/{at}")
+        await expect(self.page.locator("#app").get_by_text(ready).filter(visible=True).first).to_be_visible()
+        self.faults += [f"{name}: {fault}" for fault in await self.page.evaluate(FAULTS)]
+        if await self.page.evaluate("document.documentElement.scrollWidth") > self.page.viewport_size["width"]:
+            self.faults.append(f"{name}: wider than the screen")
+        if folder := os.environ.get("KIBITZ_SCREENSHOTS"):
+            for theme in sorted(["light", "dark"], key=self.theme.__eq__):
+                await self.page.emulate_media(color_scheme=theme)
+                await expect(self.page.locator("html")).to_have_attribute("data-theme", theme)
+                await self.page.screenshot(path=Path(folder) / f"{name}-{self.name}-{theme}.png")
+
+    def link(self, seat):
+        return seat_link(self.client.url, seat)
+
+
+@pytest.fixture(scope="module")
+def url(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tour")
+    games = ["--game", "tictactoe:TicTacToe", "--game", "support.authored_games:Cards"]
+    path = os.pathsep.join([str(ROOT / "tests"), str(ROOT / "examples/tictactoe")])
+    server = Server(folder, folder / "kibitz.db", "--no-rate-limits", *games, env={"PYTHONPATH": path}).start()
+    yield server.url
+    server.kill()
+
+
+async def advance(room, moves=10_000):
+    for _ in range(moves):
+        if not room.board.finished:
+            await room.move(STRATEGIES[room.view.room["game"]](room.board))
+
+
+async def played(client: Client, game, options, moves, **fields):
+    seat = await client.create(game, options, name="Amara", **fields)
+    async with client.play(seat) as room:
+        await advance(room, moves)
+    return seat
+
+
+async def the_site(tour):
+    client = tour.client
+    won = await played(client, "wordle", {}, 6)
+    challenge = await client.create_challenge("wordle")
+    await played(client, "wordle", None, 6, challenge=challenge)
+    async with client.play(await played(client, "roguelike", {}, 1, public=True)):
+        await tour.stop("home", "Amara", at=f"{client.url}/#/")
+        await tour.stop("tv", "Willpower", at="tv")
+    await tour.stop("new", "No guessing", at="new/minesweeper")
+    await tour.stop("daily", "Streak", at="daily")
+    await tour.stop("challenge", "Amara", at=f"challenge/{challenge}")
+    await tour.stop("leaderboards", "All time", at="leaderboards/wordle")
+    await tour.stop("replay", "Replay · round 1", at=f"replay/{won.room}")
+    await tour.stop("word", "Pick five letters", at="word")
+    await tour.stop("join", "Type the code", at="join")
+    await tour.stop("missing", "no such room", at="room/nowhere")
+    await button(tour.page, "Settings").click()
+    await tour.stop("settings", "Colour-blind palette")
+
+
+async def the_games(tour):
+    client = tour.client
+    expert = await played(client, "minesweeper", {"difficulty": "expert", "seed": "tour", "no_guess": True}, 110)
+    await tour.stop("minesweeper", "Score", at=tour.link(expert))
+    await tour.stop("minesweeper-over", "3BV", at=tour.link(await played(client, "minesweeper", {"seed": "a"}, 200)))
+    await tour.stop("wordle", "Show Answer", at=tour.link(await played(client, "wordle", {"answer": "plant"}, 1)))
+    await guess(tour.page, "paint\nplant")
+    await tour.stop("wordle-over", "Solved in")
+    await tour.stop("roguelike", "Flee", at=tour.link(await played(client, "roguelike", {"seed": "tour"}, 14)))
+
+    cards = await client.create("cards", mode="versus", name="Amara")
+    for name in NAMES[1:3]:
+        await client.join(cards.room, cards.invite, name=name)
+    await tour.stop("versus-waiting", "I am playing too", at=tour.link(cards))
+    await button(tour.page, "Start").click()
+    await tour.stop("cards", "Only you see this")
+    noughts = await client.create("tictactoe", {"turn_seconds": 600}, mode="versus", name="Amara")
+    await tour.stop("invitation", "has invited you", at=client.link(noughts.room, noughts.invite))
+    await button(tour.page, "Join").click()
+    async with client.play(noughts) as room:
+        await room.until(lambda: len(room.view.room["seats"]) == 2)
+        await room.start()
+        await room.move({"kind": "mark", "row": 1, "col": 1})
+    await tour.stop("tictactoe", "Your turn")
+
+
+async def a_race(tour):
+    client = tour.client
+    host = await client.create("wordle", {"answer": "plant"}, mode="race", name="Host")
+    seats = [await client.join(host.room, host.invite, name=name) for name in NAMES]
+    screen = f"screen/{host.room}?code={host.code}&invite={host.invite}"
+    await tour.stop("screen-waiting", "7 players", at=screen)
+    async with AsyncExitStack() as stack:
+        hosting, *rooms = [await stack.enter_async_context(client.play(seat)) for seat in [host, *seats[1:]]]
+        await hosting.start(countdown_ms=0, time_limit_ms=600_000)
+        for number, room in enumerate(rooms):
+            await room.until(lambda room=room: room.view.room["phase"] == "playing")
+            await advance(room, 1 + number)
+        await tour.stop("screen-racing", "Standings")
+        await tour.stop("race-racing", "Enter", at=tour.link(seats[0]))
+        await hosting.end()
+    await tour.stop("race-over", "Total", at=tour.link(host))
+    await tour.stop("screen-over", "Join at", at=screen)
+
+
+@pytest.mark.parametrize("route", [the_site, the_games, a_race])
+@pytest.mark.parametrize(
+    ("name", "device", "theme"), [("desktop", DESKTOP, "light"), ("phone", PHONE, "dark")], ids=["desktop", "phone"]
+)
+async def test_no_page_has_a_serious_fault_or_overflows(visit, client, route, name, device, theme):
+    if not AXE.exists():
+        pytest.skip("axe-core is not installed: npm install --no-package-lock")
+    page = await visit("about:blank", device, color_scheme=theme)
+    await page.add_init_script(path=AXE)
+    tour = Tour(page, client, name, theme)
+    await route(tour)
+    assert not tour.faults, "\n".join(tour.faults)

@@ -1,0 +1,57 @@
+"""The JavaScript client outside Kibitz's own pages. The examples that run here are those of its manual."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+from playwright.async_api import expect
+
+from support.pages import IN_BROWSER
+from support.processes import ROOT, Process, free_port, require
+
+MANUAL = ROOT / "docs/javascript-client.md"
+
+
+def example(language, url):
+    return re.search(f"```{language}\n(.*?)```", MANUAL.read_text(), re.DOTALL)[1].replace("http://localhost:8000", url)
+
+
+def node(*arguments, folder=ROOT / "tests/web"):
+    command = [require("node", "install Node 20.10 or later"), *arguments]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=100, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def test_it_follows_every_recorded_protocol_case():
+    cases = len(list((ROOT / "tests/protocol/cases").glob("*.json")))
+    assert f"# pass {cases}\n" in node("--test-reporter=tap", "recorded-cases.js")
+
+
+@pytest.mark.parametrize("file", ["timing.js", "streaks.js"])
+def test_what_depends_on_time(file):
+    assert "# fail 0\n" in node("--test-reporter=tap", file)
+
+
+def test_it_plays_from_node(url, tmp_path):
+    (tmp_path / "kibitz.mjs").write_bytes((ROOT / "clients/kibitz_web/static/kibitz.js").read_bytes())
+    (tmp_path / "play.mjs").write_text(example("js", url))
+    assert node("--experimental-websocket", "play.mjs", folder=tmp_path).split() == ["wrong_length", "won"]
+
+
+@IN_BROWSER
+async def test_a_short_page_on_another_site_watches_a_room(visit, client, url, launch, tmp_path):
+    source = example("html", url)
+    assert len(source.splitlines()) < 30
+    (tmp_path / "index.html").write_text(source)
+    (tmp_path / "favicon.ico").touch()
+    port = free_port()
+    launch(Process([sys.executable, "-m", "http.server", port, "--bind", "127.0.0.1"], port, tmp_path))
+    seat = await client.create("wordle", {"answer": "apple"})
+    page = await visit(f"http://127.0.0.1:{port}/#{seat.room}")
+    await expect(page.locator("h1")).to_contain_text("ready")
+    async with client.play(seat) as room:
+        await room.move({"kind": "guess", "word": "apple"})
+    await expect(page.locator("h1")).to_contain_text("won")
+    await expect(page.locator("pre")).to_have_text("apple")
