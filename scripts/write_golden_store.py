@@ -46,7 +46,7 @@ async def play(url: str) -> dict[str, Any]:
             (await client.create("minesweeper", {"difficulty": "intermediate", "seed": "golden"}), 12, None),
             (await client.create("minesweeper", {"seed": "past a checkpoint"}), 1, flags),
             (await client.create("wordle", {"answer": "moist"}, mode="coop"), 0, draft),
-            (await client.create("roguelike", {"seed": "golden"}), 100, None),
+            (await client.create("roguelike", {"seed": "golden"}), 40, None),
             (await client.create("wordle", name="Ranked"), 99, None),
             (await client.create("wordle", challenge=challenge), 99, None),
             (race, 2, [{"kind": "room.start", "countdown_ms": 0}]),

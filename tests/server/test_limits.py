@@ -163,3 +163,10 @@ async def test_the_oldest_replays_go_first(serve, store):
     await get(url, f"/api/rooms/{made['room']}/results")
     kept = [(await request(url, "GET", f"/api/rooms/{made['room']}/replay?round={n}")).is_success for n in range(1, 7)]
     assert kept == sorted(kept) and not kept[1] and kept[-1]
+
+
+async def test_a_connection_that_never_finishes_its_request_is_closed(serve):
+    reader, writer = await asyncio.open_connection("127.0.0.1", serve("--hello-seconds", 0.2).port)
+    writer.write(b"GET /ws/")
+    assert await reader.read() == b""
+    writer.close()

@@ -8,11 +8,13 @@ import socket
 import sys
 from collections.abc import Callable, Coroutine, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any
 
 import uvicorn
 
 from kibitz_server import App, Settings
+from kibitz_server.sockets.uvicorn_door import DoorProtocol, Turnstile
 from kibitz_server.sockets.uvicorn_link import DirectProtocol
 
 GRACE_SECONDS = 2
@@ -33,9 +35,11 @@ def run_server(
     app: App, settings: Settings, listener: socket.socket, proxies: Sequence[str], companions: Sequence[Companion]
 ) -> None:
     """Companions start once the server answers, and are cancelled when it stops."""
+    turnstile = Turnstile()
     config = uvicorn.Config(
         app,
-        ws=DirectProtocol,
+        http=partial(DoorProtocol, turnstile=turnstile, patience_seconds=settings.hello_seconds),  # type: ignore[arg-type]
+        ws=partial(DirectProtocol, turnstile=turnstile),  # type: ignore[arg-type]
         ws_max_size=settings.max_message_bytes,
         ws_per_message_deflate=False,
         ws_ping_interval=settings.ping_seconds,
@@ -84,6 +88,7 @@ def _allow_many_sockets() -> None:
 
 
 def _calm_the_collector() -> None:
+    """With the defaults, full collections come often while a crowd joins, and each walks every socket."""
     gc.collect()
     gc.freeze()
-    gc.set_threshold(20_000, 5, 100)
+    gc.set_threshold(10_000, 1, 20)

@@ -53,8 +53,8 @@ class AsgiLink(Link):
     def _unsent(self) -> int:
         return self._unsent_bytes
 
-    def _set_reading(self, on: bool) -> None:
-        (self._reading.set if on else self._reading.clear)()
+    def _update_reading(self) -> None:
+        (self._reading.clear if self.held else self._reading.set)()
 
     def _send_close(self, code: int, reason: str) -> None:
         self._outbox.put_nowait({"type": "websocket.close", "code": int(code), "reason": reason})

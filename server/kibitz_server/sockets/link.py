@@ -55,11 +55,16 @@ class Link(ABC):
     def _unsent(self) -> int: ...
 
     @abstractmethod
-    def _set_reading(self, on: bool) -> None: ...
+    def _update_reading(self) -> None:
+        """Stops or resumes reading, as `held` says."""
 
     @abstractmethod
     def _send_close(self, code: int, reason: str) -> None:
         """Drops the connection if the other end does not answer soon."""
+
+    @property
+    def held(self) -> bool:
+        return self._holds > 0
 
     def close(self, code: Close, reason: str) -> None:
         if self._receiver is not None:
@@ -70,14 +75,14 @@ class Link(ABC):
         """Delivers no message until `release`. The sender feels it through TCP, so nothing piles up here."""
         self._holds += 1
         if self._holds == 1 and self._receiver is not None:
-            self._set_reading(False)
+            self._update_reading()
 
     def release(self) -> None:
         self._holds -= 1
         while self._inbox and not self._holds:
             self.received(*self._inbox.pop(0))
         if not self._holds and self._receiver is not None:
-            self._set_reading(True)
+            self._update_reading()
 
     def received(self, data: bytes, is_text: bool) -> None:
         if self._receiver is None:

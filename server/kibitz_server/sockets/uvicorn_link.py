@@ -13,6 +13,7 @@ from websockets.http11 import Request
 from kibitz_server.settings import Settings
 from kibitz_server.sockets.asgi_link import content_of
 from kibitz_server.sockets.link import CLOSE_SECONDS, EXTENSION, Link, Receiver
+from kibitz_server.sockets.uvicorn_door import Turnstile
 
 READ_SLICE_BYTES = 4096
 _UNUSED = asyncio.Event()
@@ -53,9 +54,8 @@ class UvicornLink(Link):
     def _unsent(self) -> int:
         return self._transport.get_write_buffer_size()
 
-    def _set_reading(self, on: bool) -> None:
-        if not self._transport.is_closing():
-            (self._transport.resume_reading if on else self._transport.pause_reading)()
+    def _update_reading(self) -> None:
+        self._protocol.update_reading()
 
     def _send_close(self, code: int, reason: str) -> None:
         protocol = self._protocol
@@ -65,13 +65,18 @@ class UvicornLink(Link):
         self._transport.write(b"".join(protocol.conn.data_to_send()))
         protocol.close_sent = True
         protocol.close_timer = protocol.loop.call_later(CLOSE_SECONDS, self._transport.abort)
-        self._set_reading(True)
+        self._update_reading()
 
 
 class DirectProtocol(WebSocketsSansIOProtocol):
     """uvicorn's `ws` protocol. It behaves as its base does until the app asks for a link."""
 
     link: UvicornLink | None = None
+
+    def __init__(self, *, turnstile: Turnstile, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self._turnstile = turnstile
+        self._unread = b""
 
     def handle_connect(self, event: Request) -> None:
         super().handle_connect(event)
@@ -96,15 +101,28 @@ class DirectProtocol(WebSocketsSansIOProtocol):
             if self.link is None and self.close_timer is None:
                 self.transport.close()
 
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        # Without these two cycles a socket's memory is freed at once, and not by a long pause of the collector.
+        if self.link is not None:
+            del self.link, self.queue
+        self.conn.parser.close()
+
     def data_received(self, data: bytes) -> None:
-        # A flood is parsed a slice at a time, with other sockets in between.
-        if len(data) > READ_SLICE_BYTES:
-            if self.link is not None:
-                self.link.hold()
-            else:
-                self.transport.pause_reading()
-            self.loop.call_soon(self._read_on, data[READ_SLICE_BYTES:], self.link)
-        super().data_received(data[:READ_SLICE_BYTES])
+        ordinary = self.link is not None and len(data) <= READ_SLICE_BYTES and not self._unread
+        if ordinary or not self.handshake_initiated:
+            super().data_received(data)
+            return
+        # Hellos and floods wait their turn, so that the rooms in play get theirs.
+        if not self._unread:
+            self._turnstile.add(self._read_slice)
+        self._unread += data
+        self.update_reading()
+
+    def update_reading(self) -> None:
+        if not self.transport.is_closing():
+            wait = self._unread or (self.read_paused if self.link is None else self.link.held and not self.close_sent)
+            (self.transport.pause_reading if wait else self.transport.resume_reading)()
 
     def send_receive_event_to_app(self) -> None:
         if self.link is None:
@@ -147,11 +165,11 @@ class DirectProtocol(WebSocketsSansIOProtocol):
         if self.close_timer is None:
             self.close_timer = self.loop.call_later(CLOSE_SECONDS, self.transport.abort)
 
-    def _read_on(self, rest: bytes, held: UvicornLink | None) -> None:
+    def _read_slice(self) -> None:
         if self.transport.is_closing():
             return
-        if held is None and len(rest) <= READ_SLICE_BYTES and not self.read_paused:
-            self.transport.resume_reading()
-        self.data_received(rest)
-        if held is not None:
-            held.release()
+        data, self._unread = self._unread[:READ_SLICE_BYTES], self._unread[READ_SLICE_BYTES:]
+        if self._unread:
+            self._turnstile.add(self._read_slice)
+        super().data_received(data)
+        self.update_reading()
