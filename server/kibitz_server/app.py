@@ -13,7 +13,7 @@ from kibitz_engines.game import AnyGame
 from kibitz_server.context import Context
 from kibitz_server.games import catalogue, installed_games
 from kibitz_server.hooks import Authorize, OnResult
-from kibitz_server.http import about, events, rooms
+from kibitz_server.http import about, documents, events, rooms
 from kibitz_server.http.exchange import FAILURES, on_failure
 from kibitz_server.http.site import site
 from kibitz_server.live.chores import start_chores
@@ -87,7 +87,7 @@ def _http_app(registry: Registry) -> ASGIApp:
         allow_credentials="*" not in origins,
     )
     app = Starlette(
-        routes=[*rooms.ROUTES, *events.ROUTES, *about.ROUTES],
+        routes=[*rooms.ROUTES, *events.ROUTES, *about.ROUTES, *documents.ROUTES],
         middleware=[cors],
         exception_handlers=dict.fromkeys(FAILURES, on_failure),
     )

@@ -1,0 +1,75 @@
+"""Each HTTP operation, with the types of its request and its answer."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, NamedTuple
+
+from msgspec import Meta
+
+from kibitz_protocol import requests, responses
+from kibitz_protocol.server_messages import Day, Snapshot
+
+
+class Operation(NamedTuple):
+    name: str
+    route: str
+    summary: str
+    answer: Any = None
+    """The type of a JSON answer."""
+    body: Any = None
+    status: int = 200
+    query: Mapping[str, Any] = {}
+    text: str | None = None
+    """The media type of an answer that is not JSON."""
+    needs_token: bool = False
+
+
+OPERATIONS = [
+    Operation(
+        "createRoom", "POST /api/rooms", "Make a room, and be its host", responses.RoomMade, requests.NewRoom, 201
+    ),
+    Operation("listRooms", "GET /api/rooms", "List public rooms", responses.Lobby, query={"game": str, "cursor": str}),
+    Operation("getRoom", "GET /api/rooms/{room}", "See a room as a spectator would", Snapshot),
+    Operation("deleteRoom", "DELETE /api/rooms/{room}", "Delete a room and its records", status=204, needs_token=True),
+    Operation("takeSeat", "POST /api/rooms/{room}/seats", "Take a seat", responses.SeatTaken, requests.NewSeat, 201),
+    Operation(
+        "getReplay",
+        "GET /api/rooms/{room}/replay",
+        "Replay a round, by default the latest",
+        responses.Replay,
+        query={"round": Annotated[int, Meta(ge=1)]},
+    ),
+    Operation(
+        "getResults",
+        "GET /api/rooms/{room}/results",
+        "See how each round ended",
+        responses.Results,
+        query={"format": Literal["json", "csv"]},
+        text="text/csv",
+    ),
+    Operation("lookUpCode", "POST /api/codes", "Find a room by its join code", responses.Invitation, requests.JoinCode),
+    Operation("drawQrCode", "POST /api/qr", "Draw a QR code", body=requests.QrCode, text="image/svg+xml"),
+    Operation(
+        "createChallenge",
+        "POST /api/challenges",
+        "Make a puzzle that many can play apart",
+        responses.ChallengeMade,
+        requests.NewChallenge,
+        201,
+    ),
+    Operation("getChallenge", "GET /api/challenges/{challenge}", "See a challenge's best tries", responses.Challenge),
+    Operation(
+        "getLeaderboard",
+        "GET /api/leaderboards/{game}",
+        "See the best solo wins, of a day or of all time",
+        responses.Leaderboard,
+        query={"category": str, "day": Day},
+    ),
+    Operation("listGames", "GET /api/games", "List the games", responses.Games),
+    Operation("getGameView", "GET /api/games/{game}/view.js", "Get a game's browser module", text="text/javascript"),
+    Operation("getServer", "GET /api/server", "See the server's address and day", responses.Server),
+    Operation("checkAlive", "GET /healthz", "Check that the process runs", responses.Health),
+    Operation("checkReady", "GET /readyz", "Check that the store answers", responses.Health),
+    Operation("getMetrics", "GET /metrics", "Read the Prometheus metrics", text="text/plain"),
+    Operation("getOpenApi", "GET /openapi.json", "Get this document", dict[str, Any]),
+    Operation("getAsyncApi", "GET /asyncapi.json", "Get the socket's AsyncAPI document", dict[str, Any]),
+]

@@ -1,0 +1,139 @@
+"""What the server sends over the socket. It writes plain JSON for speed, and a test holds that to these types."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import UNSET, Meta, Struct, UnsetType
+
+from kibitz_protocol.messages import Count, Message, MoveId
+
+Time = Annotated[int, Meta(description="Milliseconds since 1970, on the store's clock.")]
+Seq = Annotated[int, Meta(ge=0, description="The room's place in its journal.")]
+Mode = Annotated[str, Meta(examples=["solo", "coop", "versus", "race"])]
+Status = Literal["ready", "playing", "won", "lost", "ended"]
+Phase = Literal["waiting", "countdown", "playing", "finished"]
+Day = Annotated[str, Meta(extra_json_schema={"format": "date"})]
+
+
+class Cell(Struct):
+    """Replaces the cell at its place. The other keys are the game's, and with none the place is cleared."""
+
+    row: int
+    col: int
+
+
+class LogLine(Struct):
+    """Any other keys are the game's."""
+
+    event: str
+    text: str
+
+
+class Board(Struct):
+    """A view or a diff of one. A field replaces the old value, and null removes it. Log lines are appended."""
+
+    fields: dict[str, Any] | UnsetType = UNSET
+    cells: list[Cell] | UnsetType = UNSET
+    log: list[LogLine] | UnsetType = UNSET
+
+
+class Seat(Struct):
+    name: str
+    bot: bool = False
+    plays: bool = True
+    points: int | UnsetType = UNSET
+
+
+class Room(Struct):
+    id: str
+    game: str
+    mode: Mode
+    round: int
+    host: str
+    seats: dict[str, Seat]
+    public: bool
+    tick_ms: int
+    phase: Phase
+    starts_at: Time | UnsetType = UNSET
+    ends_at: Time | UnsetType = UNSET
+    locked: bool = False
+    daily: Day | UnsetType = UNSET
+    challenge: bool = False
+
+
+class RoomChanges(Struct):
+    """The keys of the room that changed. Null removes a key or a seat."""
+
+    seats: dict[str, Seat | None] | UnsetType = UNSET
+    phase: Phase | UnsetType = UNSET
+    starts_at: Time | UnsetType | None = UNSET
+    ends_at: Time | UnsetType | None = UNSET
+    locked: bool | UnsetType | None = UNSET
+
+
+class You(Struct):
+    """Only the host has `invite` and `code`."""
+
+    seat: str
+    last_move: Count
+    invite: str | UnsetType = UNSET
+    code: str | UnsetType = UNSET
+
+
+class Snapshot(Message, tag="snapshot"):
+    """Replaces everything. It comes first, and may come again at any time. A spectator's `you` is null."""
+
+    seq: Seq
+    now: Time
+    elapsed_ms: int
+    you: You | None
+    room: Room
+    boards: dict[str, Board]
+
+
+class Diff(Message, tag="diff"):
+    """Changes the boards that it names, and may merge several moves. Null removes a board."""
+
+    seq: Seq
+    boards: dict[str, Board | None]
+    room: RoomChanges | UnsetType = UNSET
+
+
+class Ack(Message, tag="ack"):
+    """The move is stored and applied. With `duplicate`, it says only that the id was settled earlier."""
+
+    id: MoveId
+    seq: Seq
+    duplicate: bool = False
+    private: dict[str, Any] | UnsetType = UNSET
+
+
+class Error(Message, tag="error"):
+    """The message was refused. A move was not applied, and its id is spent. The socket stays open."""
+
+    code: str
+    message: str
+    id: MoveId | UnsetType = UNSET
+
+
+class Tick(Message, tag="tick"):
+    """Comes every `tick_ms` while the game's clock runs."""
+
+    now: Time
+    elapsed_ms: int
+    remaining_ms: int | UnsetType = UNSET
+
+
+class Presence(Message, tag="presence"):
+    """The number of spectators on all processes, and the connected seats."""
+
+    viewers: int
+    online: list[str]
+
+
+class Pong(Message, tag="pong"):
+    """Answers a ping."""
+
+    now: Time
+
+
+ServerMessage = Snapshot | Diff | Ack | Error | Tick | Presence | Pong

@@ -1,0 +1,158 @@
+"""The OpenAPI and AsyncAPI documents are valid, and are true of what the server really does."""
+
+import copy
+import json
+import subprocess
+import time
+
+import pytest
+from jsonschema import Draft202012Validator, ValidationError
+from openapi_spec_validator import OpenAPIV31SpecValidator
+
+from kibitz_server import Settings, create_app
+from kibitz_testing.table import serving
+from support.processes import ROOT, TESTS, require
+from support.wire import RESTART, START, create, get, guess, join, playing, request, watching
+
+OPEN_TO_GAMES = ("Cell", "LogLine")
+
+
+def check(document, schema, value):
+    """Stricter than the document, which lets a later server add fields: this one may send none that it lacks."""
+    closed = {
+        name: kind if name in OPEN_TO_GAMES else {**kind, "additionalProperties": False}
+        for name, kind in document["components"]["schemas"].items()
+    }
+    Draft202012Validator({**schema, "components": {"schemas": closed}}).validate(value)
+
+
+async def test_the_openapi_document_is_valid(one_server):
+    document = await get(one_server.url, "/openapi.json")
+    assert list(OpenAPIV31SpecValidator(document).iter_errors()) == []
+    del document["info"]["version"]
+    assert list(OpenAPIV31SpecValidator(document).iter_errors())
+
+
+async def test_the_asyncapi_document_is_valid_and_names_this_server(one_server):
+    node = require("node", "apt install npm")
+    if not (ROOT / "node_modules/@asyncapi/parser").exists():
+        pytest.skip("@asyncapi/parser is not installed: npm install --no-package-lock")
+    document = await get(one_server.url, "/asyncapi.json")
+    broken = copy.deepcopy(document)
+    broken["components"]["schemas"]["Tick"]["type"] = "clock"
+    command = [node, TESTS / "support/check-asyncapi.js"]
+    output = subprocess.run(command, input=json.dumps([document, broken]), capture_output=True, text=True, check=True)
+    problems, problems_of_broken = json.loads(output.stdout)
+    assert problems == [] != problems_of_broken
+    assert "{protocol}://{host}{pathname}".format(**document["servers"]["kibitz"]) == one_server.ws_url
+
+
+async def test_every_route_is_documented_and_every_answer_fits(tmp_path):
+    at_noon = f"Etc/GMT{time.gmtime().tm_hour - 12:+}"  # So that the daily word stays.
+    app = create_app(Settings(store=str(tmp_path / "kibitz.db"), time_zone=at_noon))
+    async with serving(app) as url:
+        document, called = await get(url, "/openapi.json"), set()
+
+        async def call(route, status=None, body=None, query=None, headers=None, **names):
+            method, path = route.split()
+            operation = document["paths"][path][method.lower()]
+            assert {*names, *(query or ())} <= {parameter["name"] for parameter in operation["parameters"]}
+            if body is not None:
+                check(document, operation["requestBody"]["content"]["application/json"]["schema"], body)
+            answer = await request(url, method, path.format(**names), json=body, params=query, headers=headers)
+            called.add((path, method.lower()))
+            assert answer.status_code == status if status else answer.is_success, answer.text
+            promised = (
+                document["components"]["responses"]["Failure"]
+                if status
+                else operation["responses"][str(answer.status_code)]
+            )
+            if not answer.content:
+                return None
+            media = answer.headers["content-type"].partition(";")[0]
+            value = answer.json() if media == "application/json" else answer.text
+            check(document, promised["content"][media]["schema"], value)
+            return value
+
+        await use_rooms(url, call)
+        await use_puzzles(url, call)
+        await call("GET /api/games/{game}/view.js", 404, game="wordle")
+        for path in ("api/games", "api/server", "healthz", "readyz", "metrics", "openapi.json", "asyncapi.json"):
+            await call(f"GET /{path}")
+        routes = app._running["http"].routes
+    served = {(route.path, method.lower()) for route in routes for method in route.methods - {"HEAD"}}
+    assert served == called == {(path, method) for path, methods in document["paths"].items() for method in methods}
+
+
+async def use_rooms(url, call):
+    made = await call(
+        "POST /api/rooms", body={"game": "wordle", "mode": "race", "public": True, "options": {"answer": "apple"}}
+    )
+    room = made["room"]
+    await call("POST /api/codes", body={"code": made["code"]})
+    await call("POST /api/qr", body={"text": made["code"]})
+    await call("POST /api/rooms/{room}/seats", body={"invite": made["invite"], "bot": True}, room=room)
+    await call("POST /api/rooms/{room}/seats", 403, body={"invite": "wrong"}, room=room)
+    async with playing(url, made) as host:
+        await host.play({**START, "time_limit_ms": 600_000}, guess("apple"), {"kind": "room.end"})
+    assert (await call("GET /api/rooms", query={"game": "wordle"}))["rooms"]
+    assert (await call("GET /api/rooms/{room}/replay", query={"round": 1}, room=room))["steps"]
+    assert (await call("GET /api/rooms/{room}/results", room=room))["results"]
+    await call("GET /api/rooms/{room}/results", query={"format": "csv"}, room=room)
+    await call("GET /api/rooms/{room}", room=room)
+    await call("DELETE /api/rooms/{room}", headers={"Authorization": f"Bearer {made['token']}"}, room=room)
+    await call("GET /api/rooms/{room}", 404, room=room)
+
+
+async def use_puzzles(url, call):
+    body = {"game": "wordle", "options": {"answer": "apple"}}
+    challenge = (await call("POST /api/challenges", body=body))["challenge"]
+    made = await call("POST /api/rooms", body={"game": "wordle", "challenge": challenge})
+    async with playing(url, made) as player:
+        await player.play(guess("apple"))
+    await call("GET /api/rooms/{room}/results", room=made["room"])
+    assert (await call("GET /api/challenges/{challenge}", challenge=challenge))["results"]
+
+    # Everyone has the same daily word, and losing shows it.
+    first, second = [await call("POST /api/rooms", body={"game": "wordle", "daily": True}) for _ in range(2)]
+    async with playing(url, first) as loser, playing(url, second) as winner:
+        await loser.play(*[guess(word) for word in ("aahed", "zymes", "xysts", "qophs", "jinns", "fjeld")])
+        await winner.play(guess(loser.board.fields["answer"]))
+    for route in ("GET /api/rooms/{room}", "GET /api/rooms/{room}/results"):
+        await call(route, room=second["room"])
+    assert (await call("GET /api/leaderboards/{game}", query={"category": "daily"}, game="wordle"))["rows"]
+
+
+async def test_every_kind_of_message_is_sent_and_fits(one_server):
+    url = one_server.url
+    document = await get(url, "/asyncapi.json")
+    made, sent = await create(url, mode="race", tick_ms=250, options={"answer": "apple"}), []
+    guest = await join(url, made, bot=True)
+    async with playing(url, made) as host, watching(url, made) as spectator:
+        send = host.send
+        host.send = lambda message: sent.append(message) or send(message)
+        await host.play({"kind": "room.play", "on": False}, {"kind": "room.play", "on": True})
+        await host.play({"kind": "room.lock", "on": True}, {"kind": "room.lock", "on": False})
+        await host.play({"kind": "room.rename", "seat": "2", "name": "Bo"}, {"kind": "room.relink", "seat": "2"})
+        await host.play({**START, "time_limit_ms": 600_000}, guess("crane"))
+        await host.send({"type": "move", "id": host.last_id, "round": 1, "action": guess("crane")})
+        await host.send({"type": "ping"})
+        await host.hello(made["token"], client={"id": "tab", "attempt": 1, "resume": False})
+        await host.until(
+            lambda: {"tick", "presence", "pong", "error"} <= {message["type"] for message in host.messages}
+        )
+        assert (await host.move({"kind": "dance"}))["type"] == "error"
+        await host.play({"kind": "room.remove", "seat": guest["seat"]}, {"kind": "room.end"}, RESTART)
+        await host.play({**START, "countdown_ms": 60_000})
+        await spectator.until(lambda: spectator.view.room.get("phase") == "countdown")
+    async with playing(url, await create(url, "roguelike")) as student:
+        await student.play(student.board.fields["actions"][0]["action"])
+
+    for action, messages in (("receive", sent), ("send", host.messages + spectator.messages + student.messages)):
+        documented = {message["$ref"].rpartition("/")[2] for message in document["operations"][action]["messages"]}
+        assert {message["type"] for message in messages} == documented
+        for message in messages:
+            check(document, document["components"]["messages"][message["type"]]["payload"], message)
+    for wrong in ({"type": "pong"}, {"type": "pong", "now": "soon"}, {"type": "pong", "now": 1, "extra": 1}):
+        with pytest.raises(ValidationError):
+            check(document, document["components"]["messages"]["pong"]["payload"], wrong)
