@@ -20,9 +20,9 @@ def wait_until(condition):
 
 
 class Node(Redis):
-    """A Redis with a folder of its own. With `ca` it takes only TLS and a password."""
+    """A Redis with a folder of its own. With `ca` it takes only TLS, and a password too."""
 
-    def __init__(self, folder, *flags, ca=None):
+    def __init__(self, folder, *flags, password=False, ca=None):
         folder.mkdir()
         super().__init__(folder, *flags)
         self.scheme, self.login, self.query = "redis", "", ""
@@ -31,8 +31,10 @@ class Node(Redis):
             ca.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(own := str(folder / "own.pem"))
             self.command += f"--port 0 --tls-port {self.port} --tls-auth-clients no --tls-cluster yes".split()
             self.command += ["--tls-cert-file", own, "--tls-key-file", own, "--tls-ca-cert-file", trusted]
+            self.scheme, self.query = "rediss", f"?ssl_ca_certs={trusted}"
+        if password or ca is not None:
             self.command += ["--requirepass", PASSWORD]
-            self.scheme, self.login, self.query = "rediss", f":{PASSWORD_IN_URL}@", f"?ssl_ca_certs={trusted}"
+            self.login = f":{PASSWORD_IN_URL}@"
         self.address = f"127.0.0.1:{self.port}"
         self.url = f"{self.scheme}://{self.login}{self.address}{self.query}"
         self._client = redis.Redis.from_url(self.url, decode_responses=True, protocol=2)
@@ -69,8 +71,8 @@ class Cluster:
     def wait_until_whole(self):
         wait_until(lambda: all("cluster_state:ok" in node.call("CLUSTER", "INFO") for node in self.nodes))
 
-    def home_of(self, slot):
-        ranges = self.nodes[0].call("CLUSTER", "SLOTS")
+    def home_of(self, slot, asking=None):
+        ranges = (asking or self.nodes[0]).call("CLUSTER", "SLOTS")
         [port] = [primary[1] for first, last, primary, *_ in ranges if first <= slot <= last]
         return next(node for node in self.nodes if node.port == port)
 

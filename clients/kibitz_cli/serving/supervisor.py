@@ -42,13 +42,13 @@ async def _supervise(places: "list[_Place]", companions: Sequence[Companion]) ->
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
     keeping = [asyncio.create_task(place.keep_filled()) for place in places]
-    others = [asyncio.create_task(accompany()), stopping := asyncio.create_task(stop.wait())]
-    ended, _ = await asyncio.wait([*keeping, stopping], return_when=asyncio.FIRST_COMPLETED)
-    for task in [*keeping, *others]:
+    tasks = [*keeping, asyncio.create_task(accompany()), stopping := asyncio.create_task(stop.wait())]
+    await asyncio.wait([*keeping, stopping], return_when=asyncio.FIRST_COMPLETED)
+    for task in tasks:
         task.cancel()
-    await asyncio.gather(*keeping, *others, return_exceptions=True)
-    for task in ended:
-        task.result()
+    for outcome in await asyncio.gather(*tasks, return_exceptions=True):
+        if isinstance(outcome, Exception):
+            raise outcome
 
 
 class _Place:

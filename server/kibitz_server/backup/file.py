@@ -14,6 +14,7 @@ from kibitz_server.stores.store import Row
 from kibitz_server.stores.whole_rooms import WholeRoom
 
 VERSION = 1
+AS_GZIP = 16 + zlib.MAX_WBITS
 LONGEST_HEADER = 1_000
 _UNREADABLE = (EOFError, zlib.error, gzip.BadGzipFile, msgspec.DecodeError, UnicodeError)
 
@@ -54,7 +55,7 @@ class End(_Record, tag="end"):
 
 class Writer:
     def __init__(self, file: BinaryIO, now: int) -> None:
-        self._zipped = gzip.GzipFile("", "wb", compresslevel=6, fileobj=file)
+        self._file, self._zip = file, zlib.compressobj(wbits=AS_GZIP)
         self._end = End()
         self._write(Header(VERSION, FORMAT, now))
 
@@ -64,11 +65,11 @@ class Writer:
 
     def finish(self) -> End:
         self._write(self._end)
-        self._zipped.close()
+        self._file.write(self._zip.flush())
         return self._end
 
     def _write(self, line: Struct) -> None:
-        self._zipped.write(msgspec.json.encode(line) + b"\n")
+        self._file.write(self._zip.compress(msgspec.json.encode(line) + b"\n"))
 
 
 def is_export(file: BinaryIO) -> bool:

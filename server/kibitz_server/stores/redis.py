@@ -57,7 +57,8 @@ class RedisBackend:
         return [
             f"Redis has {name} {settings[name]}, so {risk}. Set {name} {safe}."
             for name, (safe, risk) in SAFE_SETTINGS.items()
-            if settings.get(name, safe) != safe
+            # No key of Kibitz's expires, so a volatile policy evicts none.
+            if not settings.get(name, safe).startswith((safe, "volatile-"))
         ]
 
     def lane(self, key: str) -> Hashable:

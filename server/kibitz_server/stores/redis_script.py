@@ -59,18 +59,15 @@ def unpack(reply: bytes) -> tuple[int, list[Any]]:
 
 
 def without_password(url: str) -> str:
-    """Not by parsing: a password with a bare `/`, `?` or `#` would pass for something else."""
-    scheme, _, rest = url.partition("://")
-    if re.search(r"[?&]\w*password=[^&]*@", rest):
-        rest = rest.partition("?")[0]
-    return f"{scheme}://{rest.rpartition('@')[2].partition('?')[0]}"
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
 
 
 def check_url(url: str) -> None:
     """Says what is wrong without quoting it, as that part may be a password."""
     try:
         parts = urlsplit(url)
-        usable = "@" not in parts.path + parts.fragment and bool(re.fullmatch(r"(/\d*)?", parts.path))
+        usable = "@" not in parts.query + parts.fragment and bool(re.fullmatch(r"(/\d*)?", parts.path))
         for address in parts.netloc.rpartition("@")[2].split("," if "+" in parts.scheme else None):
             usable = usable and urlsplit(f"//{address}").port != 0
     except ValueError:

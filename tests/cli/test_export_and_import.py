@@ -1,0 +1,220 @@
+"""`kibitz export` and `kibitz import`."""
+
+import asyncio
+import gzip
+import io
+import json
+import stat
+import subprocess
+import sys
+
+import pytest
+
+from kibitz_cli.main import main
+from kibitz_server.backup.exporting import export_store
+from kibitz_server.records import listings
+from kibitz_server.stores.opening import store_at
+from support.clusters import Cluster, Node
+from support.processes import KIBITZ, clean_environment
+from support.wire import RESTART, START, create, flag, get, guess, join, playing, post
+
+
+@pytest.fixture
+def command(monkeypatch, capsys, tmp_path):
+    """Runs the command in this process, which is quicker. Returns its status and what it said."""
+    monkeypatch.chdir(tmp_path)
+
+    async def run(*words):
+        monkeypatch.setattr(sys, "argv", ["kibitz", *map(str, words)])
+        return await asyncio.to_thread(main), capsys.readouterr().err
+
+    return run
+
+
+async def add_rooms(address, *rooms):
+    async with store_at(str(address)) as store:
+        for room in rooms:
+            await store.append_and_wait(room, f"made in {address}", creates=True)
+            await listings.note(store, room, "lobby", room)
+            await store.put("lobby", room, "row")
+
+
+async def names_in(address):
+    async with store_at(str(address)) as store:
+        return await store.backend.names()
+
+
+@pytest.fixture
+async def exported(command, tmp_path):
+    await add_rooms("source.db", "a", "b", "c")
+    assert (await command("export", "backup.gz", "--store", "source.db"))[0] == 0
+    return tmp_path / "backup.gz"
+
+
+def lines_of(path):
+    return gzip.decompress(path.read_bytes()).splitlines(keepends=True)
+
+
+async def test_everything_goes_from_a_file_through_redis_and_a_cluster_and_back(command, serve, launch, tmp_path):
+    cluster, node = launch(Cluster(tmp_path)), launch(Node(tmp_path / "redis"))
+    source = serve("--no-rate-limits")
+    race = await create(source.url, mode="race", public=True, name="Zoë 🎲", options={"answer": "apple"})
+    guest = await join(source.url, race)
+    challenge = (await post(source.url, "/api/challenges", game="wordle", options={"answer": "moist"}))["challenge"]
+    attempt, long_game = await create(source.url, challenge=challenge), await create(source.url, "minesweeper")
+    async with playing(source.url, race) as host, playing(source.url, attempt) as solver:
+        await host.play(START, guess("apple"), {"kind": "room.end"}, {**RESTART, "options": {"answer": "dwarf"}}, START)
+        await solver.play(guess("moist"))
+    async with playing(source.url, long_game) as sweeper:
+        await sweeper.play(*[flag(0, 0)] * 301)
+    room = f"/api/rooms/{race['room']}"
+    paths = [f"{room}/results", f"/api/rooms/{attempt['room']}/results", f"{room}/replay?round=1"]
+    paths += [f"/api/challenges/{challenge}", f"/api/rooms/{long_game['room']}/replay"]
+    before = [await get(source.url, path) for path in paths]
+
+    stores, files = [source.store, node.url, cluster.url, tmp_path / "back.db"], []
+    for place, store in enumerate(stores):
+        if files:
+            status, said = await command("import", files[-1], "--store", store)
+            assert status == 0 and "Imported 3 rooms" in said
+        files.append(tmp_path / f"{place}.jsonl.gz")
+        status, said = await command("export", files[-1], "--store", store)
+        assert status == 0 and "Exported 3 rooms" in said
+        assert sorted(lines_of(files[-1])[1:]) == sorted(lines_of(files[0])[1:])
+    assert stat.S_IMODE(files[0].stat().st_mode) == 0o600 and race["token"].encode() not in b"".join(lines_of(files[0]))
+
+    for url in (serve(store=cluster.url).url, serve(store=stores[-1]).url):
+        assert [await get(url, path) for path in paths] == before
+        assert (await post(url, "/api/codes", code=race["code"]))["room"] == race["room"]
+        assert [row["id"] for row in (await get(url, "/api/rooms"))["rooms"]] == [race["room"]]
+        async with playing(url, guest) as racer, playing(url, long_game) as sweeper:
+            await racer.play(guess("dwarf"))
+            assert racer.view.boards["2"].status == "won"
+            assert (sweeper.last_id, list(sweeper.board.cells)) == (301, [(0, 0)])
+
+
+async def test_an_export_during_play_has_every_move_acknowledged_before_it(command, serve, store, tmp_path):
+    url = serve("--no-rate-limits", store=store).url
+    made = await create(url, options={"answer": "apple"})
+    async with playing(url, made) as player:
+
+        async def play_rounds():
+            while True:
+                await player.play(guess("crane"), guess("apple"), {**RESTART, "options": {"answer": "apple"}})
+
+        await player.play(guess("plumb"))
+        rounds = asyncio.create_task(play_rounds())
+        while player.view.room["round"] < 5:
+            assert (await command("export", "backup.gz", "--store", store))[0] == 0
+        acknowledged = player.last_id - 1
+        assert (await command("export", "backup.gz", "--store", store))[0] == 0
+        assert not rounds.done()
+        rounds.cancel()
+    restored = serve(store=tmp_path / "restored.db")
+    assert (await command("import", "backup.gz", "--store", restored.store))[0] == 0
+    async with playing(restored.url, made) as player:
+        assert player.last_id >= acknowledged
+        results = (await get(restored.url, f"/api/rooms/{made['room']}/results"))["results"]
+        for number in range(1, player.view.room["round"]):
+            assert results[number - 1]["round"] == number
+            assert (await get(restored.url, f"/api/rooms/{made['room']}/replay?round={number}"))["steps"]
+
+
+async def test_a_room_made_during_an_export_leaves_no_row_behind(command, monkeypatch, tmp_path):
+    await add_rooms("source.db", "early")
+    async with store_at("source.db") as store:
+        outline = store.outline
+
+        async def make_another_first(*arguments):
+            await add_rooms("source.db", "late")
+            return await outline(*arguments)
+
+        monkeypatch.setattr(store, "outline", make_another_first)
+        await export_store(store, file := io.BytesIO(), lambda *progress: None)
+    (tmp_path / "backup.gz").write_bytes(file.getvalue())
+    assert b"late" in gzip.decompress(file.getvalue())
+    assert (await command("import", "backup.gz", "--store", "target.db"))[0] == 0
+    async with store_at("target.db") as store:
+        assert await store.backend.names() == ({"early"}, {"lobby", "listings:early", "meta"})
+        assert [row.key for row in await store.scan("lobby")] == ["early"]
+
+
+def with_header(lines, **changes):
+    return json.dumps({**json.loads(lines[0]), **changes}).encode() + b"\n" + b"".join(lines[1:])
+
+
+BAD_FILES = {
+    "empty": (lambda whole, lines: b"", "was not written by `kibitz export`"),
+    "text": (lambda whole, lines: b"name,score\r\n", "was not written by `kibitz export`"),
+    "other json": (lambda whole, lines: gzip.compress(b'{"rooms": []}\n'), "was not written by `kibitz export`"),
+    "binary": (lambda whole, lines: bytes(range(255, 0, -1)), "was not written by `kibitz export`"),
+    "half": (lambda whole, lines: whole[: len(whole) // 2], "cut short"),
+    "less a byte": (lambda whole, lines: whole[:-1], "cut short"),
+    "wrong checksum": (lambda whole, lines: whole[:-8] + b"\0\0\0\0" + whole[-4:], "damaged"),
+    "no end": (lambda whole, lines: b"".join(lines[:-1]), "cut short or damaged after 3 rooms"),
+    "a room missing": (lambda whole, lines: b"".join(lines[:1] + lines[2:]), "damaged"),
+    "two in one": (lambda whole, lines: whole * 2, "damaged"),
+    "later file": (lambda whole, lines: with_header(lines, kibitz_export=2), "later version"),
+    "later store": (lambda whole, lines: with_header(lines, store_format=2), "later version"),
+}
+
+
+@pytest.mark.parametrize("kind", BAD_FILES)
+async def test_a_bad_file_is_named_before_anything_is_written(command, exported, tmp_path, kind):
+    spoil, named = BAD_FILES[kind]
+    exported.write_bytes(spoil(exported.read_bytes(), lines_of(exported)))
+    status, said = await command("import", "backup.gz", "--store", "target.db")
+    assert status == 1 and said.startswith("kibitz: backup.gz ") and named in said and said.count("\n") == 1
+    assert not (tmp_path / "target.db").exists()
+
+
+async def test_an_unpacked_export_is_read_even_with_windows_line_ends(command, exported):
+    exported.write_bytes(b"".join(lines_of(exported)).replace(b"\n", b"\r\n") + b"\r\n")
+    assert (await command("import", "backup.gz", "--store", "target.db"))[0] == 0
+    assert await names_in("target.db") == await names_in("source.db")
+
+
+async def test_a_store_that_has_some_of_the_rooms_is_refused_unless_they_are_skipped(command, exported):
+    await add_rooms("target.db", "b")
+    status, said = await command("import", "backup.gz", "--store", "target.db")
+    assert status == 1 and "already has 1 room of the 3" in said and (await names_in("target.db")).rooms == {"b"}
+    status, said = await command("import", "backup.gz", "--store", "target.db", "--skip-existing")
+    assert status == 0 and "Imported 2 rooms" in said and "Skipped 1 room " in said
+    async with store_at("target.db") as store:
+        assert [(await store.read(room, 0))[1][0].command[8:] for room in "ab"] == ["source.db", "target.db"]
+
+
+async def test_an_import_that_a_full_redis_stopped_can_go_on(command, exported, launch, tmp_path):
+    node = launch(Node(tmp_path / "redis", "--maxmemory", "1"))
+    status, said = await command("import", "backup.gz", "--store", node.url)
+    assert status == 1 and "maxmemory" in said and "--skip-existing" in said
+    node.call("CONFIG", "SET", "maxmemory", 0)
+    assert (await command("import", "backup.gz", "--store", node.url, "--skip-existing"))[0] == 0
+    assert await names_in(node.url) == await names_in("source.db")
+
+
+async def test_a_mistaken_export_harms_no_file(command, exported, tmp_path):
+    async def state():
+        return sorted(tmp_path.iterdir()), exported.read_bytes(), await names_in("source.db")
+
+    before = await state()
+    for name, store, named in [
+        ("source.db", "source.db", "is not an earlier export"),
+        ("backup.gz", "mistyped.db", "There is no store at mistyped.db"),
+        ("nowhere/backup.gz", "source.db", "Cannot write nowhere/backup.gz"),
+    ]:
+        status, said = await command("export", name, "--store", store)
+        assert status == 1 and named in said
+    assert await state() == before
+    assert "Cannot read absent.gz" in (await command("import", "absent.gz", "--store", "target.db"))[1]
+
+
+async def test_a_pipe_moves_a_store_and_a_terminal_gets_bars(exported, tmp_path):
+    def run(*words, piped=None):
+        env = clean_environment(TTY_COMPATIBLE="1", TERM="xterm")
+        return subprocess.run([*KIBITZ, *words], input=piped, env=env, cwd=tmp_path, capture_output=True, check=True)
+
+    export = run("export", "-", "--store", "source.db")
+    imported = run("import", "-", "--store", "target.db", piped=export.stdout)
+    assert b"Rooms" in export.stderr and b"Importing" in imported.stderr and b"100%" in imported.stderr
+    assert await names_in("target.db") == await names_in("source.db")
