@@ -6,7 +6,6 @@ import json
 import shutil
 import signal
 import sys
-import time
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
@@ -15,12 +14,14 @@ from subprocess import PIPE
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from faults import Fault, kill_server, schedule
+import uvloop
+from faults import Fault, schedule
 from rig import ENVIRONMENT, KIBITZ, Rig, RigError, running_rig
 
 LISTED_GAP_SECONDS = 0.25
 """The load tester lists no shorter wait."""
 LONGEST_FAULT_SECONDS = 30
+SPECTATORS = 2
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -36,12 +37,12 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-async def run(arguments: argparse.Namespace, folder: Path) -> list[tuple[Fault, float]]:
-    """Returns each fault with its time."""
+async def run(arguments: argparse.Namespace, folder: Path) -> tuple[list[Fault], list[float]]:
+    """Returns the faults, and the time of each kill of a server."""
     task = asyncio.current_task()
     assert task is not None
     asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
-    async with running_rig(folder) as rig:
+    async with running_rig(folder, arguments.rooms * (1 + SPECTATORS)) as rig:
         load = await start_load(rig, arguments, folder)
         try:
             assert load.stderr is not None
@@ -58,7 +59,7 @@ async def run(arguments: argparse.Namespace, folder: Path) -> list[tuple[Fault, 
                 load.kill()
     if not (folder / "load.json").exists():
         raise RigError(f"kibitz load failed:\n{said.decode()}")
-    return done
+    return done, rig.kills
 
 
 async def start_load(rig: Rig, arguments: argparse.Namespace, folder: Path) -> asyncio.subprocess.Process:
@@ -66,7 +67,7 @@ async def start_load(rig: Rig, arguments: argparse.Namespace, folder: Path) -> a
         "url": ",".join(server.url for server in rig.servers),
         "game": "minesweeper,wordle,roguelike",
         "rooms": arguments.rooms,
-        "spectators": 2,
+        "spectators": SPECTATORS,
         "rate": arguments.rate,
         "churn": 1,
         "ramp": 1 + arguments.rooms / 100,
@@ -82,15 +83,15 @@ async def start_load(rig: Rig, arguments: argparse.Namespace, folder: Path) -> a
         return await asyncio.create_subprocess_exec(*command, env=ENVIRONMENT, stdout=log, stderr=PIPE)
 
 
-async def inflict(rig: Rig, arguments: argparse.Namespace) -> list[tuple[Fault, float]]:
-    random, done = Random(arguments.seed), []
-    for number, fault in enumerate(schedule(arguments.faults, random), 1):
+async def inflict(rig: Rig, arguments: argparse.Namespace) -> list[Fault]:
+    random = Random(arguments.seed)
+    faults = schedule(arguments.faults, random)
+    for number, fault in enumerate(faults, 1):
         await asyncio.sleep(random.uniform(0.2, 0.8))
         print(f"{number:4} {fault.__name__}", file=sys.stderr, flush=True)
-        done.append((fault, time.time()))
         await fault(rig, random)
     await asyncio.sleep(1)
-    return done
+    return faults
 
 
 def resume_seconds(report: Any, killed_at: float, rate: float) -> float:
@@ -103,12 +104,13 @@ def resume_seconds(report: Any, killed_at: float, rate: float) -> float:
     return float(max([due_by + LISTED_GAP_SECONDS, *ends]) - killed_at)
 
 
-def judge(arguments: argparse.Namespace, folder: Path, done: list[tuple[Fault, float]]) -> bool:
+def judge(arguments: argparse.Namespace, folder: Path, done: list[Fault], kills: list[float]) -> bool:
     report = json.loads((folder / "load.json").read_text())
     checks, total = report["checks"], report["total"]
-    resumes = sorted(resume_seconds(report, at, arguments.rate) for fault, at in done if fault is kill_server) or [0]
+    resumes = sorted(resume_seconds(report, at, arguments.rate) for at in kills) or [0]
+    (folder / "kills.json").write_text(json.dumps(kills))
     tracebacks = sum(log.read_text().count("Traceback") for log in folder.glob("server-*.log"))
-    kinds = ", ".join(f"{count} {name}" for name, count in sorted(Counter(f.__name__ for f, _ in done).items()))
+    kinds = ", ".join(f"{count} {name}" for name, count in sorted(Counter(f.__name__ for f in done).items()))
     lines = {
         "Faults": f"{len(done)} in {report['played_s']:.0f} s ({kinds})",
         "Moves acknowledged": f"{total['moves']['acked']:,} in {arguments.rooms} rooms",
@@ -133,7 +135,7 @@ def main() -> int:
         sys.exit("This needs redis-server, 7.0 or later.")
     with TemporaryDirectory(prefix="kibitz-chaos-") as name:
         try:
-            return 0 if judge(arguments, Path(name), asyncio.run(run(arguments, Path(name)))) else 3
+            return 0 if judge(arguments, Path(name), *uvloop.run(run(arguments, Path(name)))) else 3
         except RigError as error:
             sys.exit(str(error))
         except (KeyboardInterrupt, asyncio.CancelledError):

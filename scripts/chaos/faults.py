@@ -2,20 +2,24 @@
 
 import asyncio
 import signal
+import time
 from collections.abc import Awaitable, Callable
 from random import Random
 
 from rig import Rig
 
-RECOVERY_SECONDS = 2.0
-"""Left alone after a kill, so that the wait for play to resume is that fault's and not the next one's."""
+CALM_SECONDS = 2.0
+"""Before and after a server is killed, so that the wait for play to resume is that fault's and not another's."""
 
 
 async def kill_server(rig: Rig, random: Random) -> None:
     program = random.choice(rig.servers).program
+    await rig.wait_for_clients()
+    await asyncio.sleep(CALM_SECONDS)
+    rig.kills.append(time.time())
     await program.kill()
     await asyncio.sleep(1)  # Its players must move to another server, and not just wait for this one.
-    await asyncio.gather(program.start(), asyncio.sleep(RECOVERY_SECONDS - 1))
+    await asyncio.gather(program.start(), asyncio.sleep(CALM_SECONDS - 1))
 
 
 async def freeze_server(rig: Rig, random: Random) -> None:
@@ -31,7 +35,6 @@ async def kill_redis(rig: Rig, random: Random) -> None:
     await rig.redis.kill()
     await asyncio.sleep(random.uniform(0, 2))
     await rig.redis.start()
-    await asyncio.sleep(RECOVERY_SECONDS)
 
 
 async def cut_store(rig: Rig, random: Random) -> None:

@@ -6,7 +6,7 @@ import socket
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from redis.asyncio import Redis
@@ -20,6 +20,7 @@ KIBITZ = [sys.executable, "-m", "kibitz_cli"]
 ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("KIBITZ_")}
 SERVERS = 3
 START_SECONDS = 60
+BACKOFF_SECONDS = 10
 
 
 class RigError(Exception):
@@ -59,6 +60,7 @@ class Program:
 @dataclass
 class Server:
     program: Program
+    client: Client
     from_clients: Relay
     to_store: Relay
 
@@ -66,16 +68,30 @@ class Server:
     def url(self) -> str:
         return f"http://127.0.0.1:{self.from_clients.port}"
 
+    async def connections(self) -> float:
+        lines = (await self.client.metrics()).splitlines()
+        return next(float(line.split()[1]) for line in lines if line.startswith("kibitz_connections "))
+
 
 @dataclass
 class Rig:
     redis: Program
     redis_client: Redis
     servers: list[Server]
+    clients: int
+    kills: list[float] = field(default_factory=list)
+    """When each server was killed, in Unix time."""
+
+    async def wait_for_clients(self) -> None:
+        """Until all of them are connected, or for as long as the longest backoff takes twice."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(BACKOFF_SECONDS):
+                while sum([await server.connections() for server in self.servers]) < self.clients:
+                    await asyncio.sleep(0.1)
 
 
 @asynccontextmanager
-async def running_rig(folder: Path) -> AsyncIterator[Rig]:
+async def running_rig(folder: Path, clients: int) -> AsyncIterator[Rig]:
     async with AsyncExitStack() as stack:
         redis_port = _reserve_port(stack)
         redis_client = await stack.enter_async_context(Redis.from_url(f"redis://127.0.0.1:{redis_port}", protocol=2))
@@ -96,9 +112,9 @@ async def running_rig(folder: Path) -> AsyncIterator[Rig]:
             flags = ["--port", str(port), "--store", f"redis://127.0.0.1:{to_store.port}", "--no-rate-limits"]
             program = Program([*KIBITZ, "serve", *flags], folder / f"server-{number}.log", client.ready)
             stack.push_async_callback(program.kill)
-            servers.append(Server(program, await stack.enter_async_context(Relay(port)), to_store))
+            servers.append(Server(program, client, await stack.enter_async_context(Relay(port)), to_store))
             await program.start()
-        yield Rig(redis, redis_client, servers)
+        yield Rig(redis, redis_client, servers, clients)
 
 
 def _reserve_port(stack: AsyncExitStack) -> int:
