@@ -30,7 +30,8 @@ class Tasks:
         while self._running:
             for task in self._running:
                 task.cancel()
-            await asyncio.wait(self._running)
+            # A cancellation can be swallowed, as by `wait_for` inside redis-py on Python 3.11. So it is repeated.
+            await asyncio.wait(self._running, timeout=BEAT_SECONDS)
 
     def _finished(self, task: "asyncio.Task[Any]") -> None:
         self._running.discard(task)

@@ -3,7 +3,7 @@
 import asyncio
 import shutil
 import signal
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 
 import psutil
 import pytest
@@ -14,6 +14,7 @@ from kibitz_server.records.listings import results_table
 from kibitz_server.stores.backend import FORMAT
 from kibitz_server.stores.opening import store_at
 from kibitz_server.stores.redis_script import channel_of
+from kibitz_server.tasks import Tasks
 from support.clusters import PASSWORD_IN_URL, Node
 from support.waiting import until
 from support.wire import (
@@ -72,6 +73,19 @@ async def test_sigterm_ends_the_server_within_5_s_despite_a_stalled_viewer_and_a
         assert await exited == 0
         stalled.connection.transport.abort()
     assert "Traceback" not in server.log
+
+
+async def test_shutdown_ends_a_task_that_swallows_its_first_cancellation():
+    async def stubborn():
+        with suppress(asyncio.CancelledError):
+            await asyncio.Event().wait()
+        await asyncio.Event().wait()
+
+    tasks = Tasks()
+    task = tasks.spawn(stubborn())
+    await asyncio.sleep(0)
+    await asyncio.wait_for(tasks.cancel(), 20)
+    assert task.cancelled()
 
 
 async def test_without_redis_nothing_is_acknowledged_and_play_resumes_by_itself(serve, launch, tmp_path):
