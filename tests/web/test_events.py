@@ -40,7 +40,6 @@ async def test_a_host_two_phones_and_the_big_screen_go_from_the_code_to_the_csv(
     await enter_name(second, "민지")
     await expect(screen.get_by_role("listitem")).to_have_text(["=1+1", "민지"])
     await button(host, "Start").click()
-    await expect(heading(screen, "Get ready")).to_be_visible()
 
     await guess(first, "crane", PHONE)
     await guess(second, "apple", PHONE)

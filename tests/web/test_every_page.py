@@ -131,6 +131,10 @@ async def a_race(tour):
         await hosting.end()
     await tour.stop("race-over", "Total", at=tour.link(host))
     await tour.stop("screen-over", "Join at", at=screen)
+    async with client.play(host) as hosting:
+        await hosting.restart()
+        await hosting.start(countdown_ms=60_000)
+    await tour.stop("screen-countdown", "Get ready")
 
 
 @pytest.mark.parametrize("route", [the_site, the_games, a_race])

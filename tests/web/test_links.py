@@ -65,6 +65,7 @@ async def test_a_second_tab_takes_the_seat_and_the_first_says_so_until_asked_to_
     seat = await client.create("wordle", {"answer": "apple"})
     first = await visit(seat_link(url, seat))
     await guess(first, "crane")
+    await button(first, "e, correct").wait_for()
     assert seat.token not in first.url
     second = await first.context.new_page()
     await second.goto(first.url)

@@ -31,9 +31,9 @@ async def test_a_word_link_is_played_to_its_end_while_another_browser_sees_the_t
         await expect(page.get_by_text("Solved in 2 of 6")).to_be_visible()
 
     await player.bring_to_front()
+    await player.evaluate("navigator.clipboard.writeText('')")
     await press(button(player, "Share result"), device)
-    await expect(button(player, "Copied")).to_be_visible()
-    shared = await player.evaluate("navigator.clipboard.readText()")
+    shared = await until(lambda: player.evaluate("navigator.clipboard.readText()"))
     assert shared == "Kibitz Wordle 2/6\n\n🟩🟨⬛⬛🟩\n🟩🟩🟩🟩🟩"
     await press(button(player, "Replay"), device)
     await expect(wordle_row(viewer, 0)).to_have_text("")

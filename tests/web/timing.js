@@ -72,6 +72,13 @@ test("the clock runs on between ticks, and stops with the game", (context) => {
   assert.equal(room.elapsed(), 2650);
 });
 
+test("the clock is right after a minute's sleep, in which no timer ran and no tick came", (context) => {
+  const { room } = seated(context);
+  const asleep = Date.now();
+  context.mock.method(Date, "now", () => asleep + 60_000);
+  assert.equal(room.elapsed(), 62_000);
+});
+
 test("closing fails the waiting moves, and nothing reopens the link", async (context) => {
   const { room, sockets, timers } = seated(context);
   const waiting = [room.move({ kind: "a" }), room.until(() => false)];

@@ -7,11 +7,13 @@ import { Choice, Field } from "../ui/fields.js";
 import { ResultsTable } from "../ui/results-table.js";
 import { Heading, Loading } from "../ui/states.js";
 
+const REFRESH_MS = 10_000;
+
 /** @param {PageProps} props */
 export default function Leaderboards({ id, params: { category, day } }) {
   const games = site.games.filter(({ modes }) => modes.includes("solo"));
   const game = id || (games[0] ?? site.games[0]).name;
-  const { value, error } = useLoad(() => client.leaderboard(game, { category, day }), [category, day]);
+  const { value, error } = useLoad(() => client.leaderboard(game, { category, day }), [category, day], REFRESH_MS);
   // The choices stay in place, and keep the focus, while the next list loads.
   const last = useRef(value);
   last.current = value ?? last.current;
