@@ -143,6 +143,11 @@ class Board:
             self._roll_back()
             raise
 
+    def reseat(self, seats: Mapping[str, str]) -> Step:
+        """Tells a game in play of new seats, so that each has its private view."""
+        step, self._seats = self._show(self.game.view(), seats), seats
+        return step
+
     def fire_deadline(self) -> Step:
         """Runs the game's `on_deadline` at the deadline's own time."""
         assert self.deadline is not None

@@ -11,6 +11,7 @@ from kibitz_server.gate import Gate
 from kibitz_server.hooks import Authorize, OnResult
 from kibitz_server.limits import Limits
 from kibitz_server.metrics import Metrics
+from kibitz_server.pacing import Pacer
 from kibitz_server.records.outbox import Outbox
 from kibitz_server.settings import Settings
 from kibitz_server.stores.store import Store
@@ -32,6 +33,7 @@ class Context:
         self.tasks = Tasks()
         self.metrics = Metrics()
         self.limits = Limits(settings)
+        self.pacer = Pacer(self.limits)
         self.gate = Gate(settings, authorize)
         self.outbox = None if on_result is None else Outbox(store, self.tasks, on_result)
 

@@ -1,5 +1,6 @@
 """Decides who may do what, where the host site has a say."""
 
+import asyncio
 import logging
 from urllib.parse import urlsplit
 
@@ -10,6 +11,8 @@ from kibitz_server.hooks import Access, Authorize, Doing, User
 from kibitz_server.settings import Settings
 
 log = logging.getLogger("kibitz")
+
+HOOK_SECONDS = 10
 
 
 class Gate:
@@ -29,7 +32,8 @@ class Gate:
         if self._authorize is None:
             return None
         try:
-            answer = await self._authorize(Access(action=action, room=room, game=game, connection=connection))
+            async with asyncio.timeout(HOOK_SECONDS):
+                answer = await self._authorize(Access(action=action, room=room, game=game, connection=connection))
         except Exception:
             log.exception("The authorize hook failed")
             raise Refusal("unavailable", "The site could not check who you are.") from None

@@ -57,6 +57,7 @@ def address_of(scope: Scope) -> str:
 class _Visitor:
     creations: Bucket
     wrong_codes: Bucket
+    work: Bucket
     good_codes: dict[str, float] = field(default_factory=dict)
 
 
@@ -95,6 +96,11 @@ class Limits:
             most = self._settings.creations_per_minute
             raise Refusal("rate_limited", f"At most {most} of these a minute from one address (creations_per_minute).")
 
+    def work(self, address: str, seconds: float) -> None:
+        if self._on and not self._visitor(address).work.take(seconds):
+            most = self._settings.work_seconds_per_minute
+            raise Refusal("rate_limited", f"At most {most:g} s of slow work a minute (work_seconds_per_minute).")
+
     def try_code(self, address: str, code: str) -> None:
         """A code that has worked from this address is free, so one guesser does not block a class."""
         if self._on and code not in (visitor := self._visitor(address)).good_codes and not visitor.wrong_codes.take():
@@ -109,12 +115,13 @@ class Limits:
         now = time.monotonic()
         for address, visitor in list(self._visitors.items()):
             visitor.good_codes = {code: until for code, until in visitor.good_codes.items() if until > now}
-            if visitor.creations.full and visitor.wrong_codes.full and not visitor.good_codes:
+            if visitor.creations.full and visitor.wrong_codes.full and visitor.work.full and not visitor.good_codes:
                 del self._visitors[address]
 
     def _visitor(self, address: str) -> _Visitor:
         if address not in self._visitors:
-            rates = (self._settings.creations_per_minute, self._settings.wrong_codes_per_minute)
-            creations, wrong_codes = (Bucket(rate / 60, rate) for rate in rates)
-            self._visitors[address] = _Visitor(creations, wrong_codes)
+            settings = self._settings
+            rates = (settings.creations_per_minute, settings.wrong_codes_per_minute, settings.work_seconds_per_minute)
+            creations, wrong_codes, work = (Bucket(rate / 60, rate) for rate in rates)
+            self._visitors[address] = _Visitor(creations, wrong_codes, work)
         return self._visitors[address]

@@ -2,6 +2,8 @@
 
 import asyncio
 import secrets
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
 import msgspec
 from msgspec import Raw
@@ -12,9 +14,18 @@ from kibitz_server.context import Context
 from kibitz_server.games import Rules
 from kibitz_server.rooms.commands import Plan
 
+SLOW_WORK_SECONDS = 30
+LONGEST_SEED = 256
 
-def prep_for(key: bytes, mode: Mode, *, shared: bool) -> Prep:
-    return Prep(Randomness(key), mode, shared or mode == "race", pause=lambda: asyncio.sleep(0))
+
+@asynccontextmanager
+async def slow_work(context: Context, address: str | None, key: bytes, mode: Mode, shared: bool) -> AsyncIterator[Prep]:
+    """For a game's `prepare` or `look_up`."""
+    try:
+        async with asyncio.timeout(SLOW_WORK_SECONDS):
+            yield Prep(Randomness(key), mode, shared or mode == "race", context.pacer.pause_for(address))
+    except TimeoutError:
+        raise Refusal("unavailable", "The game took too long. Try again soon.") from None
 
 
 async def make_plan(
@@ -22,6 +33,7 @@ async def make_plan(
     rules: Rules,
     given: Json,
     mode: Mode,
+    address: str | None,
     *,
     boards: int = 1,
     shared: bool = False,
@@ -33,9 +45,12 @@ async def make_plan(
         cells = game.cell_count(options)
         _check_cells(cells * boards, context.settings.max_cells)
         if (seed := getattr(options, "seed", None)) is not None:
+            if len(str(seed)) > LONGEST_SEED:
+                raise BadOptions(f"`seed` may have at most {LONGEST_SEED} characters.")
             key = Randomness.from_seed(str(seed)).key
         key = key or secrets.token_bytes(32)
-        prepared = Raw(msgspec.json.encode(await game.prepare(options, prep_for(key, mode, shared=shared))))
+        async with slow_work(context, address, key, mode, shared) as prep:
+            prepared = Raw(msgspec.json.encode(await game.prepare(options, prep)))
         if mode != "versus":  # A versus game may need seats that have not joined yet.
             trial = Board.start(game, rules.stored_options(prepared), Randomness(key), mode=mode, shared=shared)
             Board.load(game, trial.save())

@@ -47,14 +47,14 @@ async def daily_plan(context: Context, rules: Rules) -> Plan:
     # The first plan of the day is kept, so that a new word list cannot change a puzzle midway.
     if (stored := await store.get(DAILIES, name)) is None:
         key = blake2b(name.encode(), key=secret.encode(), digest_size=32).digest()
-        plan = await make_plan(context, rules, {}, "solo", shared=True, key=key)
+        plan = await make_plan(context, rules, {}, "solo", None, shared=True, key=key)
         plan.category, plan.daily, plan.masked_until = leaderboards.DAILY, str(day), end_of(day, time_zone)
         stored = await store.put(DAILIES, name, _encode(rules, plan), order=sortable(store.now()), keep_old=True)
     return msgspec.json.decode(stored, type=Puzzle).plan
 
 
-async def create_challenge(context: Context, rules: Rules, options: Json) -> str:
-    plan = await make_plan(context, rules, options, checked_mode(rules, "solo"), shared=True)
+async def create_challenge(context: Context, rules: Rules, options: Json, address: str) -> str:
+    plan = await make_plan(context, rules, options, checked_mode(rules, "solo"), address, shared=True)
     plan.category, plan.challenge = None, tokens.new_id()
     await _keep_challenge(context, plan.challenge, _encode(rules, plan))
     return plan.challenge

@@ -3,6 +3,7 @@ import subprocess
 
 import pytest
 
+from kibitz_client import Client
 from support.processes import KIBITZ, Process, clean_environment, free_port
 from support.waiting import until
 from support.wire import get, request
@@ -72,3 +73,19 @@ def test_a_file_that_is_no_store_is_left_alone(tmp_path):
 )
 def test_a_bad_setting_is_named(tmp_path, flags, env, named):
     assert named in failed_start(tmp_path, *flags, **env)
+
+
+async def test_the_demo_takes_its_rooms_with_it_when_the_server_stops(serve):
+    server = serve("--demo")
+
+    async def all_three_listed():
+        return len((await get(server.url, "/api/rooms"))["rooms"]) == 3
+
+    await until(all_three_listed)
+    async with Client(server.url) as client:
+        for listed in (await client.lobby())["rooms"]:
+            async with client.watch(listed["id"]) as room:
+                await room.until(lambda room=room: room.online)
+    server.child.terminate()
+    assert server.child.wait() == 0
+    assert (await get(serve().url, "/api/rooms"))["rooms"] == []

@@ -1,3 +1,4 @@
+import asyncio
 import random
 from contextlib import AsyncExitStack
 
@@ -215,3 +216,13 @@ async def test_a_room_made_on_one_process_is_played_and_watched_through_another_
             await wire.until(lambda wire=wire: len(wire.board.cells) == 72)
         assert host.board == guest.board == seen.board
         assert [message["type"] for message in seen.messages].count("snapshot") == 1
+
+
+async def test_a_replay_is_there_while_its_round_is_being_archived(server):
+    for _ in range(10):
+        made = await create(server.url, options={"answer": "apple"})
+        async with playing(server.url, made) as player:
+            await player.play(guess("apple"))
+            path = f"/api/rooms/{made['room']}/replay"
+            for replay in await asyncio.gather(*(get(server.url, path) for _ in range(3))):
+                assert replayed(replay).boards["main"] == player.board

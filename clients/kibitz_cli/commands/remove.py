@@ -5,9 +5,10 @@ import asyncio
 
 from kibitz_cli.errors import CommandError
 from kibitz_cli.settings_flags import add_store_flag
+from kibitz_server import tokens
 from kibitz_server.records import listings
 from kibitz_server.rooms import commands
-from kibitz_server.stores.errors import StoreError
+from kibitz_server.stores.errors import RoomGone, StoreError
 from kibitz_server.stores.opening import existing_store_at
 from kibitz_server.stores.store import Store
 
@@ -31,6 +32,8 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 async def _remove(address: str, room: str, number: int | None) -> str:
+    if not tokens.is_id(room):
+        raise CommandError(f"A room's id is 24 digits and letters, as in its link, not {room!r}.")
     async with existing_store_at(address) as store:
         await store.check()
         return await (_remove_room(store, room) if number is None else _remove_row(store, room, number))
@@ -38,7 +41,11 @@ async def _remove(address: str, room: str, number: int | None) -> str:
 
 async def _remove_room(store: Store, room: str) -> str:
     # The entry closes the room's sockets, and lets a server finish the job if this command is cut short.
-    await store.append_and_wait(room, commands.encode(commands.Delete()), even_if_full=True)
+    try:
+        await store.append_and_wait(room, commands.encode(commands.Delete()), even_if_full=True)
+    except RoomGone:
+        if not await listings.remove_rows(store, room):
+            raise
     await listings.erase_room(store, room)
     return f"Removed room {room}."
 

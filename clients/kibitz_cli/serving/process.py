@@ -6,8 +6,8 @@ import logging
 import signal
 import socket
 import sys
-from collections.abc import Callable, Coroutine, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager, suppress
 from functools import partial
 from typing import Any
 
@@ -22,7 +22,29 @@ GRACE_SECONDS = 2
 Companion = Callable[[], Coroutine[Any, Any, None]]
 
 
+@asynccontextmanager
+async def accompanied(companions: Sequence[Companion]) -> AsyncIterator[None]:
+    """Leave this while the server still answers, so that the demo can delete its rooms."""
+    running = [asyncio.create_task(companion()) for companion in companions]
+    try:
+        yield
+    finally:
+        for task in running:
+            task.cancel()
+        for task in running:
+            with suppress(asyncio.CancelledError):
+                await task
+
+
 class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, companions: Sequence[Companion]) -> None:
+        super().__init__(config)
+        self._companions = companions
+
+    async def main_loop(self) -> None:
+        async with accompanied(self._companions):
+            await super().main_loop()
+
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
         # uvicorn would raise the signal again as it returns, before the store is closed.
@@ -38,7 +60,7 @@ def run_server(
     turnstile = Turnstile()
     config = uvicorn.Config(
         app,
-        http=partial(DoorProtocol, turnstile=turnstile, patience_seconds=settings.hello_seconds),  # type: ignore[arg-type]
+        http=partial(DoorProtocol, turnstile=turnstile, settings=settings),  # type: ignore[arg-type]
         ws=partial(DirectProtocol, turnstile=turnstile),  # type: ignore[arg-type]
         ws_max_size=settings.max_message_bytes,
         ws_per_message_deflate=False,
@@ -58,24 +80,13 @@ def run_server(
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     _allow_many_sockets()
     with asyncio.Runner(loop_factory=config.get_loop_factory()) as runner:
-        runner.run(_serve(app, _Server(config), listener, companions))
+        runner.run(_serve(app, _Server(config, companions), listener))
 
 
-async def _serve(app: App, server: uvicorn.Server, listener: socket.socket, companions: Sequence[Companion]) -> None:
-    async def accompany() -> None:
-        while not server.started:
-            await asyncio.sleep(0.01)
-        await asyncio.gather(*(companion() for companion in companions))
-
+async def _serve(app: App, server: uvicorn.Server, listener: socket.socket) -> None:
     async with app.lifespan():
         _calm_the_collector()
-        accompanying = asyncio.create_task(accompany())
-        try:
-            await server.serve([listener])
-        finally:
-            accompanying.cancel()
-            with suppress(asyncio.CancelledError):
-                await accompanying
+        await server.serve([listener])
 
 
 def _allow_many_sockets() -> None:

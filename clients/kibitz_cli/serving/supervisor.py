@@ -14,11 +14,12 @@ from tempfile import TemporaryDirectory
 from prometheus_client.multiprocess import mark_process_dead
 
 from kibitz_cli.errors import CommandError
-from kibitz_cli.serving.process import Companion
+from kibitz_cli.serving.process import Companion, accompanied
 from kibitz_cli.serving.worker import METRICS_FOLDER, Orders
 
 log = logging.getLogger("kibitz")
 
+GOODBYE_SECONDS = 0.5
 KILL_AFTER_SECONDS = 4.0
 RETRY_SECONDS = 1.0
 """The least time between two starts in one place, so that a worker that cannot run does not eat a core."""
@@ -36,14 +37,16 @@ async def _supervise(places: "list[_Place]", companions: Sequence[Companion]) ->
     async def accompany() -> None:
         for place in places:
             await place.has_served.wait()
-        await asyncio.gather(*(companion() for companion in companions))
+        async with accompanied(companions):
+            await stop.wait()
 
     stop = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
     keeping = [asyncio.create_task(place.keep_filled()) for place in places]
-    tasks = [*keeping, asyncio.create_task(accompany()), stopping := asyncio.create_task(stop.wait())]
+    tasks = [*keeping, accompanying := asyncio.create_task(accompany()), stopping := asyncio.create_task(stop.wait())]
     await asyncio.wait([*keeping, stopping], return_when=asyncio.FIRST_COMPLETED)
+    await asyncio.wait([accompanying], timeout=GOODBYE_SECONDS)
     for task in tasks:
         task.cancel()
     for outcome in await asyncio.gather(*tasks, return_exceptions=True):

@@ -1,6 +1,5 @@
 """Join codes, results, challenges and leaderboards."""
 
-import asyncio
 import io
 from datetime import date
 
@@ -17,6 +16,8 @@ from kibitz_server.http.rooms import opened_room
 from kibitz_server.limits import address_of
 from kibitz_server.records import codes, leaderboards, results
 
+LONGEST_QR_BYTES = 300
+
 
 async def look_up_code(request: Request) -> Response:
     context, address = context_of(request), address_of(request.scope)
@@ -32,8 +33,11 @@ async def look_up_code(request: Request) -> Response:
 
 async def draw_qr_code(request: Request) -> Response:
     text = (await body_of(request, QrCode)).text
-    context_of(request).limits.create(address_of(request.scope))
-    return Response(await asyncio.to_thread(_qr_svg, text), headers=HEADERS, media_type="image/svg+xml")
+    if len(text.encode()) > LONGEST_QR_BYTES:
+        raise Refusal("too_large", f"`text` may have at most {LONGEST_QR_BYTES} bytes.")
+    context, address = context_of(request), address_of(request.scope)
+    context.limits.create(address)
+    return Response(_qr_svg(text), headers=HEADERS, media_type="image/svg+xml")
 
 
 async def show_results(request: Request) -> Response:
@@ -55,7 +59,10 @@ async def create_challenge(request: Request) -> Response:
     rules = context.rules_of(asked.game)
     await context.gate.admit(request, "create", game=asked.game)
     context.limits.create(address_of(request.scope))
-    return answer({"challenge": await puzzles.create_challenge(context, rules, asked.options or {})}, 201)
+    return answer(
+        {"challenge": await puzzles.create_challenge(context, rules, asked.options or {}, address_of(request.scope))},
+        201,
+    )
 
 
 async def show_challenge(request: Request) -> Response:
@@ -78,7 +85,8 @@ async def show_leaderboard(request: Request) -> Response:
 
 def _qr_svg(text: str) -> bytes:
     svg = io.BytesIO()
-    segno.make_qr(text, error="m").save(svg, kind="svg", omitsize=True, light="white", xmldecl=False)
+    # Any mask scans, and trying all eight for the best would take eight times as long.
+    segno.make_qr(text, error="m", mask=2).save(svg, kind="svg", omitsize=True, light="white", xmldecl=False)
     return svg.getvalue()
 
 

@@ -13,12 +13,14 @@ from kibitz_engines import Refusal
 from kibitz_protocol.codes import http_status
 from kibitz_server.context import Context
 from kibitz_server.decoding import decode
+from kibitz_server.limits import address_of
 from kibitz_server.live.registry import Registry
 from kibitz_server.stores.errors import StoreError
 
 T = TypeVar("T")
 
 FAILURES = (Refusal, StoreError, HTTPException, ClientDisconnect)
+BYTES_PER_WORK_SECOND = 25_000_000
 HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 
 
@@ -45,6 +47,12 @@ def answer(content: Any, status: int = 200) -> Response:
     return Response(
         content if isinstance(content, bytes) else orjson.dumps(content), status, HEADERS, "application/json"
     )
+
+
+def large_answer(request: Request, content: bytes) -> Response:
+    """It stays in memory until it is read, so its size counts as work."""
+    context_of(request).limits.work(address_of(request.scope), len(content) / BYTES_PER_WORK_SECOND)
+    return answer(content)
 
 
 async def on_failure(request: Request, error: Exception) -> Response:

@@ -13,7 +13,7 @@ from kibitz_server.context import Context
 from kibitz_server.decoding import clean_name, tidy_name
 from kibitz_server.games import Rules
 from kibitz_server.hooks import Doing, User
-from kibitz_server.http.exchange import answer, body_of, context_of, registry_of
+from kibitz_server.http.exchange import answer, body_of, context_of, large_answer, registry_of
 from kibitz_server.limits import address_of
 from kibitz_server.live.archive import replay_of
 from kibitz_server.live.room import LiveRoom
@@ -39,7 +39,7 @@ async def create_room(request: Request) -> Response:
     user = await context.gate.admit(request, "create", game=asked.game)
     context.limits.create(address)
     token, host = _new_member(context, asked, user)
-    plan = await _plan(context, rules, mode, asked)
+    plan = await _plan(context, rules, mode, asked, address)
     profile = Profile(tokens.new_id(), asked.game, mode, asked.public, asked.tick_ms, invite=tokens.new_id())
     created = {"room": profile.id, "seat": HOST, "token": token, "invite": profile.invite}
     if mode != "solo":
@@ -65,7 +65,7 @@ async def take_seat(request: Request) -> Response:
 
 async def show_room(request: Request) -> Response:
     live, _ = await opened_room(request, "watch")
-    return answer(b"".join(live.audience.snapshots.of(live.room, None, live.context.store.now())))
+    return large_answer(request, b"".join(live.audience.snapshots.of(live.room, None, live.context.store.now())))
 
 
 async def delete_room(request: Request) -> Response:
@@ -83,7 +83,8 @@ async def show_replay(request: Request) -> Response:
     if asked and not re.fullmatch(r"[0-9]{1,9}", asked):
         raise Refusal("bad_message", "`round` must be a whole number.")
     live, _ = await opened_room(request, "watch")
-    return answer(await replay_of(live.context, live.room, int(asked) if asked else live.room.round.state.number))
+    number = int(asked) if asked else live.room.round.state.number
+    return large_answer(request, await replay_of(live.context, live.room, number, address_of(request.scope)))
 
 
 async def list_rooms(request: Request) -> Response:
@@ -94,7 +95,8 @@ async def list_rooms(request: Request) -> Response:
     if not re.fullmatch(r"([0-9]{1,64}\.[0-9a-f]{1,64})?", cursor):
         raise Refusal("bad_message", "`cursor` must come from an earlier page.")
     await context.gate.admit(request, "watch", game=game)
-    return answer(await lobby.page(context.store, game, cursor))
+    page = await lobby.page(context.store, game, cursor)
+    return answer({**page, "rooms": [room for room in page["rooms"] if room["game"] in context.games]})
 
 
 def _new_member(context: Context, asked: NewRoom | NewSeat, user: User | None) -> tuple[str, Member]:
@@ -103,9 +105,9 @@ def _new_member(context: Context, asked: NewRoom | NewSeat, user: User | None) -
     return token, Member(tokens.hashed(token), name, user.id if user else None, asked.bot)
 
 
-async def _plan(context: Context, rules: Rules, mode: Mode, asked: NewRoom) -> Plan:
+async def _plan(context: Context, rules: Rules, mode: Mode, asked: NewRoom, address: str) -> Plan:
     if not asked.daily and asked.challenge is None:
-        return await make_plan(context, rules, asked.options or {}, mode)
+        return await make_plan(context, rules, asked.options or {}, mode, address)
     if asked.options or mode != "solo" or (asked.daily and asked.challenge is not None):
         raise BadOptions("`daily` and `challenge` each make a solo room, with no `options` and not the other.")
     if asked.challenge is not None:

@@ -16,6 +16,8 @@ from kibitz_server.stores.errors import NewerData, RoomGone, StoreError, StoreUn
 from kibitz_server.tasks import Job
 
 CHECKPOINT_EVERY = 256
+LOAD_TRIES = 10
+"""Each restart trims the journal, perhaps under a reader."""
 REMEMBERED_ENTRIES = 256
 
 Done = Callable[[StoreError | None], None]
@@ -33,13 +35,15 @@ class Owner(Protocol):
 
 async def read_start(context: Context, room_id: str, *, oldest: bool = False) -> tuple[Room, int]:
     """The room at a checkpoint, or else at its first entry; and the entry up to which it is archived."""
-    checkpoint = await context.store.checkpoint(room_id, oldest=oldest)
-    if checkpoint.state:
-        return Room.load(checkpoint.state, context.games), checkpoint.archived_seq
-    _, entries = await context.store.read(room_id, 0, limit=1)
-    if not entries or entries[0].seq != 1:
-        raise StoreUnavailable("The room was archived while it was read.")
-    return Room.create(entries[0], context.games), 0
+    # The first archiving can trim the journal between the two reads. Then there is a checkpoint.
+    for _ in range(2):
+        checkpoint = await context.store.checkpoint(room_id, oldest=oldest)
+        if checkpoint.state:
+            return Room.load(checkpoint.state, context.games), checkpoint.archived_seq
+        _, entries = await context.store.read(room_id, 0, limit=1)
+        if entries and entries[0].seq == 1:
+            return Room.create(entries[0], context.games), 0
+    raise StoreUnavailable("The room has neither a checkpoint nor its first entry.")
 
 
 class Journal:
@@ -56,12 +60,8 @@ class Journal:
 
     async def load(self) -> None:
         """Reads the room aside, so that no viewer sees it halfway."""
-        for _ in range(3):
-            try:
-                room, archived_seq = await read_start(self._context, self._id)
-            except StoreUnavailable:
-                await self._context.store.check()
-                continue
+        for _ in range(LOAD_TRIES):
+            room, archived_seq = await read_start(self._context, self._id)
             if await self._read_on(room, partial(room.apply, emit=lambda change: None)):
                 room.on_fault = partial(self._context.report_fault, room.profile.game)
                 self.room, self.archived_seq, self._applied = room, archived_seq, None
@@ -106,18 +106,16 @@ class Journal:
         """Whether the room has this entry now."""
         if not self.room.is_next(entry):
             return self._applied is not None and entry.id in self._applied
-        self._apply(entry)
+        try:
+            self._apply(entry)
+        except NewerData as error:
+            self._owner.on_lost(error)
         return True
 
     def _apply(self, entry: Entry) -> None:
         if self._applied is not None:
             self._applied.append(entry.id)
-        try:
-            answer = self.room.apply(entry, self._owner.on_change)
-        except NewerData as error:
-            self._owner.on_lost(error)
-        else:
-            self._owner.on_applied(answer)
+        self._owner.on_applied(self.room.apply(entry, self._owner.on_change))
 
     async def _catch_up_then(self, done: Done) -> None:
         try:

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from kibitz_protocol import Close
+from kibitz_server import tokens
 from kibitz_server.context import Context
 from kibitz_server.live.room import LiveRoom
 from kibitz_server.rooms import commands
@@ -35,6 +36,8 @@ class Registry:
         if live := self._open.get(room_id):
             live.keep_open()
             return live
+        if not tokens.is_id(room_id):
+            raise RoomGone
         if room_id not in self._loading:
             self._loading[room_id] = self.context.tasks.spawn(self._load(room_id))
         return await asyncio.shield(self._loading[room_id])

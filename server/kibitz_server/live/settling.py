@@ -8,7 +8,7 @@ from kibitz_server.records import listings, lobby
 from kibitz_server.rooms.commands import Delete
 from kibitz_server.rooms.room import Room
 from kibitz_server.settings import DAY_MS, Settings
-from kibitz_server.stores.errors import RoomGone
+from kibitz_server.stores.errors import RoomGone, StoreFull
 
 if TYPE_CHECKING:
     from kibitz_server.live.room import LiveRoom
@@ -19,6 +19,8 @@ async def settle(live: "LiveRoom") -> None:
         await _settle(live)
     except RoomGone:
         # It was deleted meanwhile, perhaps before the rows that were just written.
+        if live.in_lobby:
+            await lobby.enter(live.context.store, live.room)
         await listings.erase_room(live.context.store, live.id)
 
 
@@ -27,9 +29,13 @@ async def _settle(live: "LiveRoom") -> None:
     await live.fire_overdue()
     room, position = live.room, live.room.position
     if (finished_seq := room.state.finished_seq) > journal.archived_seq:
-        journal.archived_seq = await archive(context, live.id, finished_seq)
-        if journal.archived_seq < finished_seq:
-            return  # The mark stays, so this is tried again.
+        try:
+            journal.archived_seq = await archive(context, live.id, finished_seq)
+            if journal.archived_seq < finished_seq:
+                return  # The mark stays, so this is tried again.
+        except StoreFull:
+            if not room.state.deleted:
+                raise
     if room.state.deleted:
         await listings.erase_room(store, live.id)
         return

@@ -41,6 +41,8 @@ async def add(store: Store, profile: Profile, finished: FinishedRound, day: str)
     for table in tables:
         await listings.note(store, profile.id, table, key)
         await store.put(table, key, orjson.dumps(row).decode(), order=order)
+        # Again, in case the room was erased in between.
+        await listings.note(store, profile.id, table, key)
 
 
 async def page(store: Store, game: str, category: str | None, day: str | None) -> Json:

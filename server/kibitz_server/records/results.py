@@ -12,6 +12,7 @@ from kibitz_server.rooms.room import Room
 from kibitz_server.stores.store import Store
 
 COLUMNS = ("round", "place", "seat", "name", "status", "result", "elapsed_ms", "points", "total")
+ROUNDS_KEPT = 200
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠")
 
 
@@ -27,6 +28,8 @@ async def add(store: Store, room: str, finished: FinishedRound) -> None:
     await store.put(
         results_table(room), str(finished.number), orjson.dumps(rows).decode(), order=sortable(finished.number)
     )
+    if finished.number > ROUNDS_KEPT:
+        await store.remove(results_table(room), str(finished.number - ROUNDS_KEPT))
 
 
 async def of(store: Store, room: Room) -> list[Json]:

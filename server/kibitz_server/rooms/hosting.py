@@ -21,6 +21,7 @@ def manage(room: "Room", move: Manage, now: int, emit: Emit) -> tuple[str, Close
             assert move.plan is not None
             if room.round.state.phase == "playing":
                 room.finish_round(now, emit)
+            room.state.finished_seq = room.state.seq
             room.begin_round(move.plan, now, emit)
         case messages.Start() as start:
             _start(room, start, now, emit)

@@ -1,28 +1,95 @@
-"""Turns the changes of a room into replays."""
+"""Turns the changes of a room into replays. Taking them down is quick, and the slow part comes in small pieces."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import msgspec
 import orjson
-from msgspec import Raw, Struct
 
-from kibitz_engines.diffing import NOTHING, Shown
+from kibitz_engines.diffing import NOTHING, Shown, as_json
 from kibitz_protocol import RoomView
 from kibitz_protocol.views import Json
 from kibitz_server.rooms.change import Change
 from kibitz_server.rooms.commands import Plan
 from kibitz_server.rooms.room import Room
+from kibitz_server.rooms.round import Round
 from kibitz_server.rooms.seats import Seat
 from kibitz_server.rooms.standings import Placing, standings
 
 
-class StoredReplay(Struct, omit_defaults=True):
-    open: Raw
-    masked: Raw = Raw(b"null")
-    masked_until: int = 0
+@dataclass(frozen=True)
+class _Moment:
+    """A copy of the room, for a change that is too large for a diff."""
 
-    def as_of(self, now: int) -> bytes:
-        return bytes(self.masked if now < self.masked_until else self.open)
+    at: int
+    room: Json
+    round: Round
+
+    @classmethod
+    def of(cls, room: Room, at: int) -> "_Moment":
+        return cls(at, room.view(), room.round.copy())
+
+
+class Recording:
+    """One round."""
+
+    def __init__(self, room: Room) -> None:
+        self._start = _Moment.of(room, room.round.state.began_at)
+        self._steps: list[Change | _Moment] = []
+
+    def add(self, room: Room, change: Change) -> None:
+        self._steps.append(_Moment.of(room, change.at) if change.whole else change)
+
+    def pieces(self, *, masked: bool) -> Iterator[bytes]:
+        """The replay's JSON. No piece takes more work than one board does, and some are empty."""
+        start, seen = self._start, RoomView()
+        head = {"type": "snapshot", "seq": start.round.state.first_seq, "now": start.at, "elapsed_ms": 0, "you": None}
+        yield b'{"start":' + orjson.dumps({**head, "room": start.room})[:-1]
+        seen.apply({"room": start.room})
+        yield from _boards(_differences(seen, start, masked, whole=True))
+        yield b'},"steps":['
+        at_ms, comma = 0, b""
+        last_moment = max((n for n, step in enumerate(self._steps) if isinstance(step, _Moment)), default=0)
+        for number, step in enumerate(self._steps):
+            at_ms = max(at_ms, step.at - start.at)
+            if isinstance(step, _Moment):
+                room = Shown(seen.room, {}).diff_to(Shown(step.room, {})).get("fields", {})
+                seen.apply({"room": room})
+                yield comma + orjson.dumps({"at_ms": at_ms, "room": room} if room else {"at_ms": at_ms})[:-1]
+                yield from _boards(_differences(seen, step, masked, whole=False))
+                yield b"}"
+            else:
+                diff = (step if masked else replace(step, masked=None)).seen_by(None)
+                if not diff["boards"] and "room" not in diff:
+                    continue
+                yield comma + as_json({"at_ms": at_ms, **diff})
+                if number < last_moment:
+                    seen.apply(diff)
+            comma = b","
+        yield b"]}"
+
+
+def _boards(named: Iterator[tuple[str, Json]]) -> Iterator[bytes]:
+    yield b',"boards":{'
+    comma = b""
+    for name, board in named:
+        yield b""
+        if board:
+            yield comma + as_json({name: board})[1:-1]
+            comma = b","
+    yield b"}"
+
+
+def _differences(seen: RoomView, moment: _Moment, masked: bool, *, whole: bool) -> Iterator[tuple[str, Json]]:
+    for name in moment.round.board_names():
+        view, old = moment.round.view_of(name, masked=masked), seen.boards.get(name)
+        if not whole:
+            shown = Shown(old.fields, old.cells) if old else NOTHING
+            # Lines are new only where the board has just started.
+            lines = {"log": view["log"]} if view["log"] and not (old and old.log) else {}
+            view = {**shown.follow(view["fields"], view["cells"])[1], **lines}
+        yield name, view
+        seen.apply({"boards": {name: view}})
 
 
 @dataclass(frozen=True)
@@ -30,57 +97,11 @@ class FinishedRound:
     number: int
     plan: Plan
     finished_at: int
-    replay: str
+    masked_until: int | None
+    recording: Recording
     placings: list[Placing]
     seats: dict[str, Seat]
     assisted: bool
-
-
-class _Track:
-    """One round as seen with or without masks."""
-
-    def __init__(self, room: Room, *, masked: bool) -> None:
-        self._room, self._masked = room, masked
-        self._began_at, self._at_ms = room.round.state.began_at, 0
-        start = {"type": "snapshot", "you": None, "now": self._began_at, "elapsed_ms": 0, **self._whole()}
-        self._start = orjson.dumps({**start, "seq": room.round.state.first_seq})
-        self._seen, self._steps_seen = RoomView.of(start), 0
-        self._steps: list[bytes] = []
-
-    def add(self, change: Change) -> None:
-        if change.whole:
-            step = self._step_to(self._whole())
-        else:
-            step = (change if self._masked else replace(change, masked=None)).seen_by(None)
-        if step["boards"] or step.get("room"):
-            self._at_ms = max(self._at_ms, change.at - self._began_at)
-            self._steps.append(orjson.dumps({"at_ms": self._at_ms, **step}))
-
-    def replay(self) -> bytes:
-        return b'{"start":%b,"steps":[%b]}' % (self._start, b",".join(self._steps))
-
-    def _whole(self) -> Json:
-        return {"room": self._room.view(), "boards": self._room.round.views(masked=self._masked)}
-
-    def _step_to(self, whole: Json) -> Json:
-        for step in self._steps[self._steps_seen :]:
-            self._seen.apply(orjson.loads(step))
-        self._steps_seen = len(self._steps)
-        boards: Json = {}
-        for name, view in whole["boards"].items():
-            old = self._seen.boards.get(name)
-            diff = (Shown(old.fields, old.cells) if old else NOTHING).diff_to(Shown.of(view["fields"], view["cells"]))
-            if logged := _new_lines(old.log if old else [], view["log"]):
-                diff["log"] = logged
-            if diff:
-                boards[name] = diff
-        room = Shown(self._seen.room, {}).diff_to(Shown(whole["room"], {})).get("fields")
-        return {"boards": boards, "room": room} if room else {"boards": boards}
-
-
-def _new_lines(old: list[Json], new: list[Json]) -> list[Json]:
-    """A step that comes as a whole view adds lines only where it starts a board."""
-    return [] if old else new
 
 
 class Recorder:
@@ -89,46 +110,34 @@ class Recorder:
     def __init__(self, room: Room, *, already_archived: bool) -> None:
         self._room = room
         self._number = room.round.state.number
-        self._tracks: dict[bool, _Track] = {}
+        self.in_play: Recording | None = None
         self.finished: list[FinishedRound] = []
         if not (already_archived and room.round.state.phase == "finished"):
-            self._begin()
+            self.in_play = Recording(room)
+            self._close_if_finished()
 
     def on_change(self, change: Change) -> None:
-        if self._room.round.state.number != self._number:
-            self._begin()
-            return
-        for track in self._tracks.values():
-            track.add(change)
-        self._close_if_finished()
-
-    def so_far(self, number: int) -> bytes | None:
-        """The round in play, as a spectator has seen it."""
-        track = self._tracks.get(self._room.round.masked)
-        return track.replay() if track is not None and number == self._number else None
-
-    def _begin(self) -> None:
         room = self._room
-        self._number = room.round.state.number
-        self._tracks = {masked: _Track(room, masked=masked) for masked in {False, room.round.masked}}
+        if room.round.state.number != self._number:
+            self._number, self.in_play = room.round.state.number, Recording(room)
+        elif self.in_play is not None:
+            self.in_play.add(room, change)
         self._close_if_finished()
 
     def _close_if_finished(self) -> None:
-        finished, state = self._room.round, self._room.round.state
-        if state.finished_at is None or not self._tracks:
+        ended, state = self._room.round, self._room.round.state
+        if state.finished_at is None or self.in_play is None:
             return
-        replay = StoredReplay(Raw(self._tracks[False].replay()))
-        if state.masked_until is not None:
-            replay.masked, replay.masked_until = Raw(self._tracks[True].replay()), state.masked_until
-        self._tracks = {}
         self.finished.append(
             FinishedRound(
                 state.number,
                 state.plan,
                 state.finished_at,
-                msgspec.json.encode(replay).decode(),
-                standings(finished),
+                state.masked_until,
+                self.in_play,
+                standings(ended),
                 {seat_id: msgspec.structs.replace(seat) for seat_id, seat in self._room.seats.by_id.items()},
-                any(board.fields.get("assisted") for board in finished.boards.values()),
+                any(board.fields.get("assisted") for board in ended.boards.values()),
             )
         )
+        self.in_play = None

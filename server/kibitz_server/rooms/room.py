@@ -30,7 +30,7 @@ class RoomState(Struct, omit_defaults=True):
     entry_id: str = ""
     moved_at: int | None = None
     finished_seq: int = 0
-    """The entry with which a round last finished."""
+    """The entry with which a round last finished or was replaced. The journal can be trimmed up to it."""
     locked: bool = False
     deleted: bool = False
     recent_keys: list[str] = []

@@ -42,10 +42,19 @@ class Round:
         self.rules, self.mode, self.state = rules, mode, state
         self._on_fault = on_fault
         saved, state.boards = state.boards, {}
-        self.boards = {name: Board.load(rules.game, bytes(board)) for name, board in saved.items() if not self.outdated}
+        try:
+            self.boards = {} if self.outdated else {name: Board.load(rules.game, bytes(b)) for name, b in saved.items()}
+        except Exception:
+            # Ending the round would lose it, although the game's old code may come back.
+            raise NewerData(
+                f"{rules.game.name} cannot read this room. If it has changed, raise its `version`."
+            ) from None
 
     def saved(self) -> RoundState:
         return msgspec.structs.replace(self.state, boards={name: Raw(b.save()) for name, b in self.boards.items()})
+
+    def copy(self) -> "Round":
+        return Round(self.rules, self.mode, self.saved(), self._on_fault)
 
     @property
     def outdated(self) -> bool:
@@ -96,7 +105,7 @@ class Round:
             return {}
         name = self.board_of(seat)
         own = {name: self.view_of(name, masked=False)} if self.masked else {}
-        if self.mode != "race" and self.boards and (hand := self.boards[MAIN].private_view(seat)) is not None:
+        if name in self.boards and (hand := self.boards[name].private_view(self._seat_on_board(seat))) is not None:
             own[PRIVATE] = hand
         return own
 
@@ -112,7 +121,7 @@ class Round:
             return Change(now)
         state.players = {**state.players, seat: name}
         if self.mode != "race":
-            return Change(now)
+            return self._reseat(now)
         if state.phase == "playing" and state.starts_at is not None:
             self._add_boards([seat], state.starts_at)
         full, masked = ({seat: self.view_of(seat, masked=masked)} for masked in (False, True))
@@ -136,11 +145,8 @@ class Round:
             raise Refusal("not_allowed", "This seat does not play in this round.")
         try:
             action = self.rules.action(move.action)
-            # To its game, each board of a race is a solo game. A versus game keeps the seats that it began with.
-            seat, seats = (
-                HOST if self.mode == "race" else move.seat,
-                self.state.players if self.mode == "coop" else None,
-            )
+            # A versus game keeps the seats that it began with.
+            seat, seats = self._seat_on_board(move.seat), self.state.players if self.mode == "coop" else None
             step = self.boards[name].play(action, now=now, seat=seat, seats=seats, found=move.found)
         except Refusal:
             raise
@@ -173,6 +179,18 @@ class Round:
                     self._on_fault(error)
                     board.stop(now, reveal=False)
 
+    def _seat_on_board(self, seat: str) -> str:
+        """To its game, each board of a race is a solo game."""
+        return HOST if self.mode == "race" else seat
+
+    def _reseat(self, now: int) -> Change:
+        """Gives a latecomer to a co-op game a hand."""
+        try:
+            return self._change(MAIN, self.boards[MAIN].reseat(self.state.players), now) if self.boards else Change(now)
+        except Exception as error:
+            self._on_fault(error)
+            return Change(now)
+
     def _add_boards(self, names: list[str], now: int) -> None:
         if self.outdated:
             return
@@ -193,6 +211,6 @@ class Round:
         if self.masked:
             change.masked = {name: step.masked} if step.masked else {}
             change.owner = name if self.mode == "race" else HOST
-        if step.hands and self.mode != "race":
-            change.hands = step.hands
+        if step.hands:
+            change.hands = {name: step.hands[HOST]} if self.mode == "race" else step.hands
         return change

@@ -1,6 +1,6 @@
 """Turns a move into a command for the journal. What can be refused, or is slow, happens here first."""
 
-from typing import Any
+from typing import Any, Protocol
 
 import msgspec
 from msgspec import Raw, Struct
@@ -12,9 +12,17 @@ from kibitz_server import tokens
 from kibitz_server.decoding import clean_name, decode
 from kibitz_server.limits import RESTART_COST, Bucket
 from kibitz_server.live.room import LiveRoom
-from kibitz_server.planning import make_plan, prep_for
+from kibitz_server.planning import make_plan, slow_work
 from kibitz_server.rooms.commands import Manage, Play
 from kibitz_server.rooms.seats import HOST
+
+
+class Sender(Protocol):
+    live: LiveRoom
+    seat: str
+    key: str
+    address: str
+    bucket: Bucket | None
 
 
 class _HasKind(Struct):
@@ -25,27 +33,26 @@ _kinds = msgspec.json.Decoder(_HasKind)
 _room_actions: "msgspec.json.Decoder[AnyRoomAction]" = msgspec.json.Decoder(AnyRoomAction)
 
 
-def quick_play(live: LiveRoom, seat: str, key: str, move: Move) -> Play | None:
+def quick_play(sender: Sender, move: Move) -> Play | None:
     """The command for an ordinary move, or None for one that needs `prepared`."""
     if _is_for_the_room(move):
         return None
+    live = sender.live
     current = live.room.round
     with live.context.game_code(current.rules.game.name):
         action = _checked_action(live, move)
         if current.rules.has_look_up:
-            board = current.boards.get(current.board_of(seat))
+            board = current.boards.get(current.board_of(sender.seat))
             if current.state.phase == "countdown" or (board is not None and board.game.needs_look_up(action)):
                 return None
-        return Play(seat, key, move.id, move.round, _stored(action))
+        return Play(sender.seat, sender.key, move.id, move.round, _stored(action))
 
 
-async def prepared(
-    live: LiveRoom, seat: str, key: str, move: Move, bucket: Bucket | None
-) -> tuple[Play | Manage, Json | None]:
+async def prepared(sender: Sender, move: Move) -> tuple[Play | Manage, Json | None]:
     """The command, and anything that its ack must tell the mover."""
     if _is_for_the_room(move):
-        return await _manage(live, seat, key, move, bucket)
-    return await _look_up(live, seat, key, move), None
+        return await _manage(sender, move)
+    return await _look_up(sender, move), None
 
 
 def _is_for_the_room(move: Move) -> bool:
@@ -68,10 +75,11 @@ def _check_round_length(live: LiveRoom) -> None:
         raise Refusal("too_large", f"A round may have {most} entries (max_round_entries). The host can restart.")
 
 
-async def _look_up(live: LiveRoom, seat: str, key: str, move: Move) -> Play:
+async def _look_up(sender: Sender, move: Move) -> Play:
+    live = sender.live
     await live.fire_overdue()
     current = live.room.round
-    state, board = current.state, current.boards.get(current.board_of(seat))
+    state, board = current.state, current.boards.get(current.board_of(sender.seat))
     # What was found holds for this round alone.
     number = state.number if move.round is None else move.round
     if state.phase == "countdown" and number == state.number:
@@ -80,22 +88,24 @@ async def _look_up(live: LiveRoom, seat: str, key: str, move: Move) -> Play:
         action = _checked_action(live, move)
         found: Any = None
         if board is not None and not board.finished and number == state.number and board.game.needs_look_up(action):
-            found = await board.game.look_up(action, prep_for(state.plan.key, current.mode, shared=state.plan.shared))
-        return Play(seat, key, move.id, number, _stored(action), msgspec.to_builtins(found))
+            async with slow_work(live.context, sender.address, state.plan.key, current.mode, state.plan.shared) as prep:
+                found = await board.game.look_up(action, prep)
+        return Play(sender.seat, sender.key, move.id, number, _stored(action), msgspec.to_builtins(found))
 
 
-async def _manage(live: LiveRoom, seat: str, key: str, move: Move, bucket: Bucket | None) -> tuple[Manage, Json | None]:
+async def _manage(sender: Sender, move: Move) -> tuple[Manage, Json | None]:
+    live, bucket = sender.live, sender.bucket
     context, room = live.context, live.room
     action = decode(_room_actions, move.action, "action")
-    if seat != HOST:
+    if sender.seat != HOST:
         raise Refusal("not_allowed", "Only the host can do that.")
-    command = Manage(seat, key, move.id, move.round, action)
+    command = Manage(sender.seat, sender.key, move.id, move.round, action)
     if isinstance(action, Restart):
         if bucket is not None and not bucket.take(RESTART_COST):
             raise context.limits.too_fast()
         options = room.round.state.plan.reusable if action.options is None else action.options
         boards = len(room.seats.by_id) if room.profile.mode == "race" else 1
-        command.plan = await make_plan(context, room.rules, options, room.profile.mode, boards=boards)
+        command.plan = await make_plan(context, room.rules, options, room.profile.mode, sender.address, boards=boards)
         action.options = None
         return command, None
     _check_round_length(live)

@@ -2,7 +2,6 @@
 
 import asyncio
 from contextlib import suppress
-from functools import partial
 
 from starlette.requests import HTTPConnection
 from starlette.types import Receive, Scope, Send
@@ -11,7 +10,6 @@ from kibitz_engines import Refusal
 from kibitz_protocol import PROTOCOL, Close
 from kibitz_protocol.messages import Hello, Move
 from kibitz_server import tokens
-from kibitz_server.context import Context
 from kibitz_server.limits import SEAT_COST, address_of
 from kibitz_server.live.registry import Registry
 from kibitz_server.live.room import LiveRoom
@@ -20,7 +18,7 @@ from kibitz_server.rooms.seats import SEAT_TAKEN
 from kibitz_server.sockets.asgi_link import AsgiLink, content_of
 from kibitz_server.sockets.link import EXTENSION, short_reason
 from kibitz_server.sockets.player import Player
-from kibitz_server.sockets.session import Session, parse
+from kibitz_server.sockets.session import Session, disconnected, parse
 from kibitz_server.stores.errors import NewerData, RoomGone, StoreError
 
 CLOSE_FOR = {
@@ -58,7 +56,7 @@ class Greeter:
             pass  # It hung up during the handshake.
         finally:
             if session is None:
-                _disconnected(context, address)
+                disconnected(context, address)
         if session is not None:
             await session.link.run(session)
 
@@ -91,8 +89,7 @@ class Greeter:
         seated = None if hello.token is None else await _sit(live, hello.token, hello, user.id if user else None)
         direct = (scope.get("extensions") or {}).get(EXTENSION)
         link = direct["make"](context.settings) if direct else AsgiLink(context.settings, receive, send)
-        on_closed = partial(_disconnected, context, address)
-        return Session(live, link, on_closed) if seated is None else Player(live, link, on_closed, *seated)
+        return Session(live, link, address) if seated is None else Player(live, link, address, *seated)
 
 
 async def _sit(live: LiveRoom, token: str, hello: Hello, user: str | None) -> tuple[str, str]:
@@ -109,11 +106,6 @@ async def _sit(live: LiveRoom, token: str, hello: Hello, user: str | None) -> tu
     if bucket is not None and not bucket.take(SEAT_COST):
         raise live.context.limits.too_fast()
     return await live.ask(sit), sit.key
-
-
-def _disconnected(context: Context, address: str) -> None:
-    context.limits.disconnect(address)
-    context.metrics.connections.dec()
 
 
 def _close_for(error: Refusal | StoreError) -> Close:

@@ -1,7 +1,7 @@
 """A socket that holds a seat: it sends moves to the journal in order, and answers each once."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
+from collections.abc import Coroutine
 from functools import partial
 from typing import Any
 
@@ -27,8 +27,8 @@ class Player(Session):
 
     seat: str
 
-    def __init__(self, live: LiveRoom, link: Link, on_closed: Callable[[], None], seat: str, key: str) -> None:
-        super().__init__(live, link, on_closed, seat, key)
+    def __init__(self, live: LiveRoom, link: Link, address: str, seat: str, key: str) -> None:
+        super().__init__(live, link, address, seat, key)
         self._highest_id = 0
         self._unanswered: dict[int, Json | None] = {}
         """By move id: what its ack tells the mover, beyond what the game does."""
@@ -57,16 +57,15 @@ class Player(Session):
         self._highest_id = move.id
         if move.id <= self.live.room.seats.by_id[self.seat].last_move:
             self._ack(move.id, duplicate=True)
-        elif (play := checks.quick_play(self.live, self.seat, self.key, move)) is None:
+        elif (play := checks.quick_play(self, move)) is None:
             self._before_next_message(move, self._prepare_and_submit(move))
         else:
             self._submit(play)
             if len(self._unanswered) >= MOST_UNANSWERED:
                 self._before_next_message(move, self._wait_for_answers())
 
-    def refuse(self, move_id: int | None, refusal: Refusal) -> None:
-        self._highest_id = max(self._highest_id, move_id or 0)
-        super().refuse(move_id, refusal)
+    def spend(self, move_id: int) -> None:
+        self._highest_id = max(self._highest_id, move_id)
 
     def _submit(self, command: Play | Manage, private: Json | None = None) -> None:
         self.live.submit(command, partial(self._on_stored, command.id))
@@ -79,8 +78,8 @@ class Player(Session):
         if answer.refusal is not None:
             self.refuse(answer.move, answer.refusal)
             return
-        if self._bucket is not None:
-            self._bucket.charge(answer.cells // CELLS_PER_MESSAGE)
+        if self.bucket is not None:
+            self.bucket.charge(answer.cells // CELLS_PER_MESSAGE)
         self.live.context.metrics.moves.inc()
         self._ack(answer.move, duplicate=answer.duplicate, private=private)
 
@@ -119,7 +118,7 @@ class Player(Session):
         self._ack(move.id, duplicate=True)
 
     async def _prepare_and_submit(self, move: Move) -> None:
-        command, private = await checks.prepared(self.live, self.seat, self.key, move, self._bucket)
+        command, private = await checks.prepared(self, move)
         if self.key not in self.live.waiting:
             return
         self._submit(command, private)

@@ -1,13 +1,12 @@
 """One socket in a room. By itself it is a spectator."""
 
-from collections.abc import Callable
-
 import msgspec
 from msgspec import Struct
 
 from kibitz_engines import Refusal
 from kibitz_protocol import Close
 from kibitz_protocol.messages import ClientMessage, Move, MoveId, Ping
+from kibitz_server.context import Context
 from kibitz_server.decoding import decode
 from kibitz_server.limits import Bucket
 from kibitz_server.live.frames import frame
@@ -16,12 +15,15 @@ from kibitz_server.live.viewer import Viewer
 from kibitz_server.sockets.link import Link
 
 
-class _HasId(Struct):
-    id: MoveId
+class _Label(Struct):
+    """What is read of a message that is refused."""
+
+    id: MoveId | None = None
+    type: object = None
 
 
 _messages: "msgspec.json.Decoder[ClientMessage]" = msgspec.json.Decoder(ClientMessage)
-_ids = msgspec.json.Decoder(_HasId)
+_labels = msgspec.json.Decoder(_Label)
 
 
 def parse(data: bytes, is_text: bool) -> ClientMessage:
@@ -30,22 +32,20 @@ def parse(data: bytes, is_text: bool) -> ClientMessage:
     return decode(_messages, data, "message")
 
 
-def _id_in(data: bytes) -> int | None:
+def _label_of(data: bytes) -> _Label:
     try:
-        return decode(_ids, data, "message").id
+        return decode(_labels, data, "message")
     except Refusal:
-        return None
+        return _Label()
 
 
 class Session(Viewer):
-    __slots__ = ("_bucket", "_on_closed", "_patience", "link", "live")
+    __slots__ = ("_patience", "address", "bucket", "link", "live")
 
-    def __init__(
-        self, live: LiveRoom, link: Link, on_closed: Callable[[], None], seat: str | None = None, key: str = ""
-    ) -> None:
+    def __init__(self, live: LiveRoom, link: Link, address: str, seat: str | None = None, key: str = "") -> None:
         super().__init__(link.write, seat, key)
-        self.live, self.link, self._on_closed = live, link, on_closed
-        self._bucket = live.context.limits.message_bucket() if seat is None else live.seat_buckets[seat]
+        self.live, self.link, self.address = live, link, address
+        self.bucket = live.context.limits.message_bucket() if seat is None else live.seat_buckets[seat]
         self._patience: Bucket | None = None
 
     def write_snapshot(self, head: bytes, body: bytes) -> None:
@@ -62,7 +62,7 @@ class Session(Viewer):
 
     def on_message(self, data: bytes, is_text: bool) -> None:
         try:
-            if self._bucket is not None and not self._bucket.take():
+            if self.bucket is not None and not self.bucket.take():
                 raise self.live.context.limits.too_fast()
             message = parse(data, is_text)
             if isinstance(message, Move):
@@ -72,7 +72,13 @@ class Session(Viewer):
             else:
                 raise Refusal("bad_message", "This socket has already said hello.")
         except Refusal as refusal:
-            self.refuse(_id_in(data) if is_text else None, refusal)
+            label = _label_of(data) if is_text else _Label()
+            if label.type == "move" and label.id is not None:
+                self.spend(label.id)
+            self.refuse(label.id, refusal)
+
+    def spend(self, move_id: int) -> None:
+        """A refused move's id cannot be used again."""
 
     def on_move(self, move: Move) -> None:
         raise Refusal("not_allowed", "A spectator cannot move. Say hello with a seat's token.")
@@ -89,7 +95,7 @@ class Session(Viewer):
     def on_closed(self) -> None:
         self.ready, self.write = False, _discard
         self.live.leave(self)
-        self._on_closed()
+        disconnected(self.live.context, self.address)
 
     def refuse(self, move_id: int | None, refusal: Refusal) -> None:
         context = self.live.context
@@ -103,6 +109,11 @@ class Session(Viewer):
             self._patience = self._patience or context.limits.message_bucket()
             if self._patience is not None and not self._patience.take():
                 self.close(Close.RATE_LIMITED, refusal.message)
+
+
+def disconnected(context: Context, address: str) -> None:
+    context.limits.disconnect(address)
+    context.metrics.connections.dec()
 
 
 def _discard(frames: bytes) -> None:

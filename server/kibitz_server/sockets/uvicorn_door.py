@@ -7,6 +7,8 @@ from typing import Any
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
+from kibitz_server.settings import Settings
+
 ADMITTED_PER_TURN = 4
 
 
@@ -30,25 +32,40 @@ class Turnstile:
 
 
 class DoorProtocol(HttpToolsProtocol):
-    """uvicorn's `http` protocol. It also drops a connection that sends no request, which uvicorn would keep."""
+    """uvicorn's `http` protocol. It also drops a client that stops sending or reading, which uvicorn would keep."""
 
-    def __init__(self, *, turnstile: Turnstile, patience_seconds: float, **arguments: Any) -> None:
+    def __init__(self, *, turnstile: Turnstile, settings: Settings, **arguments: Any) -> None:
         super().__init__(**arguments)
-        self._turnstile, self._patience_seconds = turnstile, patience_seconds
+        self._turnstile, self._settings = turnstile, settings
+        self._sending: asyncio.TimerHandle | None = None
+        self._reading: asyncio.TimerHandle | None = None
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self._patience = self.loop.call_later(self._patience_seconds, transport.close)
+        self._await_request()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._patience.cancel()
+        self._stop(self._sending, self._reading)
         super().connection_lost(exc)
 
-    def on_headers_complete(self) -> None:
-        self._patience.cancel()
-        super().on_headers_complete()
+    def on_message_begin(self) -> None:
+        self._await_request()
+        super().on_message_begin()
+
+    def on_message_complete(self) -> None:
+        self._stop(self._sending)
+        super().on_message_complete()
+
+    def pause_writing(self) -> None:
+        self._await_progress(float("inf"))
+        super().pause_writing()
+
+    def resume_writing(self) -> None:
+        self._stop(self._reading)
+        super().resume_writing()
 
     def handle_websocket_upgrade(self) -> None:
+        self._stop(self._sending, self._reading)
         self.transport.pause_reading()
         self._turnstile.add(self._upgrade)
 
@@ -57,3 +74,17 @@ class DoorProtocol(HttpToolsProtocol):
             self.transport.resume_reading()
             super().handle_websocket_upgrade()
             del self.parser, self.flow  # The parser refers back here, which would leave both to the collector.
+
+    def _await_request(self) -> None:
+        self._stop(self._sending)
+        self._sending = self.loop.call_later(self._settings.hello_seconds, self.transport.abort)
+
+    def _await_progress(self, unsent_before: float) -> None:
+        if (unsent := self.transport.get_write_buffer_size()) < unsent_before:
+            self._reading = self.loop.call_later(self._settings.stall_seconds, self._await_progress, unsent)
+        else:
+            self.transport.abort()
+
+    def _stop(self, *timers: asyncio.TimerHandle | None) -> None:
+        for timer in filter(None, timers):
+            timer.cancel()

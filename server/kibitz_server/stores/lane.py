@@ -1,6 +1,7 @@
 """Groups ops into round trips."""
 
 import asyncio
+import logging
 import time
 from collections.abc import Awaitable, Callable
 from typing import Any
@@ -8,6 +9,8 @@ from typing import Any
 from kibitz_server.stores.backend import Op
 from kibitz_server.stores.errors import StoreError, StoreFull, StoreUnavailable
 from kibitz_server.tasks import Tasks
+
+log = logging.getLogger("kibitz")
 
 WINDOW_SECONDS = 0.002
 RETRY_SECONDS = (0.0, 0.1, 0.4, 1.0)
@@ -53,12 +56,16 @@ class Lane:
                 # Later moves must not overtake those whose fate is unknown.
                 batch, self._queue = batch + self._queue, []
             results = [error] * len(batch)
+        except Exception:
+            log.exception("A batch of store ops failed")
+            batch, self._queue = batch + self._queue, []
+            results = [StoreUnavailable("The store failed.")] * len(batch)
         for (_, done), result in zip(batch, results, strict=True):
             try:
                 done(result)
-            except Exception as error:
+            except Exception:
                 # One room's fault must not cost the others their answers.
-                asyncio.get_running_loop().call_exception_handler({"message": "An op's callback", "exception": error})
+                log.exception("The answer to a store op could not be used")
 
     async def _send_until_answered(self, ops: list[Op]) -> list[Any]:
         give_up = time.monotonic() + GIVE_UP_SECONDS
