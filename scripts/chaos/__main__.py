@@ -72,7 +72,7 @@ async def start_load(rig: Rig, arguments: argparse.Namespace, folder: Path) -> a
         "churn": 1,
         "ramp": 1 + arguments.rooms / 100,
         "duration": (arguments.faults + 1) * LONGEST_FAULT_SECONDS,
-        "timeout": 2,
+        "timeout": 3,
         "settle": 30,
         "seed": arguments.seed,
         "json": folder / "load.json",
@@ -123,6 +123,9 @@ def judge(arguments: argparse.Namespace, folder: Path, done: list[Fault], kills:
         "Server tracebacks": tracebacks,
         "Resumed after a kill": f"within {resumes[-1]:.2f} s (median {resumes[len(resumes) // 2]:.2f} s)",
     }
+    # A starved tester makes every time long.
+    lag_ms = max(worker["lag_ms"]["p99"] or 0 for worker in report["workers"])
+    lines["The tester's own lag"] = f"{lag_ms:.0f} ms at p99"
     passed = bool(report["passed"]) and not tracebacks and resumes[-1] <= arguments.max_resume
     print(*(f"{name:22}{value}" for name, value in lines.items()), *checks["problems"], sep="\n")
     print("Passed" if passed else "FAILED" + ("" if arguments.keep else ". With --keep, the logs stay."))

@@ -26,7 +26,7 @@ async def freeze_server(rig: Rig, random: Random) -> None:
     """Some freezes outlast the timeouts, so the server wakes with moves that were since sent elsewhere."""
     program = random.choice(rig.servers).program
     program.signal(signal.SIGSTOP)
-    await asyncio.sleep(random.uniform(0.2, 3.5))
+    await asyncio.sleep(random.uniform(0.2, 4))
     program.signal(signal.SIGCONT)
     await program.ready()
 

@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from kibitz_server.stores import redis_script, sqlite_ops
+from kibitz_server.stores import redis_hints, redis_script, sqlite_ops
 from kibitz_server.stores.backend import FORMAT, Entry, Position
 from kibitz_server.stores.errors import NewerData, RoomGone, StoreFull
 from kibitz_server.stores.opening import store_at
@@ -422,6 +422,18 @@ async def test_cut_connections_and_flushed_scripts_cost_nothing(store, other, no
     entry = await store.append_and_wait("r", "after")
     assert entry.seq == 6
     assert await until(lambda: listener.entries) == [entry]
+
+
+@shared
+async def test_a_listener_reconnects_when_redis_falls_silent(address, nodes, monkeypatch, caplog):
+    monkeypatch.setattr(redis_hints, "PING_SECONDS", 0.1)
+    async with store_at(address) as store:
+        listener = await listening(store, "r")
+        heard = listener.listenings
+        for node in nodes:
+            node.call("CLIENT", "PAUSE", 600)
+        await until(lambda: listener.listenings > heard)
+    assert "Traceback" not in caplog.text
 
 
 @shared

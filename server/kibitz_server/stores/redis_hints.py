@@ -64,14 +64,13 @@ class Hints:
     async def _keep_connected(self) -> None:
         while True:
             connection = self._connect()
-            watchdog = None
             try:
                 await connection.connect()  # type: ignore[no-untyped-call]
                 self._connection = connection
                 self._changed = set(self._listeners)
                 self._send_changes.request()
                 async with asyncio.timeout(None) as silence:
-                    watchdog = self._tasks.spawn(self._watch(silence))
+                    self._tasks.spawn(self._watch(connection, silence))
                     while True:
                         self._hear(await connection.read_response(timeout=float("inf")))
             except FAILURES:
@@ -79,19 +78,19 @@ class Hints:
             finally:
                 self._connection = None
                 self.subscribed.clear()
-                if watchdog is not None:
-                    watchdog.cancel()
                 await connection.disconnect(nowait=True)
             await asyncio.sleep(RECONNECT_SECONDS)
 
-    async def _watch(self, silence: asyncio.Timeout) -> None:
-        """Ends a connection that died without closing."""
+    async def _watch(self, connection: AbstractConnection, silence: asyncio.Timeout) -> None:
+        """Ends a connection that died without closing. It stops by itself, as a send can swallow a cancellation."""
         self._heard = True
-        while self._heard:
+        while self._connection is connection:
+            if not self._heard:
+                silence.reschedule(0)
+                return
             self._heard = False
             await self._send([("PING",)])
             await asyncio.sleep(PING_SECONDS)
-        silence.reschedule(0)
 
     def _hear(self, message: Any) -> None:
         self._heard = True
