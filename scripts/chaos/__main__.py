@@ -27,7 +27,7 @@ SPECTATORS = 2
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser("scripts/chaos", description=__doc__)
     parser.add_argument("--rooms", type=int, default=200, help="each with a player and two spectators (default 200)")
-    parser.add_argument("--rate", type=float, default=2, help="moves a second in each room (default 2)")
+    parser.add_argument("--rate", type=float, default=1, help="moves a second in each room (default 1)")
     parser.add_argument("--faults", type=int, default=102, help="of six kinds, in equal shares (default 102)")
     parser.add_argument("--seed", type=int, default=1, help="fixes the faults, their order and their lengths")
     parser.add_argument(
