@@ -72,7 +72,7 @@ async def test_everything_goes_from_a_file_through_redis_and_a_cluster_and_back(
     paths += [f"/api/challenges/{challenge}", f"/api/rooms/{long_game['room']}/replay"]
     before = [await get(source.url, path) for path in paths]
 
-    stores, files = [source.store, node.url, cluster.url, tmp_path / "back.db"], []
+    stores, files = [source.store, node.url, cluster.whole().url, tmp_path / "back.db"], []
     for place, store in enumerate(stores):
         if files:
             status, said = await command("import", files[-1], "--store", store)

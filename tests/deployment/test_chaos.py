@@ -11,7 +11,15 @@ from support.processes import ROOT, require
 def test_one_of_each_fault_loses_and_repeats_no_move():
     """How soon play resumes is a benchmark, which the full run holds to 2 s."""
     require("redis-server", "apt install redis-server, or brew install redis")
-    command = [sys.executable, ROOT / "scripts/chaos", "--rooms=12", "--rate=4", "--faults=6", "--max-resume=inf"]
+    command = [
+        sys.executable,
+        ROOT / "scripts/chaos",
+        "--rooms=12",
+        "--rate=4",
+        "--faults=6",
+        "--seed=13",
+        "--max-resume=inf",
+    ]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as chaos:
         try:
             said, _ = chaos.communicate(timeout=280)

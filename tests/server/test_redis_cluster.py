@@ -27,7 +27,7 @@ async def failure_of(address):
 
 
 async def test_over_tls_each_node_is_verified_and_a_mistake_is_named(launch, tmp_path):
-    cluster = launch(Cluster(tmp_path, tls=True))
+    cluster = launch(Cluster(tmp_path, tls=True)).whole()
     async with store_at(cluster.url) as store:
         await asyncio.gather(*(store.append_and_wait(f"room{number}", "c", creates=True) for number in range(30)))
         assert len((await store.backend.names()).rooms) == 30 and all(node.call("DBSIZE") for node in cluster.nodes)
@@ -58,7 +58,7 @@ def test_an_unknown_option_in_a_url_is_named_and_a_password_there_is_not():
 
 
 async def test_play_goes_on_through_a_slot_that_moves_and_a_primary_that_dies(launch, serve, tmp_path):
-    cluster = launch(Cluster(tmp_path, "--cluster-require-full-coverage", "no"))
+    cluster = launch(Cluster(tmp_path, "--cluster-require-full-coverage", "no")).whole()
     everyone = "redis+cluster://" + ",".join(node.address for node in cluster.nodes)
     first, second = serve(store=cluster.url), serve("--heartbeat-seconds", 600, store=everyone)
     async with Client(first.url, timeout=60) as client:

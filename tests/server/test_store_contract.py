@@ -48,7 +48,7 @@ def kind(request):
 def nodes(kind, databases):
     if kind == "sqlite":
         return []
-    found = databases(kind).nodes if kind == "cluster" else [databases(kind)]
+    found = databases(kind).whole().nodes if kind == "cluster" else [databases(kind)]
     for node in found:
         node.call("CONFIG", "SET", "maxmemory", 0)
         node.call("FLUSHALL")

@@ -60,7 +60,6 @@ class Cluster:
             node.call("CLUSTER", "SET-CONFIG-EPOCH", place + 1)
             node.call("CLUSTER", "ADDSLOTSRANGE", SLOTS * place // 3, SLOTS * (place + 1) // 3 - 1)
             self._introduce(node)
-        self.wait_until_whole()
         return self
 
     def kill(self):
@@ -68,8 +67,10 @@ class Cluster:
             if node.child:
                 node.kill()
 
-    def wait_until_whole(self):
+    def whole(self):
+        """Waits until it takes commands. That is 2 s after it starts, in which a test can do other things."""
         wait_until(lambda: all("cluster_state:ok" in node.call("CLUSTER", "INFO") for node in self.nodes))
+        return self
 
     def home_of(self, slot, asking=None):
         ranges = (asking or self.nodes[0]).call("CLUSTER", "SLOTS")
