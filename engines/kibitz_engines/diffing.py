@@ -66,9 +66,16 @@ NOTHING = Shown({}, {})
 
 
 def _changed_fields(old: Json, new: Mapping[str, Any]) -> Json:
-    changed: Json = {name: value for name, value in new.items() if old.get(name) != value}
-    if changed:
-        changed = {name: value for name, value in detached(changed).items() if old.get(name) != value}
+    changed: Json = {}
+    for name, value in new.items():
+        before = old.get(name)
+        # Types are compared too, because to Python 0 equals False.
+        if before is value or (before == value and type(before) is type(value)):
+            continue
+        if not (type(value) is int and -(2**53) < value < 2**53):
+            value = detached(value)
+        if before != value or type(before) is not type(value):
+            changed[name] = value
     if not old.keys() <= new.keys():
         changed.update((name, None) for name in old if name not in new)
     return changed

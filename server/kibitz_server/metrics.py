@@ -1,11 +1,27 @@
 """What Prometheus reads. No label holds anything that a client chose."""
 
 import os
+import time
+from itertools import cycle
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector
 
 SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5)
+
+
+TIMED_ONE_IN = 16
+
+
+class Timing:
+    """Times a sample of something too frequent to time in full."""
+
+    def __init__(self, histogram: Histogram) -> None:
+        self._histogram = histogram
+        self.due = cycle([True] + [False] * (TIMED_ONE_IN - 1)).__next__
+
+    def since(self, began: float) -> None:
+        self._histogram.observe(time.monotonic() - began)
 
 
 class Metrics:
@@ -15,15 +31,22 @@ class Metrics:
         self.connections = self._gauge("connections", "Open sockets")
         self.rooms = self._gauge("rooms", "Rooms in memory, once for each process that has one open")
         self.tasks = self._gauge("tasks", "Background tasks")
-        self.moves = self._counter("moves", "Moves stored and acknowledged")
+        self.moves = 0
+        """Since the last `flush`. A counter takes a lock, which is too slow for each move."""
+        self._moves = self._counter("moves", "Moves stored and acknowledged")
         self.refusals = self._counter("refusals", "Errors sent, over sockets and HTTP", "code")
         self.skipped_viewers = self._counter("skipped_viewers", "Times that a viewer fell behind and was skipped")
         self.game_faults = self._counter("game_faults", "Exceptions that a game raised", "game")
-        self.append_seconds = self._histogram("append", "From sending an entry to the store until it answers")
-        self.fan_out_seconds = self._histogram("fan_out", "From a change until it is written to a room's last viewer")
+        self.append = Timing(self._histogram("append", "From sending an entry to the store until it answers"))
+        self.fan_out = Timing(self._histogram("fan_out", "From a change until it is written to the last viewer"))
         self.loop_lag_seconds = self._histogram("loop_lag", "How late the event loop runs a timer")
 
+    def flush(self) -> None:
+        self._moves.inc(self.moves)
+        self.moves = 0
+
     def text(self) -> bytes:
+        self.flush()
         if "PROMETHEUS_MULTIPROC_DIR" not in os.environ:
             return generate_latest(self._registry)
         all_workers = CollectorRegistry()

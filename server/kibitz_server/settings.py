@@ -44,7 +44,7 @@ class Settings:
     max_unsent_bytes: int = _setting(MIB, "unsent bytes beyond its last snapshot before a viewer is skipped")
     stall_seconds: float = _setting(30.0, "how long a client with a full buffer may read nothing before it is dropped")
     idle_seconds: float = _setting(60.0, "how long a room with no connection stays in memory")
-    heartbeat_seconds: float = _setting(5.0, "how often an open room checks its journal and renews its presence")
+    heartbeat_seconds: float = _setting(10.0, "how often an open room checks its journal and renews its presence")
     keep_days: float = _setting(30.0, "days that a room is stored after its last move; 0 is for ever", zero_is_off=True)
     keep_unplayed_days: float = _setting(1.0, "days that a room with no move is stored, unless keep_days is 0")
 

@@ -77,30 +77,28 @@ class Job:
 class Timer:
     """Calls back once. It can be set again, and is cheap while it is not set."""
 
-    __slots__ = ("_callback", "_handle")
+    __slots__ = ("_callback", "_handle", "is_set")
 
     def __init__(self, callback: Callable[[], object]) -> None:
         self._callback = callback
         self._handle: asyncio.TimerHandle | None = None
-
-    @property
-    def is_set(self) -> bool:
-        return self._handle is not None
+        self.is_set = False
 
     def set(self, seconds: float) -> None:
-        self.cancel()
-        self._handle = asyncio.get_running_loop().call_later(max(0.0, seconds), self._fire)
+        if self._handle is not None:
+            self._handle.cancel()
+        self._handle, self.is_set = asyncio.get_running_loop().call_later(max(0.0, seconds), self._fire), True
 
-    def set_roughly(self, seconds: float) -> None:
-        """Rounds up to a beat that all timers share, so that their store ops go in one round trip."""
+    def set_roughly(self, seconds: float, beat: float = BEAT_SECONDS) -> None:
+        """Rounds up to a beat that all timers share, so that they take one wake-up, and one round trip."""
         seconds = max(0.0, seconds)
-        self.set(seconds + -(time.monotonic() + seconds) % BEAT_SECONDS)
+        self.set(seconds + -(time.monotonic() + seconds) % beat)
 
     def cancel(self) -> None:
         if self._handle is not None:
             self._handle.cancel()
-            self._handle = None
+            self._handle, self.is_set = None, False
 
     def _fire(self) -> None:
-        self._handle = None
+        self._handle, self.is_set = None, False
         self._callback()

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kibitz_engines import Action, Board, Game, IllegalMove, Options, Refusal, Standing, View
-from kibitz_engines.diffing import NOTHING, detached
+from kibitz_engines.diffing import NOTHING, Shown, detached
 from kibitz_protocol import BoardView
 from support.broken_games import Pile, PileOptions, Take
 
@@ -138,3 +138,7 @@ def test_diffs_add_up_to_the_view_and_repeat_nothing(sequence):
         client.apply(diff)
         assert client == BoardView.of(detached({"fields": fields, "cells": cells})) == BoardView.of(shown.whole())
         assert shown.follow(fields, cells)[1] == {}
+
+
+def test_a_field_that_goes_from_0_to_false_is_sent():
+    assert Shown.of({"on": 0}, ()).follow({"on": False}, ())[1] == {"fields": {"on": False}}

@@ -93,8 +93,13 @@ def test_racers_meet_the_same_books_and_rewards_however_they_fight_or_flee():
 def test_rivals_see_only_progress_and_willpower():
     assert start(mode="race").masked_view() == {
         "fields": {
-            "status": "ready", "stage": 1, "days_used": 0, "term_days": 100,
-            "player": {"hp": 100, "max_hp": 100}, "rank": [1, 9], "rank_text": "stage 1",
+            "status": "ready",
+            "stage": 1,
+            "days_used": 0,
+            "term_days": 100,
+            "player": {"hp": 100, "max_hp": 100},
+            "rank": [1, 9],
+            "rank_text": "stage 1",
         },
         "cells": [],
         "log": [],

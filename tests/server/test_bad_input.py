@@ -4,6 +4,7 @@ import json
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from websockets.frames import Frame, Opcode
 
 from support.wire import create, failure, flag, get, opened, playing, request, reveal, watching
 
@@ -164,3 +165,21 @@ def test_no_frames_kill_a_room(one_server, sent):
 def test_no_body_is_a_server_error(one_server, path, body):
     answer = asyncio.run(request(one_server.url, "POST", path, content=json.dumps(body)))
     assert answer.status_code < 500, answer.text
+
+
+async def test_frames_that_are_split_fragmented_or_joined_are_read_in_order(one_server):
+    def framed(number, opcode=Opcode.TEXT, part=slice(None), fin=True):
+        return Frame(opcode, move(flag(0, number), id=number).encode()[part], fin).serialize(mask=True)
+
+    # The tail of this split frame looks like a whole frame by itself, and must not be taken for one.
+    lookalike = framed(8)
+    head = b"\x82" + bytes([0x80 | len(lookalike)]) + bytes(4)
+    split = framed(2)
+    writes = [framed(1), split[:1], split[1:], head, lookalike, framed(3) + framed(4)]
+    writes += [framed(5, part=slice(9), fin=False), framed(5, Opcode.CONT, slice(9, None)), framed(6)]
+    async with playing(one_server.url, await create(one_server.url, "minesweeper")) as player:
+        for data in writes:
+            player.connection.transport.write(data)
+            await get(one_server.url, "/healthz")  # The server has read that much by the time that it answers.
+        await player.until(lambda: len(player.board.cells) == 6)
+    assert sorted(player.board.cells) == [(0, col) for col in range(1, 7)]

@@ -253,8 +253,8 @@ async def test_an_append_marks_its_room_as_due_after_a_grace(store, monkeypatch)
         monkeypatch.setattr(module, "DUE_GRACE_MS", HOUR_MS)
     [_, first] = await fill(store, count=1)
     await until(lambda: store.now() > first.at + 2)
-    await store.append_and_wait("r", "does not put the mark off")
-    assert (await store.outline("r", 1))[0].due == first.at + HOUR_MS
+    later = await store.append_and_wait("r", "puts the mark off")
+    assert (await store.outline("r", 1))[0].due == later.at + HOUR_MS
     assert await store.backend.claim_due(256) == []
 
 

@@ -2,6 +2,8 @@
 
 import asyncio
 import time
+from collections.abc import Iterable
+from math import inf
 
 from kibitz_protocol import merge_diffs
 from kibitz_server.context import Context
@@ -14,7 +16,8 @@ from kibitz_server.rooms.change import Change
 SMALL_CROWD = 32
 """This many viewers are written to at once. More are served in passes."""
 PASS_SECONDS = 0.05
-SLICE_VIEWERS, SLICE_BYTES = 64, 256 * 1024
+SLICE_BYTES, WRITE_COST_BYTES = 256 * 1024, 4096
+"""So a slice of a pass is at most 64 viewers, and fewer where their frames are large."""
 
 
 class Audience:
@@ -69,29 +72,34 @@ class Audience:
         if viewer.seat is not None and self.players.get(viewer.seat) is viewer:
             del self.players[viewer.seat]
 
-    def add(self, news: Change | bytes) -> None:
-        """Takes a change, or a frame for everyone. Call `deliver` once the room is between entries."""
-        if isinstance(news, Change):
-            self.snapshots.forget(news)
-            if news.masked is not None or news.hands is not None:
-                self._personal = True
-        self._news.append(news)
-        self._end += 1
-        self._frames.clear()
-        self._since = self._since or time.monotonic()
+    def add(self, change: Change) -> None:
+        """Call `deliver` once the room is between entries."""
+        self.snapshots.forget(change)
+        if change.masked is not None or change.hands is not None:
+            self._personal = True
+        self._append(change)
+
+    def announce(self, notice: bytes) -> None:
+        """Sends a frame to everyone. It is only of use now, so a viewer that is skipped never gets it."""
+        if self._news or len(self.players) + len(self.spectators) > SMALL_CROWD:
+            self._append(notice)
+            self.deliver()
+            return
+        for viewer in (*self.players.values(), *self.spectators):
+            if viewer.ready:
+                viewer.write(notice)
 
     def deliver(self) -> None:
         if not self._since:
             return
-        if len(self) <= SMALL_CROWD:
-            for viewer in self.everyone():
-                self.update(viewer)
+        players = self.players.values()
+        if len(players) + len(self.spectators) <= SMALL_CROWD:
+            self._serve((*players, *self.spectators), inf)
             self._delivered(self._end, self._since)
             self._since = 0.0
             return
-        if len(self.players) <= SMALL_CROWD:
-            for viewer in list(self.players.values()):
-                self.update(viewer)
+        if len(players) <= SMALL_CROWD:
+            self._serve(tuple(players), inf)
         if not self._passing:
             self._passing = True
             self._context.tasks.spawn(self._pass_while_there_is_news())
@@ -109,30 +117,40 @@ class Audience:
             viewer.write(frames + answer)
         return len(frames)
 
+    def _append(self, news: Change | bytes) -> None:
+        self._news.append(news)
+        self._end += 1
+        self._frames.clear()
+        self._since = self._since or time.monotonic()
+
     async def _pass_while_there_is_news(self) -> None:
         try:
             while self._since:
                 began, end, since, self._since = time.monotonic(), self._end, self._since, 0.0
-                await self._pass()
+                viewers = iter(self.everyone())
+                while not self._serve(viewers, SLICE_BYTES):
+                    await asyncio.sleep(0)
                 self._delivered(end, since)
                 await asyncio.sleep(began + PASS_SECONDS - time.monotonic())
         finally:
             self._passing = False
 
-    async def _pass(self) -> None:
-        viewers, written = self.everyone(), 0
-        shared = self._frames
-        for count, viewer in enumerate(viewers, 1):
-            # The short way is `update` for a spectator whose bytes are built. It runs once a viewer and pass.
+    def _serve(self, viewers: Iterable[Viewer], budget: float) -> bool:
+        """Updates viewers until about this many bytes are written. Returns whether it got through them."""
+        end, shared = self._end, self._frames
+        for viewer in viewers:
+            if viewer.cursor == end:
+                continue
+            # This is `update` for a spectator whose bytes are built. A crowd's whole cost is in these lines.
             if viewer.ready and viewer.seat is None and (frames := shared.get(viewer.cursor)):
-                viewer.cursor = self._end
+                viewer.cursor = end
                 viewer.write(frames)
-                written += len(frames)
+                budget -= len(frames) + WRITE_COST_BYTES
             else:
-                written += self.update(viewer)
-            if written > SLICE_BYTES or not count % SLICE_VIEWERS:
-                written = 0
-                await asyncio.sleep(0)
+                budget -= self.update(viewer) + WRITE_COST_BYTES
+            if budget < 0:
+                return False
+        return True
 
     def _delivered(self, end: int, since: float) -> None:
         """Everyone who is ready has got this far. The others will need a snapshot."""
@@ -141,7 +159,8 @@ class Audience:
             self._first = end
             self._frames.clear()
             self._personal = self._personal and bool(self._news)
-        self._context.metrics.fan_out_seconds.observe(time.monotonic() - since)
+        if (timing := self._context.metrics.fan_out).due():
+            timing.since(since)
 
     def _frames_for(self, viewer: Viewer) -> bytes | None:
         """None if it needs a snapshot."""

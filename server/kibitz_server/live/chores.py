@@ -64,6 +64,7 @@ async def _tidy(context: Context) -> None:
 
 
 async def _measure_loop(context: Context) -> None:
+    context.metrics.flush()
     context.metrics.tasks.set(len(context.tasks))
     began = time.monotonic()
     await asyncio.sleep(LAG_SECONDS)

@@ -9,7 +9,7 @@ from typing import Protocol
 from kibitz_server.context import Context
 from kibitz_server.rooms import commands
 from kibitz_server.rooms.change import Answer, Change
-from kibitz_server.rooms.commands import Command, Create, Delete, Sit, Wake
+from kibitz_server.rooms.commands import Command, Delete, Sit, Wake
 from kibitz_server.rooms.room import Room
 from kibitz_server.stores.backend import Entry
 from kibitz_server.stores.errors import NewerData, RoomGone, StoreError, StoreUnavailable
@@ -19,6 +19,8 @@ CHECKPOINT_EVERY = 256
 LOAD_TRIES = 10
 """Each restart trims the journal, perhaps under a reader."""
 REMEMBERED_ENTRIES = 256
+VITAL = {Sit, Wake, Delete}
+"""A full store takes these, so that people can see why their moves fail, and can free space."""
 
 Done = Callable[[StoreError | None], None]
 
@@ -74,10 +76,7 @@ class Journal:
         By then its answer has been given, unless a reload passed over the entry or the store lost it.
         """
         appended = partial(self._appended, done, time.monotonic())
-        # With a full store, people can still see why their moves fail, and can free space.
-        vital = isinstance(command, Sit | Wake | Delete)
-        assert not isinstance(command, Create)
-        self._context.store.append(self._id, commands.encode(command), appended, even_if_full=vital)
+        self._context.store.append(self._id, commands.encode(command), appended, even_if_full=type(command) in VITAL)
         self.in_flight += 1
 
     def hear(self, entry: Entry) -> None:
@@ -94,7 +93,8 @@ class Journal:
                 self._owner.on_lost(result)
             done(result)
             return
-        self._context.metrics.append_seconds.observe(time.monotonic() - sent)
+        if (timing := self._context.metrics.append).due():
+            timing.since(sent)
         if self._offer(result):
             done(None)
         else:

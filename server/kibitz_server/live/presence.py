@@ -91,5 +91,4 @@ class Presence:
             self.changed(newcomer=True)
             return
         self._newcomer, self._quiet_until = False, time.monotonic() + QUIET_SECONDS
-        self._audience.add(frame({"type": "presence", "viewers": viewers, "online": online}))
-        self._audience.deliver()
+        self._audience.announce(frame({"type": "presence", "viewers": viewers, "online": online}))

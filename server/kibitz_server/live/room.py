@@ -20,8 +20,8 @@ from kibitz_server.stores.backend import Entry
 from kibitz_server.stores.errors import NewerData, RoomGone, StoreError, StoreUnavailable
 from kibitz_server.tasks import Job, Timer
 
-SETTLE_SECONDS = 3.0
-"""One settling covers all the moves of this long. It is within the store's grace."""
+SETTLE_SECONDS = 2.0
+"""A room is settled within twice this of its last entry, which is within the store's grace."""
 WAKE_RETRY_SECONDS = 1.0
 WHY_EVICTED = {Close.SEAT_TAKEN: "This seat was opened elsewhere.", Close.FORBIDDEN: "The host has closed this seat."}
 
@@ -39,7 +39,8 @@ class LiveRoom:
         self.closed: tuple[Close, str] | None = None
         self.in_lobby = False
         self._ticks = Ticks(context, self.journal, self.audience)
-        self._settle_timer = Timer(self.settling.request)
+        self._settle_timer = Timer(self._settle_when_quiet)
+        self._busy = False
         self._idle_timer = Timer(self._close_if_idle)
         self._wake_timer = Timer(self._wake)
         self._wake_at: int | None = None
@@ -143,7 +144,8 @@ class LiveRoom:
         self.audience.add(change)
 
     def on_applied(self, answer: Answer | None) -> None:
-        if self.room.state.deleted:
+        room = self.journal.room
+        if room.state.deleted:
             self.close(Close.NO_ROOM, "This room was deleted.")
         if answer is not None:
             if answer.evicts and (evicted := self.audience.players.get(answer.evicts[0])):
@@ -153,7 +155,8 @@ class LiveRoom:
         self.audience.deliver()
         if not self.closed:
             self._ticks.keep_going()
-            self._wake_for(self.room.next_deadline())
+            if (deadline := room.next_deadline()) != self._wake_at:
+                self._wake_for(deadline)
 
     def on_reloaded(self) -> None:
         for seat_id, player in list(self.audience.players.items()):
@@ -168,23 +171,34 @@ class LiveRoom:
         self.close(Close.NO_ROOM if isinstance(error, RoomGone) else Close.RESTARTING, str(error))
 
     def _submitted(self, done: Done, error: StoreError | None) -> None:
-        state = self.room.state
+        state = self.journal.room.state
+        self._busy = True
         if error is None and (state.deleted or state.finished_seq > self.journal.archived_seq):
             self.settling.request()
-        elif not self._settle_timer.is_set and not self.closed:
-            self._settle_timer.set_roughly(SETTLE_SECONDS)
+        elif not self._settle_timer.is_set:
+            self._settle_when_quiet()
         done(error)
+
+    def _settle_when_quiet(self) -> None:
+        """Each append puts the due mark off, so a busy room needs no settling unless the lobby shows it."""
+        if self.closed:
+            return
+        if not self._busy or self.room.profile.public:
+            self.settling.request()
+        if self._busy:
+            self._busy = False
+            self._settle_timer.set_roughly(SETTLE_SECONDS)
 
     def _on_counted(self) -> None:
         if self.room.profile.public and not self.closed:
             self.settling.request()
 
     def _wake_for(self, deadline: int | None) -> None:
+        self._wake_at = deadline
         if deadline is None:
             self._wake_timer.cancel()
-        elif deadline != self._wake_at or not self._wake_timer.is_set:
+        else:
             self._wake_timer.set((deadline + 2 - self.context.store.now()) / 1000)
-        self._wake_at = deadline
 
     def _wake(self) -> None:
         self._wake_timer.set(WAKE_RETRY_SECONDS)
@@ -192,7 +206,7 @@ class LiveRoom:
 
     def _woke(self, error: StoreError | None) -> None:
         if error is None and not self.closed:
-            self._wake_at = None  # The store's clock may have been just short of the deadline.
+            # The store's clock may have been just short of the deadline.
             self._wake_for(self.room.next_deadline())
 
     def _close_if_idle(self) -> None:

@@ -6,6 +6,7 @@ from kibitz_server.live.frames import frame
 from kibitz_server.live.journal import Journal
 from kibitz_server.tasks import Timer
 
+BEAT_SECONDS = 0.01
 EARLY_MS = 50
 """A timer can fire a little before the store's clock gets there, which must not give a second tick."""
 
@@ -19,22 +20,22 @@ class Ticks:
         self._context, self._journal, self._audience = context, journal, audience
         self.timer = Timer(self._tick)
 
-    def keep_going(self, skip_ms: int = 0) -> None:
-        room = self._journal.room
-        if not self.timer.is_set and room.round.clock.running and self._audience:
-            elapsed_ms, step = room.round.clock.read(self._context.store.now()), room.profile.tick_ms
-            self.timer.set((skip_ms + step - (elapsed_ms + skip_ms) % step) / 1000)
+    def keep_going(self) -> None:
+        if not self.timer.is_set and (clock := self._journal.room.round.clock).running and self._audience:
+            step = self._journal.room.profile.tick_ms
+            self.timer.set_roughly((step - clock.read(self._context.store.now()) % step) / 1000, BEAT_SECONDS)
 
     def _tick(self) -> None:
-        current, now = self._journal.room.round, self._context.store.now()
-        if not current.clock.running:
+        room, now = self._journal.room, self._context.store.now()
+        current, clock, step = room.round, room.round.clock, room.profile.tick_ms
+        if not (clock.running and self._audience):
             return
-        tick = {"type": "tick", "now": now, "elapsed_ms": current.clock.read(now)}
+        elapsed_ms = clock.read(now)
+        self.timer.set_roughly((EARLY_MS + step - (elapsed_ms + EARLY_MS) % step) / 1000, BEAT_SECONDS)
+        tick = {"type": "tick", "now": now, "elapsed_ms": elapsed_ms}
         ends_at = current.state.ends_at
         if ends_at is None and current.mode != "race" and (of_board := current.next_board_deadline()):
             ends_at = of_board[0]
         if ends_at is not None:
             tick["remaining_ms"] = max(0, ends_at - now)
-        self._audience.add(frame(tick))
-        self._audience.deliver()
-        self.keep_going(EARLY_MS)
+        self._audience.announce(frame(tick))

@@ -122,9 +122,9 @@ class Room:
     def _apply(self, command: commands.Command, entry: Entry, emit: Emit) -> Answer | None:
         while (deadline := self.next_deadline()) is not None and deadline <= entry.at:
             self._fire(deadline, emit)
+        if isinstance(command, (Play, Manage)):
+            return self._move(command, entry.at, emit)
         match command:
-            case Play() | Manage():
-                return self._move(command, entry.at, emit)
             case Join() | Sit() if command.key not in self.state.recent_keys:
                 self.state.recent_keys = [*self.state.recent_keys, command.key][-REMEMBERED_KEYS:]
                 try:
@@ -215,8 +215,8 @@ class Room:
             if isinstance(move, Manage):
                 answer.evicts = hosting.manage(self, move, now, emit)
             else:
-                change, answer.private = self.round.play(move, now)
-                answer.cells = sum(len(diff.get("cells", ())) for diff in change.boards.values())
+                change, step = self.round.play(move, now)
+                answer.private, answer.cells = step.private, len(step.diff.get("cells", ()))
                 self.publish(change, emit)
         except Refusal as refusal:
             answer.refusal = refusal

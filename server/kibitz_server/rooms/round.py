@@ -67,7 +67,10 @@ class Round:
 
     @property
     def all_finished(self) -> bool:
-        return self.state.phase == "playing" and not self.outdated and all(b.finished for b in self.boards.values())
+        for board in self.boards.values():
+            if not board.finished:
+                return False
+        return self.state.phase == "playing" and not self.outdated
 
     @property
     def clock(self) -> Stopwatch:
@@ -135,7 +138,7 @@ class Round:
         self.boards.pop(seat, None)
         return Change(now, {seat: None})
 
-    def play(self, move: Play, now: int) -> tuple[Change, Json | None]:
+    def play(self, move: Play, now: int) -> tuple[Change, Step]:
         if self.state.phase in ("waiting", "countdown"):
             raise Refusal("not_started", "The round has not started.")
         if self.state.phase == "finished" or self.outdated:
@@ -153,7 +156,7 @@ class Round:
         except Exception as error:
             self._on_fault(error)
             raise Refusal("internal", "The game failed on this move, which was not applied.") from None
-        return self._change(name, step, now), step.private
+        return self._change(name, step, now), step
 
     def next_board_deadline(self) -> tuple[int, str] | None:
         if not self.rules.has_deadlines:

@@ -4,6 +4,7 @@ from typing import Any, Protocol
 
 import msgspec
 from msgspec import Raw, Struct
+from msgspec.json import encode
 
 from kibitz_engines import Action, Refusal
 from kibitz_protocol.messages import AnyRoomAction, Move, Relink, Rename, Restart
@@ -35,17 +36,17 @@ _room_actions: "msgspec.json.Decoder[AnyRoomAction]" = msgspec.json.Decoder(AnyR
 
 def quick_play(sender: Sender, move: Move) -> Play | None:
     """The command for an ordinary move, or None for one that needs `prepared`."""
-    if _is_for_the_room(move):
-        return None
     live = sender.live
-    current = live.room.round
-    with live.context.game_code(current.rules.game.name):
+    current = live.journal.room.round
+    try:
         action = _checked_action(live, move)
         if current.rules.has_look_up:
             board = current.boards.get(current.board_of(sender.seat))
             if current.state.phase == "countdown" or (board is not None and board.game.needs_look_up(action)):
                 return None
-        return Play(sender.seat, sender.key, move.id, move.round, _stored(action))
+        return Play(sender.seat, sender.key, move.id, move.round, Raw(encode(action)))
+    except Exception:
+        return None  # `prepared` tells a room's action from a bad one, and both from a fault.
 
 
 async def prepared(sender: Sender, move: Move) -> tuple[Play | Manage, Json | None]:
@@ -60,17 +61,13 @@ def _is_for_the_room(move: Move) -> bool:
 
 
 def _checked_action(live: LiveRoom, move: Move) -> Action:
-    action = live.room.rules.action(move.action)
+    action = live.journal.room.rules.action(move.action)
     _check_round_length(live)
     return action
 
 
-def _stored(action: Action) -> Raw:
-    return Raw(msgspec.json.encode(action))
-
-
 def _check_round_length(live: LiveRoom) -> None:
-    room, most = live.room, live.context.settings.max_round_entries
+    room, most = live.journal.room, live.context.settings.max_round_entries
     if room.state.seq + live.journal.in_flight - room.round.state.first_seq >= most:
         raise Refusal("too_large", f"A round may have {most} entries (max_round_entries). The host can restart.")
 
@@ -90,7 +87,7 @@ async def _look_up(sender: Sender, move: Move) -> Play:
         if board is not None and not board.finished and number == state.number and board.game.needs_look_up(action):
             async with slow_work(live.context, sender.address, state.plan.key, current.mode, state.plan.shared) as prep:
                 found = await board.game.look_up(action, prep)
-        return Play(sender.seat, sender.key, move.id, number, _stored(action), msgspec.to_builtins(found))
+        return Play(sender.seat, sender.key, move.id, number, Raw(encode(action)), msgspec.to_builtins(found))
 
 
 async def _manage(sender: Sender, move: Move) -> tuple[Manage, Json | None]:

@@ -55,7 +55,7 @@ class Player(Session):
             self._before_next_message(move, self._answer_repeat(move))
             return
         self._highest_id = move.id
-        if move.id <= self.live.room.seats.by_id[self.seat].last_move:
+        if move.id <= self.live.journal.room.seats.by_id[self.seat].last_move:
             self._ack(move.id, duplicate=True)
         elif (play := checks.quick_play(self, move)) is None:
             self._before_next_message(move, self._prepare_and_submit(move))
@@ -80,7 +80,7 @@ class Player(Session):
             return
         if self.bucket is not None:
             self.bucket.charge(answer.cells // CELLS_PER_MESSAGE)
-        self.live.context.metrics.moves.inc()
+        self.live.context.metrics.moves += 1
         self._ack(answer.move, duplicate=answer.duplicate, private=private)
 
     def _on_stored(self, move_id: int, error: StoreError | None) -> None:
@@ -93,7 +93,7 @@ class Player(Session):
             self.close(Close.TRY_LATER, "The store did not say whether a move was kept. Reconnect to find out.")
 
     def _ack(self, move_id: int, *, duplicate: bool, private: Json | None = None) -> None:
-        ack: Json = {"type": "ack", "id": move_id, "seq": self.live.room.state.seq}
+        ack: Json = {"type": "ack", "id": move_id, "seq": self.live.journal.room.state.seq}
         if duplicate:
             ack["duplicate"] = True
         elif private:

@@ -8,14 +8,19 @@ import asyncio
 from typing import Any
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.frames import Frame, apply_mask  # type: ignore[attr-defined]
 from websockets.http11 import Request
 
+from kibitz_server.live.frames import header
 from kibitz_server.settings import Settings
 from kibitz_server.sockets.asgi_link import content_of
 from kibitz_server.sockets.link import CLOSE_SECONDS, EXTENSION, Link, Receiver
 from kibitz_server.sockets.uvicorn_door import Turnstile
 
 READ_SLICE_BYTES = 4096
+TEXT = 0x81
+SHORT_FRAME_BYTES = {bytes([0x80 | length]): 6 + length for length in range(126)}
+"""A masked frame's whole length, by its second byte."""
 _UNUSED = asyncio.Event()
 
 
@@ -77,6 +82,8 @@ class DirectProtocol(WebSocketsSansIOProtocol):
         super().__init__(**arguments)
         self._turnstile = turnstile
         self._unread = b""
+        self._unparsed = 0
+        """Bytes that the parser has of a frame that is not whole yet."""
 
     def handle_connect(self, event: Request) -> None:
         super().handle_connect(event)
@@ -109,15 +116,14 @@ class DirectProtocol(WebSocketsSansIOProtocol):
         self.conn.parser.close()
 
     def data_received(self, data: bytes) -> None:
-        ordinary = self.link is not None and len(data) <= READ_SLICE_BYTES and not self._unread
-        if ordinary or not self.handshake_initiated:
-            super().data_received(data)
-            return
-        # Hellos and floods wait their turn, so that the rooms in play get theirs.
-        if not self._unread:
-            self._turnstile.add(self._read_slice)
-        self._unread += data
-        self.update_reading()
+        link = self.link
+        if link is None or self._unread or len(data) > READ_SLICE_BYTES:
+            self._wait_for_a_turn(data)
+        elif data[0] == TEXT and len(data) == SHORT_FRAME_BYTES.get(data[1:2]) and not (self._unparsed or self.frames):
+            # Nearly every move is one short text frame by itself, and the general parser costs ten times this.
+            link.received(apply_mask(data[6:], data[2:6]), True)
+        else:
+            self._parse(data)
 
     def update_reading(self) -> None:
         if not self.transport.is_closing():
@@ -152,6 +158,9 @@ class DirectProtocol(WebSocketsSansIOProtocol):
         self._abort_unless_flushed()
 
     def handle_events(self) -> None:
+        for event in self.conn.events:
+            if isinstance(event, Frame):
+                self._unparsed -= len(header(len(event.data))) + 4 + len(event.data)
         super().handle_events()
         if self.transport.is_closing():
             self._abort_unless_flushed()
@@ -165,11 +174,25 @@ class DirectProtocol(WebSocketsSansIOProtocol):
         if self.close_timer is None:
             self.close_timer = self.loop.call_later(CLOSE_SECONDS, self.transport.abort)
 
+    def _parse(self, data: bytes) -> None:
+        self._unparsed += len(data)
+        super().data_received(data)
+
+    def _wait_for_a_turn(self, data: bytes) -> None:
+        """Hellos and floods do, so that the rooms in play get theirs. The handshake has had its wait."""
+        if not self.handshake_initiated:
+            super().data_received(data)
+            return
+        if not self._unread:
+            self._turnstile.add(self._read_slice)
+        self._unread += data
+        self.update_reading()
+
     def _read_slice(self) -> None:
         if self.transport.is_closing():
             return
         data, self._unread = self._unread[:READ_SLICE_BYTES], self._unread[READ_SLICE_BYTES:]
         if self._unread:
             self._turnstile.add(self._read_slice)
-        super().data_received(data)
+        self._parse(data)
         self.update_reading()

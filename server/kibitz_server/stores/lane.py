@@ -12,7 +12,7 @@ from kibitz_server.tasks import Tasks
 
 log = logging.getLogger("kibitz")
 
-WINDOW_SECONDS = 0.002
+WINDOW_SECONDS = 0.003
 RETRY_SECONDS = (0.0, 0.1, 0.4, 1.0)
 GIVE_UP_SECONDS = 3.0
 MOST_OPS = 256
@@ -39,11 +39,11 @@ class Lane:
     async def _drain(self) -> None:
         try:
             while self._queue:
-                began = time.monotonic()
+                began, size = time.monotonic(), len(self._queue)
                 await self._run_batch()
-                # An op that finds the lane idle goes at once. Those that follow it closely go together.
-                if len(self._queue) < MOST_OPS:
-                    await asyncio.sleep(began + WINDOW_SECONDS - time.monotonic())
+                # A round trip costs as much as several moves. So once ops come together, wait for more.
+                if size > 1 and len(self._queue) < MOST_OPS:
+                    await asyncio.sleep(began + WINDOW_SECONDS * min(1, (size - 1) / 2) - time.monotonic())
         finally:
             self._draining = False
 

@@ -5,11 +5,12 @@ from contextlib import suppress
 from typing import Any
 
 from redis.asyncio import BlockingConnectionPool, Redis
-from redis.exceptions import NoScriptError, RedisError, ResponseError
+from redis.exceptions import RedisError, ResponseError
 
 from kibitz_server.stores import redis_script as script
 from kibitz_server.stores.backend import Listener, Names, Op
 from kibitz_server.stores.errors import StoreError, StoreMisconfigured
+from kibitz_server.stores.redis_calls import ScriptCalls
 from kibitz_server.stores.redis_hints import Hints
 
 TIMEOUT_SECONDS = 2.0
@@ -39,6 +40,7 @@ class RedisBackend:
             raise StoreError(f"Cannot use {self.description}: {error}") from None
         self._redis = Redis.from_pool(self._pool)
         self._hints = Hints(self._pool.make_connection)
+        self._calls = ScriptCalls(self._pool.make_connection, TIMEOUT_SECONDS)
         self._known_alone = False
 
     async def start(self) -> None:
@@ -46,6 +48,7 @@ class RedisBackend:
 
     async def close(self) -> None:
         await self._hints.close()
+        await self._calls.close()
         await self._redis.aclose()
 
     async def warnings(self) -> list[str]:
@@ -58,7 +61,7 @@ class RedisBackend:
             f"Redis has {name} {settings[name]}, so {risk}. Set {name} {safe}."
             for name, (safe, risk) in SAFE_SETTINGS.items()
             # No key of Kibitz's expires, so a volatile policy evicts none.
-            if not settings.get(name, safe).startswith((safe, "volatile-"))
+            if not str(settings.get(name, safe)).startswith((safe, "volatile-"))
         ]
 
     def lane(self, key: str) -> Hashable:
@@ -99,11 +102,7 @@ class RedisBackend:
         with script.store_errors(self.description):
             if not self._known_alone:
                 await self._refuse_a_cluster()
-            try:
-                reply = await self._redis.evalsha(chosen.sha, 0, packed)
-            except NoScriptError:
-                reply = await self._redis.eval(chosen.text, 0, packed)
-        return script.unpack(reply)
+            return script.unpack(await self._calls.call(chosen, packed))
 
     async def _refuse_a_cluster(self) -> None:
         """A node of one would serve its own share of the rooms, and fail on the others."""

@@ -4,6 +4,8 @@ local FORMAT, GRACE, LEASE, batch = unpack(cmsgpack.unpack(ARGV[1]))
 local call = redis.call
 local time = call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
+-- Lua is slow at writing a number, so these are written once for the whole batch.
+local now_text, grace_text = string.format('%d', now), string.format('%d', now + GRACE)
 
 local ops = {}
 
@@ -28,22 +30,23 @@ local function number_field(room, name)
 end
 
 -- `own` is how many of the listeners are the sender, which needs no hint.
-local function hint(room, own, message)
-  if call('PUBSUB', 'SHARDNUMSUB', room.key)[2] > own then call('SPUBLISH', room.key, cmsgpack.pack(message)) end
+local function others_listen(room, own)
+  return call('PUBSUB', 'SHARDNUMSUB', room.key)[2] > own
 end
 
 local append = on_room(function(room, command, id, own)
   local seq, at = room.seq + 1, math.max(now, tonumber(room.at))
-  call('XADD', room.key .. ':journal', seq .. '-0', 'id', id, 'previous', room.id, 'at', at, 'command', command)
-  call('HSET', room.key, 'seq', seq, 'id', id, 'at', at)
-  call('ZADD', room.due, 'LT', now + GRACE, room.name)
-  hint(room, own, {seq, id, room.id, at, command})
+  local seq_text, at_text = string.format('%d', seq), at == now and now_text or room.at
+  call('XADD', room.key .. ':journal', seq_text, 'id', id, 'previous', room.id, 'at', at_text, 'command', command)
+  call('HSET', room.key, 'seq', seq_text, 'id', id, 'at', at_text)
+  call('ZADD', room.due, grace_text, room.name)
+  if others_listen(room, own) then call('SPUBLISH', room.key, cmsgpack.pack({seq, id, room.id, at, command})) end
   return {seq, id, room.id, at}
 end)
 
 function ops.append(bucket, room, command, creates, id, own)
-  local key = bucket .. 'room:' .. room
-  if creates and call('EXISTS', key) == 0 then call('HSET', key, 'format', FORMAT, 'seq', 0, 'id', '', 'at', 0) end
+  local key = creates and bucket .. 'room:' .. room
+  if key and call('EXISTS', key) == 0 then call('HSET', key, 'format', FORMAT, 'seq', 0, 'id', '', 'at', 0) end
   return append(bucket, room, command, id, own)
 end
 
@@ -120,7 +123,7 @@ ops.visit = on_room(function(room, process, presence, lasts, announce, own)
     end
   end
   if presence == '' then call('HDEL', key, process) else call('HSET', key, process, (now + lasts) .. ' ' .. presence) end
-  if announce then hint(room, own, {}) end
+  if announce and others_listen(room, own) then call('SPUBLISH', room.key, cmsgpack.pack({})) end
   return {room.seq, room.id, others}
 end)
 

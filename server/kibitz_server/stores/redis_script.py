@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from hashlib import sha1
 from importlib.resources import files
 from typing import Any, NamedTuple
@@ -40,6 +41,7 @@ SCRIPT = _script("#!lua")
 SCRIPT_EVEN_IF_FULL = _script("#!lua flags=allow-oom")
 
 
+@lru_cache(16_384)
 def bucket_of(key: str) -> str:
     return BUCKETS[crc32(key.encode()) % len(BUCKETS)]
 

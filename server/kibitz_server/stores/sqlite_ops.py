@@ -56,7 +56,7 @@ class Ops:
         entry = (seq + 1, entry_id, previous_id, max(at, self._now))
         self._sql("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)", (room, *entry, command))
         self._sql(
-            "UPDATE rooms SET seq = ?1, id = ?2, at = ?3, due = min(coalesce(due, ?4), ?4) WHERE room = ?5",
+            "UPDATE rooms SET seq = ?1, id = ?2, at = ?3, due = ?4 WHERE room = ?5",
             (entry[0], entry_id, entry[3], self._now + DUE_GRACE_MS, room),
         )
         return entry

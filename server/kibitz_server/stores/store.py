@@ -103,14 +103,13 @@ class Store:
         creates: bool = False,
         even_if_full: bool = False,
     ) -> None:
-        """Numbers and times a command, marks its room as due, and tells other processes.
+        """Numbers and times a command, sets its room's due mark to the grace from now, and tells other processes.
 
         Commands are stored in the order of the calls, and one may be stored twice.
         """
 
         def appended(result: Any) -> None:
-            result = _checked(result)
-            done(result if isinstance(result, StoreError) else Entry(*result, command))  # type: ignore[call-arg]
+            done(_checked(result) if isinstance(result, (str, StoreError)) else Entry(*result, command))  # type: ignore[call-arg]
 
         self._lane(room, "journal", even_if_full).add(("append", room, command, creates), appended)
 
