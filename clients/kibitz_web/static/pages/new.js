@@ -50,7 +50,7 @@ export default function NewRoom({ id, params }) {
 function RoomForm({ game, mode }) {
   const [options, setOptions] = useState({});
   const redraw = useRedraw();
-  const module = useLoad(() => loadView(game), []).value;
+  const { value: module, error } = useLoad(() => loadView(game), []);
   const challenge = async () => go(href(`challenge/${await client.createChallenge(game.name, options)}`));
   const list = (/** @type {boolean} */ on) => {
     prefer({ public: on });
@@ -58,6 +58,7 @@ function RoomForm({ game, mode }) {
   };
   return html`<${Form}
     submit=${mode === "solo" ? "Play" : "Create room"}
+    disabled=${!module && !error}
     onSubmit=${() => startGame(game.name, { mode, options })}
     beside=${mode === "solo" && html`<${BusyButton} onClick=${challenge}>Make a challenge link<//>`}
   >

@@ -1,5 +1,5 @@
 import { humanised } from "../../app/format.js";
-import { html } from "../../app/preact.js";
+import { html, useLayoutEffect } from "../../app/preact.js";
 import { Choice, NumberField, Switch } from "../../ui/fields.js";
 
 /** @type {Record<string, {rows: number, cols: number, mines: number}>} */
@@ -15,6 +15,10 @@ const CHOICES = Object.fromEntries([...Object.keys(DIFFICULTIES), "custom"].map(
 export function Options({ mode, value, onChange }) {
   const { difficulty = "beginner", no_guess } = value;
   const custom = "rows" in value;
+  // A race starts with its centre open, which can be most of a beginner board.
+  useLayoutEffect(() => {
+    if (mode === "race" && !custom && !value.difficulty) onChange({ ...value, difficulty: "intermediate" });
+  }, [mode]);
   const { rows, cols, mines } = DIFFICULTIES[difficulty];
   const choose = (/** @type {string} */ name) =>
     onChange(name === "custom" ? { rows, cols, mines, no_guess } : { difficulty: name, no_guess });
