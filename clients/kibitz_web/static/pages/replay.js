@@ -1,6 +1,6 @@
 import { clockText, seatName } from "../app/format.js";
 import { useLoad, useTitle } from "../app/hooks.js";
-import { html, useEffect, useMemo, useState } from "../app/preact.js";
+import { html, useLayoutEffect, useMemo, useState } from "../app/preact.js";
 import { href, redirect } from "../app/router.js";
 import { client, gameNamed } from "../app/server.js";
 import { loadView } from "../app/views.js";
@@ -30,7 +30,8 @@ function usePlayhead(length) {
   const [speed, setSpeed] = useState(1);
   const [wanted, setWanted] = useState(true);
   const playing = wanted && at < length;
-  useEffect(() => {
+  // A plain effect waits for a frame, so play would start and pause late.
+  useLayoutEffect(() => {
     if (!playing) return;
     let last = performance.now();
     const timer = setInterval(() => {
