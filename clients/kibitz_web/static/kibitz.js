@@ -133,8 +133,8 @@ export class Client {
     return (await this.request("GET", "/api/games")).games;
   }
 
-  /** A page of the lobby. @param {{game?: string, cursor?: string}} filter */
-  rooms(filter = {}) {
+  /** One page of public rooms. @param {{game?: string, cursor?: string}} filter */
+  lobby(filter = {}) {
     return this.request("GET", `/api/rooms${query(filter)}`);
   }
 
@@ -144,7 +144,7 @@ export class Client {
   }
 
   /** @param {string} code @returns {Promise<{room: string, invite: string}>} */
-  findCode(code) {
+  lookUpCode(code) {
     return this.request("POST", "/api/codes", { code });
   }
 
@@ -214,7 +214,7 @@ function query(values) {
 }
 
 /** A socket that reopens itself, and notices when it has gone dead. */
-class Link {
+class Connection {
   #url;
   #owner;
   #Socket;
@@ -320,7 +320,7 @@ export class Room {
   /** Why the state is `closed`. @type {Closed | null} */
   closed = null;
 
-  #link;
+  #connection;
   /** @type {Set<(message: Json) => void>} */
   #listeners = new Set();
   /** @type {Set<Move>} */
@@ -334,7 +334,7 @@ export class Room {
     // The id only tells tabs apart, and `crypto.randomUUID` is missing over plain HTTP.
     const id = Math.random().toString(36).slice(2);
     let attempt = 0;
-    this.#link = new Link(url, settings, {
+    this.#connection = new Connection(url, settings, {
       hello: () => ({
         type: "hello",
         protocol: PROTOCOL,
@@ -360,7 +360,7 @@ export class Room {
 
   /** Checks the link at once. Browsers call this by themselves; in React Native, call it when the app wakes. */
   wake = () => {
-    if (!this.closed) this.#link.wake();
+    if (!this.closed) this.#connection.wake();
   };
 
   /**
@@ -407,7 +407,7 @@ export class Room {
   #send(move) {
     move.id ||= ++this.#lastMove;
     move.round ??= this.view?.room.round;
-    this.#link.send({ type: "move", id: move.id, round: move.round, action: move.action });
+    this.#connection.send({ type: "move", id: move.id, round: move.round, action: move.action });
   }
 
   /** @param {Json} message @param {boolean} first */
@@ -455,7 +455,7 @@ export class Room {
 
   /** @param {number} code */
   #end(code) {
-    this.#link.close();
+    this.#connection.close();
     for (const event of WAKE_EVENTS) globalThis.removeEventListener?.(event, this.wake);
     this.closed = new Closed(code);
     for (const move of this.#unanswered) move.reject(this.closed);

@@ -30,7 +30,7 @@ const GameCard = ({ game }) => html`<article class="card game-card">
 </article>`;
 
 function LiveGames() {
-  const { value, error } = useLoad(() => client.rooms(), [], REFRESH_MS);
+  const { value, error } = useLoad(() => client.lobby(), [], REFRESH_MS);
   const rooms = value?.rooms.slice(0, 12) ?? [];
   return html`<section class="stack">
     <div class="row apart"><h2><span class="live-dot" />Live now</h2><a href="#/tv">Watch TV</a></div>

@@ -7,7 +7,7 @@ import { Heading, Loaded } from "../ui/states.js";
 
 /** @param {string} code */
 async function invitation(code) {
-  const { room, invite } = await client.findCode(code);
+  const { room, invite } = await client.lookUpCode(code);
   return href(`room/${room}`, { invite });
 }
 

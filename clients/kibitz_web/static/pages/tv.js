@@ -38,7 +38,7 @@ function show({ id, rooms }) {
 export default function Tv() {
   const onAir = useRef("");
   const tune = async () => {
-    const { rooms } = await client.rooms();
+    const { rooms } = await client.lobby();
     onAir.current = pickChannel(rooms, onAir.current);
     return { id: onAir.current, rooms };
   };
