@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from kibitz_engines.refusals import BadOptions
+from kibitz_engines import BadOptions
 
 MAX_SIDE = 128
 

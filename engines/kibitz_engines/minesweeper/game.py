@@ -5,7 +5,7 @@ from typing import Any, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from kibitz_engines.game import Game, Prep, Standing, Turn, View
+from kibitz_engines import BadOptions, Game, IllegalMove, Prep, Refusal, Standing, Stopwatch, Turn, View
 from kibitz_engines.minesweeper.bbbv import bbbv, bbbv_left
 from kibitz_engines.minesweeper.config import DIFFICULTIES, Config
 from kibitz_engines.minesweeper.grid import all_indexes, index_of, position_of
@@ -13,8 +13,6 @@ from kibitz_engines.minesweeper.laying import pick_mines
 from kibitz_engines.minesweeper.minefield import Minefield
 from kibitz_engines.minesweeper.no_guess import pick_no_guess_mines
 from kibitz_engines.minesweeper.wire import Chord, Flag, MinesweeperOptions, Place, Reveal, shown_cells, visible_cells
-from kibitz_engines.refusals import BadOptions, IllegalMove, Refusal
-from kibitz_engines.stopwatch import Stopwatch
 
 Move = Reveal | Chord | Flag
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from hashlib import shake_256
 from typing import Protocol
 
+from kibitz_engines import BadOptions
 from kibitz_engines.minesweeper.config import Config, Position, neighbours
 from kibitz_engines.minesweeper.grid import all_indexes, index_of, position_of
-from kibitz_engines.refusals import BadOptions
 
 
 class RandomSource(Protocol):

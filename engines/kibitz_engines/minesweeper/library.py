@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from kibitz_engines import Stopwatch
 from kibitz_engines.minesweeper.config import DIFFICULTIES, Config, Position
 from kibitz_engines.minesweeper.grid import ADJACENT, FLAGGED, MINE, REVEALED, index_of, position_of
 from kibitz_engines.minesweeper.laying import RandomSource, checked_indexes, pick_mines
 from kibitz_engines.minesweeper.minefield import Minefield, Status
-from kibitz_engines.stopwatch import Stopwatch
 
 
 class Square(NamedTuple):

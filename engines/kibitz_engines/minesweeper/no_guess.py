@@ -7,11 +7,11 @@ played again from the first click, until a whole pass moves nothing.
 
 from collections.abc import Awaitable, Callable, Iterator
 
+from kibitz_engines import Stream
 from kibitz_engines.minesweeper.config import Config
 from kibitz_engines.minesweeper.grid import BORDER, FLAGGED, MINE, REVEALED, empty_cells, index_of, with_mines
 from kibitz_engines.minesweeper.laying import allowed_indexes, pick_mines
 from kibitz_engines.minesweeper.solver import Solver
-from kibitz_engines.randomness import Stream
 
 # Work is counted in the solver's steps and never in time, so a seed gives the same board on any machine.
 STEPS_PER_PAUSE = 250

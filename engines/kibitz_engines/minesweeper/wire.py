@@ -5,12 +5,11 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from kibitz_engines.game import Action, Cell, Options
+from kibitz_engines import Action, BadOptions, Cell, Options
 from kibitz_engines.minesweeper.config import DIFFICULTIES, MAX_SIDE, Config
 from kibitz_engines.minesweeper.grid import ADJACENT, BORDER, FLAGGED, MINE, REVEALED, WRONG_FLAG
 from kibitz_engines.minesweeper.laying import checked_indexes
 from kibitz_engines.minesweeper.minefield import Minefield
-from kibitz_engines.refusals import BadOptions
 
 Side = Annotated[int, Meta(ge=1, le=MAX_SIDE)]
 # Far wider than a board, as a click beside one is an illegal move and not a bad message.

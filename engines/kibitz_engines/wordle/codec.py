@@ -3,7 +3,7 @@
 import base64
 import re
 
-from kibitz_engines.refusals import BadOptions
+from kibitz_engines import BadOptions
 
 # A query string turns `+` into a space.
 _TO_STANDARD = str.maketrans(" -_", "++/")

@@ -6,8 +6,7 @@ from typing import Any, ClassVar, Self, cast
 
 from msgspec.structs import replace
 
-from kibitz_engines.game import Cell, Game, Prep, Standing, Turn, View
-from kibitz_engines.refusals import IllegalMove, Refusal
+from kibitz_engines import Cell, Game, IllegalMove, Prep, Refusal, Standing, Turn, View
 from kibitz_engines.wordle.picking import Suggestions, Vocabulary
 from kibitz_engines.wordle.rules import (
     GUESSES_BEFORE_PEEK,

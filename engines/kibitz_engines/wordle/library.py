@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from kibitz_engines.refusals import Refusal
+from kibitz_engines import Refusal
 from kibitz_engines.wordle.rules import Mark, Result, Row, best_marks, check_hard_mode, result_of, rows_of
 from kibitz_engines.wordle.spelling import parse_word
 from kibitz_engines.wordle.words import Dictionary, bundled_dictionary, checked_answer

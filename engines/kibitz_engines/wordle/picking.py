@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from kibitz_engines.randomness import Stream
+from kibitz_engines import Stream
 from kibitz_engines.wordle.words import Dictionary, bundled_answers, bundled_dictionary
 
 Suggestions = Callable[[], Awaitable[Iterable[str]]]

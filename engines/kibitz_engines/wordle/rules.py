@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from kibitz_engines.refusals import Refusal
+from kibitz_engines import Refusal
 
 MAX_GUESSES = 6
 GUESSES_BEFORE_PEEK = 4

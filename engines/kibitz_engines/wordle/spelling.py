@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from kibitz_engines.refusals import Refusal
+from kibitz_engines import Refusal
 
 WORD_LENGTH = 5
 # No text this long normalises to a word, and normalising thousands of accents is slow.

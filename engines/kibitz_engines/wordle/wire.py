@@ -1,7 +1,6 @@
 """Wordle's options and actions, as clients send them."""
 
-from kibitz_engines.game import Action, Options
-from kibitz_engines.refusals import BadOptions
+from kibitz_engines import Action, BadOptions, Options
 from kibitz_engines.wordle.codec import decode_answer
 
 

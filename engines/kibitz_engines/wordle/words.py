@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from functools import cache
 from importlib.resources import files
 
-from kibitz_engines.refusals import Refusal
+from kibitz_engines import Refusal
 from kibitz_engines.wordle.spelling import parse_word
 
 Dictionary = Callable[[str], Awaitable[bool]]
