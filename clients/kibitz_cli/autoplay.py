@@ -4,7 +4,8 @@ import asyncio
 from random import Random
 
 from kibitz_client import Refused, Room
-from kibitz_client.choosing import Bot, can_move
+from kibitz_client.bots.any_game import Bot
+from kibitz_client.turns import can_move
 from kibitz_protocol.views import Json
 
 # About how long a person takes over each kind of move, in seconds. A menu has a log to read first.

@@ -26,6 +26,15 @@ def add_option_flag(parser: ArgumentParser) -> None:
     )
 
 
+def add_seat_flags(parser: ArgumentParser) -> None:
+    parser.add_argument("target", metavar="GAME", help="a game's name for a new room; or a link or a join code")
+    add_url_flag(parser)
+    add_option_flag(parser)
+    parser.add_argument("--name", help="the name that others see")
+    parser.add_argument("--mode", type=str.lower, choices=("solo", "coop", "versus", "race"), help="of a new room")
+    parser.add_argument("--public", action="store_true", help="list a new room in the lobby")
+
+
 def _option(text: str) -> tuple[str, str]:
     name, equals, value = text.partition("=")
     if not name.strip():

@@ -3,9 +3,11 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from itertools import count
 
 from kibitz_cli.autoplay import play_round
+from kibitz_cli.client_flags import add_seat_flags
 from kibitz_cli.errors import CommandError
-from kibitz_cli.terminal.finding import add_seat_flags, links_to, locate, run_client, take_seat
+from kibitz_cli.terminal.finding import links_to, locate, take_seat
 from kibitz_cli.terminal.parts import clock
+from kibitz_cli.terminal.running import run_client
 from kibitz_cli.terminal.text import harmless, make_console, plain
 from kibitz_client import Client, Room
 from kibitz_client.bots import STRATEGIES

@@ -2,7 +2,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
-from kibitz_cli.terminal.finding import add_seat_flags, links_to, locate, run_client, take_seat
+from kibitz_cli.client_flags import add_seat_flags
+from kibitz_cli.terminal.finding import links_to, locate, take_seat
+from kibitz_cli.terminal.running import run_client
 from kibitz_cli.terminal.showing import show
 from kibitz_cli.terminal.text import harmless
 from kibitz_client import Client, Closed

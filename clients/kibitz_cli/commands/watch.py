@@ -3,7 +3,8 @@ from argparse import ArgumentParser, Namespace
 from rich.table import Table
 
 from kibitz_cli.client_flags import add_url_flag
-from kibitz_cli.terminal.finding import locate, look_up_code, run_client
+from kibitz_cli.terminal.finding import locate, look_up_code
+from kibitz_cli.terminal.running import run_client
 from kibitz_cli.terminal.showing import show
 from kibitz_cli.terminal.text import make_console, plain
 from kibitz_client import Client, Link, Refused

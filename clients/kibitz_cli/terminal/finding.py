@@ -1,35 +1,13 @@
 """Finds the room or the seat that a command's argument means."""
 
-import asyncio
-from argparse import ArgumentParser, Namespace
-from collections.abc import Coroutine
-from typing import Any
+from argparse import Namespace
 
-from kibitz_cli.client_flags import add_option_flag, add_url_flag
 from kibitz_cli.errors import CommandError
 from kibitz_cli.terminal.text import harmless
-from kibitz_client import Client, KibitzError, Link, Refused, Seat, Unreachable
+from kibitz_client import Client, Link, Refused, Seat
 from kibitz_client.address import base_url, page_link
 from kibitz_client.typed_text import typed
 from kibitz_protocol.views import Json
-
-
-def add_seat_flags(parser: ArgumentParser) -> None:
-    parser.add_argument("target", metavar="GAME", help="a game's name for a new room; or a link or a join code")
-    add_url_flag(parser)
-    add_option_flag(parser)
-    parser.add_argument("--name", help="the name that others see")
-    parser.add_argument("--mode", type=str.lower, choices=("solo", "coop", "versus", "race"), help="of a new room")
-    parser.add_argument("--public", action="store_true", help="list a new room in the lobby")
-
-
-def run_client(work: Coroutine[Any, Any, None]) -> None:
-    try:
-        asyncio.run(work)
-    except Unreachable as error:
-        raise CommandError(f"{harmless(error)}. Start a server with `kibitz serve`, or name one with --url.") from None
-    except KibitzError as error:
-        raise CommandError(harmless(error)) from None
 
 
 def locate(target: str, url: str) -> Link:

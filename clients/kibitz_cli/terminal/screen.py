@@ -12,7 +12,7 @@ from kibitz_cli.terminal.parts import clock, dotted, name_of
 from kibitz_cli.terminal.standings import ranking, standings
 from kibitz_cli.terminal.text import plain
 from kibitz_client import Room
-from kibitz_client.choosing import can_move
+from kibitz_client.turns import can_move
 from kibitz_protocol import BoardView
 
 Lines = list[list[Segment]]

@@ -14,7 +14,7 @@ def slash_action(line: str) -> Json:
             return {"kind": "room.start"}
         case "/start", [seconds] if seconds.isdecimal() and len(seconds) < 9:
             return {"kind": "room.start", "time_limit_ms": int(seconds) * 1000}
-        case "/again" | "/restart" | "/new", []:
+        case "/again", []:
             return {"kind": "room.restart"}
         case "/end", []:
             return {"kind": "room.end"}

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import orjson
 
 from kibitz_client.bots import STRATEGIES
-from kibitz_client.choosing import Bot, board_name, can_move
+from kibitz_client.bots.any_game import Bot
 from kibitz_client.client import Seat
 from kibitz_client.load.fingerprint import Fingerprint
 from kibitz_client.load.ledger import Move
@@ -19,6 +19,7 @@ from kibitz_client.load.link import Link, Site
 from kibitz_client.load.samples import Gap, now, sleep_until
 from kibitz_client.load.script import load_script
 from kibitz_client.session import Session
+from kibitz_client.turns import board_name, can_move
 from kibitz_protocol import RoomView
 from kibitz_protocol.views import Json
 

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import orjson
 
-from kibitz_client.choosing import board_name
 from kibitz_client.load.errors import LoadError
+from kibitz_client.turns import board_name
 from kibitz_protocol import BoardView, RoomView
 from kibitz_protocol.views import Json
 

@@ -9,7 +9,7 @@ from rich.text import Text
 from kibitz_cli.terminal.games.view import GameView, Mistake, Scene
 from kibitz_cli.terminal.keys import ESCAPE
 from kibitz_cli.terminal.text import harmless, plain
-from kibitz_client.choosing import menu
+from kibitz_client.turns import menu
 from kibitz_client.typed_text import typed
 from kibitz_protocol.views import Json
 
