@@ -1,4 +1,4 @@
-"""Tests for a game's author. The fixture `kibitz_table` is in `kibitz_testing.table`, which loads the server."""
+"""Checks an author's game against the contract, with no server. The pytest fixture is in `kibitz_pytest`."""
 
 from kibitz_testing.checking import check_game
 from kibitz_testing.choosing import Player

@@ -1,0 +1,1 @@
+"""The browser client, in `static`. It has no Python API."""
