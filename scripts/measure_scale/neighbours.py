@@ -20,7 +20,7 @@ from kibitz_client import Client, Seat
 
 FLAG = {"kind": "flag", "row": 0, "col": 0}
 LARGEST = {"rows": 128, "cols": 128}
-HOSTILE_SECONDS = 60
+HOSTILE_SECONDS, FILL_SECONDS = 60, 120
 
 
 async def waits_ms(rig: Rig, going: Callable[[], bool], pause: float) -> list[float]:
@@ -65,18 +65,20 @@ async def _click(url: str) -> None:
 
 
 async def hostile() -> Figures:
-    """100 viewers that never read, a client that floods moves, and 1,000 sockets with no hello. Limits are on."""
-    async with running(rate_limits=True) as rig:
+    """100 viewers that never read, a client that floods moves, and 1,000 sockets with no hello."""
+    # Rate limits are on. The timeouts are long, so that the viewers stay to the end.
+    async with running("--stall-seconds", 300, "--ping-seconds", 300, rate_limits=True) as rig:
 
         def for_seconds(seconds: float) -> Callable[[], bool]:
             end = time.monotonic() + seconds
             return lambda: time.monotonic() < end
 
         quiet = await waits_ms(rig, for_seconds(30), 0.04)
-        seat = await rig.client.create("minesweeper", LARGEST)
-        pests = apart(partial(_pester, rig.socket_url(seat.room), seat))
+        host = await rig.client.create("minesweeper", {**LARGEST, "mines": 1}, mode="coop")
+        pests = apart(partial(_pester, rig.socket_url(host.room), await rig.client.join(host.room, host.invite)))
         try:
             await rig.until_metric("connections", 1_101)
+            await _fill_buffers(rig, host)
             waits, memory = [], []
             for _ in range(3):
                 waits += await waits_ms(rig, for_seconds(HOSTILE_SECONDS / 3), 0.04)
@@ -91,6 +93,16 @@ async def hostile() -> Figures:
         **{f"memory after {20 * number} s, MiB": mib for number, mib in enumerate(memory, 1)},
         "times that a viewer was skipped": skipped,
     }
+
+
+async def _fill_buffers(rig: Rig, host: Seat) -> None:
+    """The system holds megabytes for each socket, and only then does the server feel one that is not read."""
+    async with rig.client.play(host) as room, asyncio.timeout(FILL_SECONDS):
+        while await rig.metric("skipped_viewers_total") < 100:
+            await room.restart()
+            await room.move({"kind": "reveal", "row": 127, "col": 127})
+            await asyncio.sleep(6.5)  # Until the seat may do that again.
+        await room.restart()
 
 
 async def _pester(url: str, seat: Seat) -> None:
@@ -122,5 +134,5 @@ async def _pester(url: str, seat: Seat) -> None:
 
     pests = [say_nothing] * 1_000 + [never_read] * 100 + [flood]
     with suppress(TimeoutError):
-        async with asyncio.timeout(HOSTILE_SECONDS + 30):
+        async with asyncio.timeout(HOSTILE_SECONDS + FILL_SECONDS + 30):
             await asyncio.gather(*(again_and_again(pest, number / 500) for number, pest in enumerate(pests)))

@@ -41,6 +41,10 @@ class Tasks:
             log.error("A background task failed", exc_info=error)
 
 
+async def _nothing() -> None:
+    pass
+
+
 class Job:
     """Work that runs one at a time. All who ask during a run share the next one."""
 
@@ -62,6 +66,10 @@ class Job:
         """Waits for a run that begins after this call."""
         await asyncio.shield(self.request())
 
+    def close(self) -> None:
+        """Later runs do nothing. This lets go of the work's owner, which refers back here."""
+        self._work = _nothing
+
     async def _run(self, previous: "asyncio.Task[None] | None") -> None:
         if previous is not None:
             await asyncio.wait([previous])
@@ -72,6 +80,10 @@ class Job:
         finally:
             if not self._waiting:
                 self._latest = None
+
+
+def _ignore() -> None:
+    pass
 
 
 class Timer:
@@ -98,6 +110,11 @@ class Timer:
         if self._handle is not None:
             self._handle.cancel()
             self._handle, self.is_set = None, False
+
+    def close(self) -> None:
+        """Like `Job.close`."""
+        self.cancel()
+        self._callback = _ignore
 
     def _fire(self) -> None:
         self._handle, self.is_set = None, False

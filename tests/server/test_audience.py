@@ -9,6 +9,7 @@ from kibitz_server import Settings, create_app
 from kibitz_server.live.audience import SMALL_CROWD
 from kibitz_server.live.frames import frame, payloads
 from kibitz_server.live.room import LiveRoom
+from kibitz_server.rooms.room import Room
 from kibitz_testing.table import serving
 from support.waiting import until
 from support.wire import RESTART, create, get, metric, mines_at, playing, reveal, watching
@@ -139,11 +140,14 @@ def test_frames_of_every_length_come_apart_again(length):
     assert list(payloads(frame({"a": "x" * length}) * 2)) == [text, text]
 
 
-async def test_rooms_that_are_left_free_their_memory_and_tasks(tmp_path):
+async def test_rooms_that_are_left_free_their_memory_and_tasks(tmp_path, request):
     def live_rooms():
-        gc.collect()
-        return sum(type(thing) is LiveRoom for thing in gc.get_objects())
+        return sum(type(thing) in (LiveRoom, Room) for thing in gc.get_objects())
 
+    # A full collection is rare in a server, so this must not need one.
+    gc.collect()
+    gc.disable()
+    request.addfinalizer(gc.enable)
     before = live_rooms()
     async with serving(create_app(Settings(store=str(tmp_path / "k.db"), idle_seconds=0.2))) as url:
         await get(url, "/readyz")

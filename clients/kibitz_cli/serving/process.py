@@ -1,7 +1,6 @@
 """Runs the app under uvicorn until a signal ends it."""
 
 import asyncio
-import gc
 import logging
 import signal
 import socket
@@ -13,6 +12,7 @@ from typing import Any
 
 import uvicorn
 
+from kibitz_cli.serving.collector import collect_garbage
 from kibitz_server import App, Settings
 from kibitz_server.sockets.uvicorn_door import DoorProtocol, Turnstile
 from kibitz_server.sockets.uvicorn_link import DirectProtocol
@@ -24,7 +24,6 @@ Companion = Callable[[], Coroutine[Any, Any, None]]
 
 @asynccontextmanager
 async def accompanied(companions: Sequence[Companion]) -> AsyncIterator[None]:
-    """Leave this while the server still answers, so that the demo can delete its rooms."""
     running = [asyncio.create_task(companion()) for companion in companions]
     try:
         yield
@@ -42,6 +41,7 @@ class _Server(uvicorn.Server):
         self._companions = companions
 
     async def main_loop(self) -> None:
+        # They end while the server still answers, so that the demo can delete its rooms.
         async with accompanied(self._companions):
             await super().main_loop()
 
@@ -84,8 +84,7 @@ def run_server(
 
 
 async def _serve(app: App, server: uvicorn.Server, listener: socket.socket) -> None:
-    async with app.lifespan():
-        _calm_the_collector()
+    async with app.lifespan(), accompanied([partial(collect_garbage, server.server_state.connections)]):
         await server.serve([listener])
 
 
@@ -96,10 +95,3 @@ def _allow_many_sockets() -> None:
         _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (65_536 if hard == resource.RLIM_INFINITY else hard, hard))
-
-
-def _calm_the_collector() -> None:
-    """With the defaults, full collections come often while a crowd joins, and each walks every socket."""
-    gc.collect()
-    gc.freeze()
-    gc.set_threshold(10_000, 1, 20)

@@ -3,6 +3,8 @@
 So a live room records nothing, and any process can finish what another began.
 """
 
+import asyncio
+
 import msgspec
 from msgspec import Raw, Struct
 
@@ -16,6 +18,8 @@ from kibitz_server.rooms.recording import FinishedRound, Recorder, Recording
 from kibitz_server.rooms.room import Room
 from kibitz_server.stores.errors import StoreUnavailable
 
+BREATH_SECONDS = 0.02
+
 
 class StoredReplay(Struct, omit_defaults=True):
     open: Raw
@@ -25,6 +29,8 @@ class StoredReplay(Struct, omit_defaults=True):
 
 async def archive(context: Context, room_id: str, up_to: int) -> int:
     """Archives the rounds that finished by an entry, and returns the entry up to which all are archived."""
+    # The last move may have been a slow one. Those that waited behind it must not wait for it twice.
+    await asyncio.sleep(BREATH_SECONDS)
     replayed = await _play_again(context, room_id, up_to, None)
     if replayed is None:
         return 0

@@ -4,7 +4,6 @@ import time
 from collections import deque
 from collections.abc import Callable
 from functools import partial
-from typing import Protocol
 
 from kibitz_server.context import Context
 from kibitz_server.rooms import commands
@@ -25,7 +24,9 @@ VITAL = {Sit, Wake, Delete}
 Done = Callable[[StoreError | None], None]
 
 
-class Owner(Protocol):
+class Owner:
+    """Hears what the journal does. This base ignores it."""
+
     def on_change(self, change: Change) -> None: ...
 
     def on_applied(self, answer: Answer | None) -> None: ...
@@ -54,7 +55,8 @@ class Journal:
     room: Room
 
     def __init__(self, context: Context, room_id: str, owner: Owner) -> None:
-        self._context, self._id, self._owner = context, room_id, owner
+        self._context, self._id = context, room_id
+        self._owner = owner
         self._applied: deque[str] | None = None
         self.catch_up = Job(context.tasks, self._catch_up)
         self.archived_seq = 0
@@ -65,7 +67,7 @@ class Journal:
         for _ in range(LOAD_TRIES):
             room, archived_seq = await read_start(self._context, self._id)
             if await self._read_on(room, partial(room.apply, emit=lambda change: None)):
-                room.on_fault = partial(self._context.report_fault, room.profile.game)
+                room.report_faults(partial(self._context.report_fault, room.profile.game))
                 self.room, self.archived_seq, self._applied = room, archived_seq, None
                 return
         raise StoreUnavailable("The room's journal does not follow from its checkpoint.")
@@ -78,6 +80,10 @@ class Journal:
         appended = partial(self._appended, done, time.monotonic())
         self._context.store.append(self._id, commands.encode(command), appended, even_if_full=type(command) in VITAL)
         self.in_flight += 1
+
+    def close(self) -> None:
+        self.catch_up.close()
+        self._owner = Owner()
 
     def hear(self, entry: Entry) -> None:
         """Takes a hint. With several processes each entry can come twice, so ids are remembered from now on."""

@@ -59,6 +59,11 @@ class Presence:
     def stop(self) -> None:
         self._timer.cancel()
 
+    def close(self) -> None:
+        self._timer.close()
+        self.visit.close()
+        self._on_counted = lambda: None
+
     async def _visit(self) -> None:
         audience, heartbeat = self._audience, self._context.settings.heartbeat_seconds
         self._soon = False

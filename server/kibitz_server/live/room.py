@@ -8,7 +8,7 @@ from kibitz_protocol import Close
 from kibitz_server.context import Context
 from kibitz_server.limits import Bucket
 from kibitz_server.live.audience import Audience
-from kibitz_server.live.journal import Done, Journal
+from kibitz_server.live.journal import Done, Journal, Owner
 from kibitz_server.live.presence import Presence
 from kibitz_server.live.settling import settle
 from kibitz_server.live.ticks import Ticks
@@ -26,7 +26,7 @@ WAKE_RETRY_SECONDS = 1.0
 WHY_EVICTED = {Close.SEAT_TAKEN: "This seat was opened elsewhere.", Close.FORBIDDEN: "The host has closed this seat."}
 
 
-class LiveRoom:
+class LiveRoom(Owner):
     def __init__(self, context: Context, room_id: str, on_closed: Callable[["LiveRoom"], None]) -> None:
         self.context, self.id, self._on_closed = context, room_id, on_closed
         self.journal = Journal(context, room_id, self)
@@ -65,8 +65,9 @@ class LiveRoom:
         self.closed = code, reason
         for viewer in self.audience.everyone():
             viewer.close(code, reason)
-        for timer in (self._settle_timer, self._idle_timer, self._wake_timer, self._ticks.timer):
+        for timer in self._timers:
             timer.cancel()
+        self._idle_timer.set(self.context.settings.idle_seconds)
         self.presence.stop()
         self.context.store.backend.stop_listening(self.id)
         self._on_closed(self)
@@ -210,7 +211,17 @@ class LiveRoom:
             self._wake_for(self.room.next_deadline())
 
     def _close_if_idle(self) -> None:
-        if self.journal.in_flight or self.presence.pending:
-            self.keep_open()
-        else:
-            self.close(Close.TRY_LATER, "The room was put away. Open it again.")
+        if self.journal.in_flight or (self.presence.pending and not self.closed):
+            self._idle_timer.set(self.context.settings.idle_seconds)
+            return
+        self.close(Close.TRY_LATER, "The room was put away. Open it again.")
+        # Each part refers back here. Without those cycles the memory is free now, and not at the next full collection.
+        self.journal.close()
+        self.presence.close()
+        self.settling.close()
+        for timer in self._timers:
+            timer.close()
+
+    @property
+    def _timers(self) -> tuple[Timer, ...]:
+        return self._settle_timer, self._idle_timer, self._wake_timer, self._ticks.timer

@@ -37,13 +37,17 @@ class RoomState(Struct, omit_defaults=True):
     """Tells a `Join` or a `Sit` that was stored twice."""
 
 
+def _ignore_fault(error: Exception) -> None:
+    pass
+
+
 class Room:
     def __init__(self, state: RoomState, games: Mapping[str, Rules]) -> None:
         if state.profile.game not in games:
             raise NewerData(f"This server does not have the game {state.profile.game}.")
         self.state, self.profile, self.seats = state, state.profile, state.seats
         self.rules = games[state.profile.game]
-        self.on_fault: OnFault = lambda error: None
+        self._on_fault: OnFault = _ignore_fault
         self.round = self._round_from(state.round)
 
     @classmethod
@@ -60,6 +64,10 @@ class Room:
     @classmethod
     def load(cls, checkpoint: str, games: Mapping[str, Rules]) -> "Room":
         return cls(msgspec.json.decode(checkpoint, type=RoomState), games)
+
+    def report_faults(self, on_fault: OnFault) -> None:
+        """Until this is called they are ignored, as they were reported when they first happened."""
+        self._on_fault = self.round.on_fault = on_fault
 
     def save(self) -> str:
         return msgspec.json.encode(msgspec.structs.replace(self.state, round=self.round.saved())).decode()
@@ -115,7 +123,7 @@ class Room:
             raise
         except Exception as error:
             # Every process fails alike here. To raise would make the journal unreadable for good.
-            self.on_fault(error)
+            self._on_fault(error)
             emit(Change(entry.at, whole=True))
             return None
 
@@ -186,7 +194,7 @@ class Room:
         emit(Change(now, room={"phase": "finished"}, whole=stopped))
 
     def _round_from(self, state: RoundState) -> Round:
-        return Round(self.rules, self.profile.mode, state, lambda error: self.on_fault(error))
+        return Round(self.rules, self.profile.mode, state, self._on_fault)
 
     def _fire(self, deadline: int, emit: Emit) -> None:
         state, of_board = self.round.state, self.round.next_board_deadline()

@@ -40,7 +40,7 @@ class Round:
         if state.plan.rules > rules.game.version:
             raise NewerData(f"This room plays a later version of {rules.game.name}.")
         self.rules, self.mode, self.state = rules, mode, state
-        self._on_fault = on_fault
+        self.on_fault = on_fault
         saved, state.boards = state.boards, {}
         try:
             self.boards = {} if self.outdated else {name: Board.load(rules.game, bytes(b)) for name, b in saved.items()}
@@ -54,7 +54,7 @@ class Round:
         return msgspec.structs.replace(self.state, boards={name: Raw(b.save()) for name, b in self.boards.items()})
 
     def copy(self) -> "Round":
-        return Round(self.rules, self.mode, self.saved(), self._on_fault)
+        return Round(self.rules, self.mode, self.saved(), self.on_fault)
 
     @property
     def outdated(self) -> bool:
@@ -154,7 +154,7 @@ class Round:
         except Refusal:
             raise
         except Exception as error:
-            self._on_fault(error)
+            self.on_fault(error)
             raise Refusal("internal", "The game failed on this move, which was not applied.") from None
         return self._change(name, step, now), step
 
@@ -168,7 +168,7 @@ class Round:
         try:
             step = board.fire_deadline()
         except Exception as error:
-            self._on_fault(error)
+            self.on_fault(error)
             step = board.drop_deadline()
         return self._change(name, step, now)
 
@@ -179,7 +179,7 @@ class Round:
                 try:
                     board.stop(now)
                 except Exception as error:
-                    self._on_fault(error)
+                    self.on_fault(error)
                     board.stop(now, reveal=False)
 
     def _seat_on_board(self, seat: str) -> str:
@@ -191,7 +191,7 @@ class Round:
         try:
             return self._change(MAIN, self.boards[MAIN].reseat(self.state.players), now) if self.boards else Change(now)
         except Exception as error:
-            self._on_fault(error)
+            self.on_fault(error)
             return Change(now)
 
     def _add_boards(self, names: list[str], now: int) -> None:
@@ -207,7 +207,7 @@ class Round:
             # Even a lone board is loaded from its checkpoint, so a state that cannot be fails here and not later.
             self.boards.update({name: Board.load(self.rules.game, first.save()) for name in names})
         except Exception as error:
-            self._on_fault(error)
+            self.on_fault(error)
 
     def _change(self, name: str, step: Step, now: int) -> Change:
         change = Change(now, {name: step.diff} if step.diff else {})

@@ -37,6 +37,8 @@ class DoorProtocol(HttpToolsProtocol):
     def __init__(self, *, turnstile: Turnstile, settings: Settings, **arguments: Any) -> None:
         super().__init__(**arguments)
         self._turnstile, self._settings = turnstile, settings
+        self._early: bytes | None = b""
+        """What came before its turn."""
         self._sending: asyncio.TimerHandle | None = None
         self._reading: asyncio.TimerHandle | None = None
 
@@ -64,16 +66,26 @@ class DoorProtocol(HttpToolsProtocol):
         self._stop(self._reading)
         super().resume_writing()
 
+    def data_received(self, data: bytes) -> None:
+        if self._early is None:
+            super().data_received(data)
+            return
+        if self._early:
+            self.flow.pause_reading()
+        else:
+            self._turnstile.add(self._admit)
+        self._early += data
+
     def handle_websocket_upgrade(self) -> None:
         self._stop(self._sending, self._reading)
-        self.transport.pause_reading()
-        self._turnstile.add(self._upgrade)
+        super().handle_websocket_upgrade()
+        del self.parser  # It refers back here, which would leave both to the collector.
 
-    def _upgrade(self) -> None:
-        if not self.transport.is_closing():
-            self.transport.resume_reading()
-            super().handle_websocket_upgrade()
-            del self.parser, self.flow  # The parser refers back here, which would leave both to the collector.
+    def _admit(self) -> None:
+        early, self._early = self._early, None
+        if early and not self.transport.is_closing():
+            self.flow.resume_reading()
+            super().data_received(early)
 
     def _await_request(self) -> None:
         self._stop(self._sending)
