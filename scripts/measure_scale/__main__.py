@@ -4,10 +4,12 @@ import argparse
 import asyncio
 import os
 import resource
+import time
 
 import crowds
 import growth
 import neighbours
+import psutil
 from rig import CLIENT_CORE
 
 MEASUREMENTS = {
@@ -37,7 +39,13 @@ def main() -> None:
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     for name in names:
         print(f"{name}: {MEASUREMENTS[name].__doc__}", flush=True)
-        for figure, value in asyncio.run(MEASUREMENTS[name]()).items():
+        stolen, began = psutil.cpu_times().steal, time.monotonic()
+        figures = asyncio.run(MEASUREMENTS[name]())
+        # On a virtual machine, latencies mean little once this is above a few.
+        figures["CPU that the host took away, % of a core"] = (
+            100 * (psutil.cpu_times().steal - stolen) / (time.monotonic() - began)
+        )
+        for figure, value in figures.items():
             print(f"    {figure:58}{value:12,.{0 if value > 100 else 2}f}", flush=True)
 
 

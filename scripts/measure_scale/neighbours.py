@@ -43,7 +43,7 @@ def apart(work: Callable[[], Coroutine[Any, Any, None]]) -> multiprocessing.proc
 
 
 def _run(work: Callable[[], Coroutine[Any, Any, None]]) -> None:
-    os.nice(19)
+    os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
     asyncio.run(work())
 
 

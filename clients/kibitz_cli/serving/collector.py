@@ -13,7 +13,7 @@ from itertools import count
 YOUNG_SECONDS = 0.05
 YOUNG_PER_CHECK = 1_200
 GROWTH, BLOCKS_PER_SOCKET = 1.5, 100
-"""Sockets and rooms are freed without the collector. So it walks everything only after growth that no crowd explains."""
+"""Sockets and rooms are freed without the collector. It walks everything only after growth that no crowd explains."""
 
 
 async def collect_garbage(sockets: Sized) -> None:

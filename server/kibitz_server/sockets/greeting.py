@@ -21,6 +21,8 @@ from kibitz_server.sockets.player import Player
 from kibitz_server.sockets.session import Session, disconnected, parse
 from kibitz_server.stores.errors import NewerData, RoomGone, StoreError
 
+COOLING_SECONDS = 1.0
+"""Slows a client that reconnects as soon as it is refused, as each handshake costs more than a move."""
 CLOSE_FOR = {
     "bad_message": Close.BAD_HELLO,
     "too_large": Close.TOO_LARGE,
@@ -50,6 +52,8 @@ class Greeter:
                 session = await self._admit(scope, receive, send, hello, address)
         except (Refusal, StoreError) as error:
             context.metrics.refusals.labels(error.code if isinstance(error, Refusal) else _code_of(error)).inc()
+            if _close_for(error) is Close.RATE_LIMITED:
+                await asyncio.sleep(COOLING_SECONDS)
             with suppress(OSError, RuntimeError):  # It may have hung up first.
                 await send({"type": "websocket.close", "code": int(_close_for(error)), "reason": _reason_for(error)})
         except OSError:

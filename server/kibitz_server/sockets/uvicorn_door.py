@@ -1,4 +1,4 @@
-"""Lets new sockets in a few at a time, so that a crowd which arrives at once does not hold up the rooms in play."""
+"""Lets new sockets in one at a time, so that a crowd which arrives at once does not hold up the rooms in play."""
 
 import asyncio
 from collections import deque
@@ -9,11 +9,9 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from kibitz_server.settings import Settings
 
-ADMITTED_PER_TURN = 4
-
 
 class Turnstile:
-    """Runs a few steps in each turn of the event loop."""
+    """Runs one step in each turn of the event loop."""
 
     def __init__(self) -> None:
         self._steps: deque[Callable[[], None]] = deque()
@@ -24,11 +22,10 @@ class Turnstile:
         self._steps.append(step)
 
     def _turn(self) -> None:
-        steps = [self._steps.popleft() for _ in range(min(ADMITTED_PER_TURN, len(self._steps)))]
+        step = self._steps.popleft()
         if self._steps:
             asyncio.get_running_loop().call_soon(self._turn)
-        for step in steps:
-            step()
+        step()
 
 
 class DoorProtocol(HttpToolsProtocol):

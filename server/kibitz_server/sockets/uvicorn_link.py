@@ -17,7 +17,7 @@ from kibitz_server.sockets.asgi_link import content_of
 from kibitz_server.sockets.link import CLOSE_SECONDS, EXTENSION, Link, Receiver
 from kibitz_server.sockets.uvicorn_door import Turnstile
 
-READ_SLICE_BYTES = 4096
+READ_SLICE_BYTES = 1024
 TEXT = 0x81
 SHORT_FRAME_BYTES = {bytes([0x80 | length]): 6 + length for length in range(126)}
 """A masked frame's whole length, by its second byte."""

@@ -41,7 +41,7 @@ SCRIPT = _script("#!lua")
 SCRIPT_EVEN_IF_FULL = _script("#!lua flags=allow-oom")
 
 
-@lru_cache(16_384)
+@lru_cache(4_096)
 def bucket_of(key: str) -> str:
     return BUCKETS[crc32(key.encode()) % len(BUCKETS)]
 
