@@ -43,6 +43,7 @@ TRIALS = [
     Trial(RoguelikeGame, {"difficulty": "normal"}, "days_used"),
     Trial(RoguelikeGame, {"difficulty": "hard"}, "days_used"),
     Trial(RoguelikeGame, {"difficulty": "normal"}, at_random=True),
+    Trial(RoguelikeGame, {"difficulty": "hard"}, at_random=True),
 ]
 
 

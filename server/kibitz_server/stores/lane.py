@@ -12,7 +12,7 @@ from kibitz_server.tasks import Tasks
 
 log = logging.getLogger("kibitz")
 
-WINDOW_SECONDS = 0.003
+WINDOW_SECONDS = 0.004
 RETRY_SECONDS = (0.0, 0.1, 0.4, 1.0)
 GIVE_UP_SECONDS = 3.0
 MOST_OPS = 256
