@@ -18,8 +18,8 @@ async def kill_server(rig: Rig, random: Random) -> None:
     await asyncio.sleep(CALM_SECONDS)
     rig.kills.append(time.time())
     await program.kill()
-    await asyncio.sleep(1)  # Its players must move to another server, and not just wait for this one.
-    await asyncio.gather(program.start(), asyncio.sleep(CALM_SECONDS - 1))
+    await asyncio.sleep(CALM_SECONDS)  # Its players must move to another server, and not just wait for this one.
+    await program.start()
 
 
 async def freeze_server(rig: Rig, random: Random) -> None:
