@@ -7,6 +7,7 @@ from pathlib import Path
 import httpx
 
 from kibitz_cli.errors import CommandError
+from kibitz_cli.settings_flags import variable_of
 from kibitz_engines import Refusal
 from kibitz_engines.game import AnyGame
 from kibitz_engines.wordle import WORD_LENGTH, WordleGame, bundled_words, dictionary_of, parse_word
@@ -23,7 +24,7 @@ def add_word_flags(parser: argparse.ArgumentParser) -> None:
         ("online-dictionary", "URL", "ask the Free Dictionary API about words that the list lacks"),
         ("online-words", "URL", "draw random answers from the Random Word API"),
     ):
-        variable = "KIBITZ_" + flag.upper().replace("-", "_")
+        variable = variable_of(flag)
         action = group.add_argument(
             f"--{flag}", metavar=metavar, default=os.environ.get(variable, ""), help=f"{summary} [{variable}]"
         )

@@ -9,11 +9,17 @@ from kibitz_server.context import Context
 from kibitz_server.live.audience import Audience
 from kibitz_server.live.frames import frame
 from kibitz_server.live.journal import Journal
+from kibitz_server.settings import Settings
 from kibitz_server.stores.errors import NewerData, RoomGone
 from kibitz_server.tasks import Job, Timer
 
 QUIET_SECONDS = 2.0
 HEARTBEATS_TO_EXPIRE = 3
+
+
+def presence_lasts_ms(settings: Settings) -> int:
+    """How long a process's viewers are counted after its last visit."""
+    return int(max(settings.heartbeat_seconds, QUIET_SECONDS) * HEARTBEATS_TO_EXPIRE * 1000)
 
 
 class Presence:
@@ -70,7 +76,7 @@ class Presence:
         own = orjson.dumps([len(audience.spectators), list(audience.players)]).decode() if audience else ""
         if own or self._stored:
             self._timer.set_roughly(heartbeat)
-        lasts_ms = int(max(heartbeat, QUIET_SECONDS) * HEARTBEATS_TO_EXPIRE * 1000)
+        lasts_ms = presence_lasts_ms(self._context.settings)
         changed, room_id = own != self._stored, self._journal.room.profile.id
         try:
             head, others = await self._context.store.visit(room_id, own, lasts_ms, announce=changed)

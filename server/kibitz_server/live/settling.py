@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from kibitz_server.live.archive import archive
-from kibitz_server.live.presence import HEARTBEATS_TO_EXPIRE, QUIET_SECONDS
+from kibitz_server.live.presence import presence_lasts_ms
 from kibitz_server.records import listings, lobby
 from kibitz_server.rooms.commands import Delete
 from kibitz_server.rooms.room import Room
@@ -52,8 +52,7 @@ async def _settle(live: "LiveRoom") -> None:
         await lobby.update(store, room, viewers, online)
         if viewers or online:
             # If their process dies, someone must come and count again.
-            heartbeat = max(context.settings.heartbeat_seconds, QUIET_SECONDS)
-            due.append(store.now() + int(heartbeat * HEARTBEATS_TO_EXPIRE * 1000))
+            due.append(store.now() + presence_lasts_ms(context.settings))
     await store.settle(live.id, position, min((time for time in due if time is not None), default=None))
 
 

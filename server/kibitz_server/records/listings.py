@@ -4,10 +4,13 @@ import orjson
 
 from kibitz_server.stores.store import Store
 
+TOP = 10**13 - 1
+"""The largest number that `sortable` keeps apart from others."""
+
 
 def sortable(*numbers: int) -> str:
     """Text that sorts as the numbers do."""
-    return "".join(f"{min(max(int(number), 0), 10**13 - 1):013d}" for number in numbers)
+    return "".join(f"{min(max(int(number), 0), TOP):013d}" for number in numbers)
 
 
 def round_key(room: str, number: int) -> str:

@@ -6,13 +6,13 @@ import orjson
 
 from kibitz_protocol.views import Json
 from kibitz_server.records import listings
+from kibitz_server.records.listings import TOP
 from kibitz_server.rooms.change import MAIN
 from kibitz_server.rooms.room import Room
 from kibitz_server.stores.store import Store
 
 PAGE = 50
 NAMES_SHOWN = 4
-TOP = 10**13 - 1
 
 
 async def enter(store: Store, room: Room) -> None:

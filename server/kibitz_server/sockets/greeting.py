@@ -51,11 +51,12 @@ class Greeter:
             if hello := await self._hear_hello(receive):
                 session = await self._admit(scope, receive, send, hello, address)
         except (Refusal, StoreError) as error:
-            context.metrics.refusals.labels(error.code if isinstance(error, Refusal) else _code_of(error)).inc()
-            if _close_for(error) is Close.RATE_LIMITED:
+            code, refusal = _close_for(error), error if isinstance(error, Refusal) else error.as_refusal()
+            context.metrics.refusals.labels(refusal.code).inc()
+            if code is Close.RATE_LIMITED:
                 await asyncio.sleep(COOLING_SECONDS)
             with suppress(OSError, RuntimeError):  # It may have hung up first.
-                await send({"type": "websocket.close", "code": int(_close_for(error)), "reason": _reason_for(error)})
+                await send({"type": "websocket.close", "code": int(code), "reason": short_reason(refusal.message)})
         except OSError:
             pass  # It hung up during the handshake.
         finally:
@@ -116,11 +117,3 @@ def _close_for(error: Refusal | StoreError) -> Close:
     if isinstance(error, Refusal):
         return CLOSE_FOR.get(error.code, Close.TRY_LATER)
     return {RoomGone: Close.NO_ROOM, NewerData: Close.RESTARTING}.get(type(error), Close.TRY_LATER)
-
-
-def _code_of(error: StoreError) -> str:
-    return error.as_refusal().code
-
-
-def _reason_for(error: Refusal | StoreError) -> str:
-    return short_reason((error if isinstance(error, Refusal) else error.as_refusal()).message)

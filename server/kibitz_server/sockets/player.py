@@ -11,7 +11,7 @@ from kibitz_protocol.messages import Move
 from kibitz_protocol.views import Json
 from kibitz_server.limits import CELLS_PER_MESSAGE
 from kibitz_server.live.frames import frame
-from kibitz_server.live.room import LiveRoom
+from kibitz_server.live.room import WHY_EVICTED, LiveRoom
 from kibitz_server.rooms.change import Answer
 from kibitz_server.rooms.commands import Manage, Play
 from kibitz_server.sockets import checks
@@ -37,9 +37,9 @@ class Player(Session):
     def on_open(self) -> None:
         seat = self.live.room.seats.by_id.get(self.seat)
         if seat is None or not seat.holder:
-            self.close(Close.FORBIDDEN, "The host has closed this seat.")
+            self.close(Close.FORBIDDEN, WHY_EVICTED[Close.FORBIDDEN])
         elif seat.holder != self.key:
-            self.close(Close.SEAT_TAKEN, "This seat was opened elsewhere.")
+            self.close(Close.SEAT_TAKEN, WHY_EVICTED[Close.SEAT_TAKEN])
         else:
             self.live.waiting[self.key] = self._on_answer
             super().on_open()
