@@ -31,10 +31,16 @@ type ViewProps = {
 /** What edits a game's options, inside a form. */
 type OptionsProps = { game: Json; mode: string; value: Json; onChange(value: Json): void };
 
+/** A player's words for each refusal's code. A function is given the server's message, and may pass with undefined. */
+type Wording = Record<string, string | ((message: string) => string | undefined)>;
+
 type ViewModule = {
   View(props: ViewProps): Children;
   Thumbnail(props: { board: Board }): Children;
   Options(props: OptionsProps): Children;
+  HowToPlay?(props: { game: Json; room: Json; board: Board | undefined }): Children;
+  hasProgress?(board: Board): boolean;
+  refusals?: Wording;
 };
 
 /** A room that has had its first snapshot, as the parts of its page see it. */

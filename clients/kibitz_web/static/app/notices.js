@@ -1,6 +1,7 @@
 // Short messages: toasts for everyone, and announcements for screen readers.
 
 import { Closed } from "../kibitz.js";
+import { inPlainWords } from "./refusals.js";
 
 const TOAST_MS = 3500;
 
@@ -23,7 +24,8 @@ export const announce = liveRegion("announcements unseen", 5);
 export function orToast(work) {
   return work.catch((error) => {
     // A closed room has a whole page to explain it.
-    if (!(error instanceof Closed)) toast(error.message);
+    const words = error instanceof Closed ? "" : inPlainWords(error);
+    if (words) toast(words);
     return null;
   });
 }

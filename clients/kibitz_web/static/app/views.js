@@ -2,6 +2,7 @@
 
 import * as hooks from "../vendor/hooks.js";
 import { html } from "./preact.js";
+import { setGameWording } from "./refusals.js";
 import { BASE } from "./server.js";
 
 const BUILT_IN = ["minesweeper", "roguelike", "wordle"];
@@ -10,10 +11,12 @@ const BUILT_IN = ["minesweeper", "roguelike", "wordle"];
 const modules = new Map();
 
 /** @param {Json} game */
-export function loadView(game) {
+export async function loadView(game) {
   const loading = modules.get(game.name) ?? importView(game);
   modules.set(game.name, loading);
-  return loading;
+  const module = await loading;
+  setGameWording(module.refusals);
+  return module;
 }
 
 /** @param {Json} game @returns {Promise<ViewModule>} */
@@ -33,7 +36,7 @@ async function importView({ name, view }) {
  * A game's own module is a single file, so it is handed `html` and the hooks, and hands over its styles.
  * @param {Json} module
  */
-function adopt({ css, ...parts }) {
+function adopt({ css, refusals, hasProgress, ...parts }) {
   if (css) {
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(css);
@@ -43,5 +46,5 @@ function adopt({ css, ...parts }) {
     name,
     (/** @type {Json} */ props) => html`<${Part} ...${props} html=${html} hooks=${hooks} />`,
   ]);
-  return Object.fromEntries(equipped);
+  return { ...Object.fromEntries(equipped), refusals, hasProgress };
 }

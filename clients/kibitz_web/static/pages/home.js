@@ -1,6 +1,7 @@
 import { modeText } from "../app/format.js";
 import { useLoad } from "../app/hooks.js";
 import { html, useEffect } from "../app/preact.js";
+import { inPlainWords } from "../app/refusals.js";
 import { href } from "../app/router.js";
 import { heldSeats, startGame } from "../app/seats.js";
 import { client, site } from "../app/server.js";
@@ -39,7 +40,7 @@ function LiveGames() {
       !rooms.length &&
       html`<p class="empty">Nobody is playing in public. Choose Options on any game to list yours here.</p>`
     }
-    ${!value && error && html`<p class="empty">${error.message}</p>`}
+    ${!value && error && html`<p class="empty">${inPlainWords(error)}</p>`}
     <${LiveRooms} rooms=${rooms} />
   </section>`;
 }

@@ -1,6 +1,7 @@
 import { humanised } from "../app/format.js";
 import { useLoad } from "../app/hooks.js";
 import { html, useRef } from "../app/preact.js";
+import { inPlainWords } from "../app/refusals.js";
 import { href, redirect } from "../app/router.js";
 import { client, site } from "../app/server.js";
 import { Choice, Field } from "../ui/fields.js";
@@ -60,7 +61,7 @@ export default function Leaderboards({ id, params: { category, day } }) {
       }
     </div>
     <div class="card">
-      ${error && html`<p class="problem" role="alert">${error.message}</p>`}
+      ${error && html`<p class="problem" role="alert">${inPlainWords(error)}</p>`}
       ${value && html`<${ResultsTable} rows=${value.rows} empty="No wins here yet. Yours could be the first." />`}
       ${!value && !error && html`<${Loading} />`}
     </div>`;

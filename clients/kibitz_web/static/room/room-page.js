@@ -9,8 +9,10 @@ import { JoinPanel, Roll } from "../race/joining.js";
 import { ranked } from "../race/ranking.js";
 import { Podium, replayOf, Standings } from "../race/standings.js";
 import { Wall } from "../race/wall.js";
+import { withdrawQuestion } from "../ui/ask.js";
 import { Viewers } from "../ui/room-list.js";
 import { HostPanel, StartForm } from "./host.js";
+import { HowToPlayButton } from "./how-to-play.js";
 import { Afterwards, Sharing } from "./panels.js";
 import { Players } from "./players.js";
 import { LiveStage } from "./stage.js";
@@ -29,7 +31,8 @@ function useNotes(live, room, held) {
 }
 
 /** @param {RoomProps & {onTv?: boolean}} props */
-function RoomHead({ live, view, game, onTv }) {
+function RoomHead(props) {
+  const { live, view, game, onTv } = props;
   const { room } = view;
   const kind = room.daily ? `Daily · ${dayText(room.daily)}` : room.challenge ? "Challenge" : modeText(room.mode);
   const timed = room.phase === "playing" && (room.mode === "race" || room.ends_at);
@@ -46,6 +49,7 @@ function RoomHead({ live, view, game, onTv }) {
     ${!live.you && room.mode === "solo" && html`<bdi class="players">${seatName(room, room.host)}</bdi>`}
     <span class="last" data-testid="viewers"><${Viewers} count=${live.presence.viewers} /></span>
     ${timed && html`<${RaceClock} live=${live} room=${room} />`}
+    <${HowToPlayButton} ...${props} />
   </div>`;
 }
 
@@ -98,6 +102,7 @@ export function RoomPage(props) {
   // Whoever scrolled down to a button must not miss the start.
   useLayoutEffect(() => {
     if (room.phase !== "finished") scrollTo(0, 0);
+    withdrawQuestion();
   }, [room.round, room.phase]);
   return html`
     <${RoomHead} ...${props} />

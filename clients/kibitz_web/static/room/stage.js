@@ -1,6 +1,7 @@
 import { orToast } from "../app/notices.js";
 import { html, useErrorBoundary } from "../app/preact.js";
 import { isFinished } from "../kibitz.js";
+import { restartRound } from "./restarting.js";
 
 /** A game's view of one board. Without `move` it has no controls. @param {{module: ViewModule} & ViewProps} props */
 export function Stage({ module, board, seat = null, move = null, restart = null, ...rest }) {
@@ -23,7 +24,9 @@ export function Stage({ module, board, seat = null, move = null, restart = null,
 }
 
 /** The board of a room that is open, with the controls that this seat has. @param {RoomProps} props */
-export function LiveStage({ live, view: { room, boards }, game, module }) {
+export function LiveStage(props) {
+  const { live, view, game, module } = props;
+  const { room, boards } = view;
   const seat = live.you?.seat;
   const plays = seat && room.seats[seat]?.plays !== false && !isFinished(live.board);
   const restarts = seat === room.host && room.mode !== "race" && !room.daily && !room.challenge;
@@ -39,6 +42,6 @@ export function LiveStage({ live, view: { room, boards }, game, module }) {
     seat=${seat}
     clock=${live}
     move=${plays ? send : null}
-    restart=${restarts ? (/** @type {Json} */ options) => send({ kind: "room.restart", options }) : null}
+    restart=${restarts ? (/** @type {Json} */ options) => orToast(restartRound(props, options)) : null}
   />`;
 }

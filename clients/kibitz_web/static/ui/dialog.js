@@ -4,7 +4,7 @@ import { Icon } from "./icon.js";
 /** @typedef {(close: () => void) => Children} Contents */
 
 /** @param {{title: string, show: Contents, onClose(): void}} props */
-function Dialog({ title, show, onClose }) {
+export function Dialog({ title, show, onClose }) {
   const dialog = useRef(/** @type {HTMLDialogElement | null} */ (null));
   const id = useId();
   const close = () => dialog.current?.close();

@@ -1,5 +1,6 @@
 import { html, useId, useState } from "../app/preact.js";
 import { prefer, preferences } from "../app/preferences.js";
+import { inPlainWords } from "../app/refusals.js";
 import { site } from "../app/server.js";
 
 /**
@@ -90,10 +91,7 @@ export function Form({ submit, onSubmit, look = "primary", disabled, beside, chi
     event.preventDefault();
     if (state.busy) return;
     setState({ busy: true, problem: "" });
-    const problem = await onSubmit().then(
-      () => "",
-      (error) => error.message,
-    );
+    const problem = await onSubmit().then(() => "", inPlainWords);
     setState({ busy: false, problem });
   };
   return html`<form class="stack" onSubmit=${send}>

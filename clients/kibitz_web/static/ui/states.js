@@ -2,6 +2,7 @@
 
 import { useTitle } from "../app/hooks.js";
 import { html } from "../app/preact.js";
+import { inPlainWords } from "../app/refusals.js";
 
 /** @param {{text?: string}} props */
 export const Loading = ({ text = "Loading…" }) =>
@@ -31,12 +32,12 @@ const WORTH_RETRYING = ["network", "unavailable", "rate_limited"];
 
 /**
  * Shows what `useLoad` gave: its value, its failure, or that it is on its way.
- * @param {{from: {value?: any, error?: Json, retry(): void}, show(value: any): Children, text?: string}} props
+ * @param {{from: {value?: any, error?: Error & Json, retry(): void}, show(value: any): Children, text?: string}} props
  */
 export function Loaded({ from: { value, error, retry }, show, text }) {
   if (value !== undefined) return show(value);
   if (!error) return html`<${Loading} text=${text} />`;
-  return html`<${Notice} title=${TITLES[error.code] ?? "That did not work"} text=${error.message}>
+  return html`<${Notice} title=${TITLES[error.code] ?? "That did not work"} text=${inPlainWords(error)}>
     ${WORTH_RETRYING.includes(error.code) && html`<button class="button primary" onClick=${retry}>Try again</button>`}
   <//>`;
 }
