@@ -18,6 +18,8 @@ from kibitz_server.http.exchange import FAILURES, on_failure
 from kibitz_server.http.site import site
 from kibitz_server.live.chores import start_chores
 from kibitz_server.live.registry import Registry
+from kibitz_server.runtime.clock import Clock
+from kibitz_server.runtime.ids import Ids
 from kibitz_server.settings import Settings
 from kibitz_server.sockets.greeting import Greeter
 from kibitz_server.stores.opening import store_at
@@ -42,16 +44,12 @@ class App:
     async def lifespan(self) -> AsyncIterator[None]:
         """Opens the store, and runs the rooms. A site that mounts this app enters it in its own lifespan."""
         async with store_at(self._settings.store, serving=True) as store:
-            context = Context(self._settings, self._games, store, self._authorize, self._on_result)
-            registry = Registry(context)
-            self._running = {"http": _http_app(registry), "websocket": _socket_app(registry)}
-            start_chores(registry)
-            try:
-                yield
-            finally:
-                self._running = {}
-                await registry.close()
-                await context.tasks.cancel()
+            context = Context(self._settings, self._games, store, Clock(), Ids(), self._authorize, self._on_result)
+            async with running(context) as self._running:
+                try:
+                    yield
+                finally:
+                    self._running = {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -71,6 +69,18 @@ def create_app(
 ) -> App:
     """The server for these games, or else for all that are installed."""
     return App(settings or Settings(), installed_games() if games is None else games, authorize, on_result)
+
+
+@asynccontextmanager
+async def running(context: Context) -> AsyncIterator[dict[str, ASGIApp]]:
+    """Runs one server, and gives the ASGI app for each type of connection. The simulator starts here."""
+    registry = Registry(context)
+    start_chores(registry)
+    try:
+        yield {"http": _http_app(registry), "websocket": _socket_app(registry)}
+    finally:
+        await registry.close()
+        await context.tasks.cancel()
 
 
 def _socket_app(registry: Registry) -> ASGIApp:

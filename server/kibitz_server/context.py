@@ -13,6 +13,8 @@ from kibitz_server.limits import Limits
 from kibitz_server.metrics import Metrics
 from kibitz_server.pacing import Pacer
 from kibitz_server.records.outbox import Outbox
+from kibitz_server.runtime.clock import Clock
+from kibitz_server.runtime.ids import Ids
 from kibitz_server.settings import Settings
 from kibitz_server.stores.store import Store
 from kibitz_server.tasks import Tasks
@@ -26,14 +28,17 @@ class Context:
         settings: Settings,
         games: Mapping[str, Rules],
         store: Store,
+        clock: Clock,
+        ids: Ids,
         authorize: Authorize | None,
         on_result: OnResult | None,
     ) -> None:
         self.settings, self.games, self.store = settings, games, store
+        self.clock, self.ids = clock, ids
         self.tasks = Tasks()
-        self.metrics = Metrics()
-        self.limits = Limits(settings)
-        self.pacer = Pacer(self.limits)
+        self.metrics = Metrics(clock)
+        self.limits = Limits(settings, clock)
+        self.pacer = Pacer(self.limits, clock)
         self.gate = Gate(settings, authorize)
         self.outbox = None if on_result is None else Outbox(store, self.tasks, on_result)
 

@@ -1,6 +1,5 @@
 """Rate limits. Each process keeps its own."""
 
-import time
 from collections import Counter
 from dataclasses import dataclass, field
 from ipaddress import IPv6Address, IPv6Network
@@ -8,6 +7,7 @@ from ipaddress import IPv6Address, IPv6Network
 from starlette.types import Scope
 
 from kibitz_engines import Refusal
+from kibitz_server.runtime.clock import Clock
 from kibitz_server.settings import Settings
 
 SEAT_COST, RESTART_COST, CELLS_PER_MESSAGE = 10, 20, 100
@@ -17,18 +17,18 @@ SEAT_COST, RESTART_COST, CELLS_PER_MESSAGE = 10, 20, 100
 class Bucket:
     """A token bucket."""
 
-    __slots__ = ("_at", "_burst", "_per_second", "_tokens")
+    __slots__ = ("_at", "_burst", "_now", "_per_second", "_tokens")
 
-    def __init__(self, per_second: float, burst: float) -> None:
-        self._per_second, self._burst = per_second, burst
-        self._tokens, self._at = burst, time.monotonic()
+    def __init__(self, clock: Clock, per_second: float, burst: float) -> None:
+        self._now, self._per_second, self._burst = clock.monotonic, per_second, burst
+        self._tokens, self._at = burst, self._now()
 
     @property
     def full(self) -> bool:
         return self.left() >= self._burst
 
     def left(self) -> float:
-        now = time.monotonic()
+        now = self._now()
         self._tokens, self._at = min(self._burst, self._tokens + (now - self._at) * self._per_second), now
         return self._tokens
 
@@ -64,14 +64,15 @@ class _Visitor:
 class Limits:
     GOOD_CODE_SECONDS = 3600
 
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+    def __init__(self, settings: Settings, clock: Clock) -> None:
+        self._settings, self._clock = settings, clock
         self._on = settings.rate_limits
         self._visitors: dict[str, _Visitor] = {}
         self._connections: Counter[str] = Counter()
 
     def message_bucket(self) -> Bucket | None:
-        return Bucket(self._settings.messages_per_second, self._settings.message_burst) if self._on else None
+        rate, burst = self._settings.messages_per_second, self._settings.message_burst
+        return Bucket(self._clock, rate, burst) if self._on else None
 
     def too_fast(self) -> Refusal:
         rate, burst = self._settings.messages_per_second, self._settings.message_burst
@@ -109,10 +110,10 @@ class Limits:
 
     def code_was_good(self, address: str, code: str) -> None:
         if self._on:
-            self._visitor(address).good_codes[code] = time.monotonic() + self.GOOD_CODE_SECONDS
+            self._visitor(address).good_codes[code] = self._clock.monotonic() + self.GOOD_CODE_SECONDS
 
     def forget_idle(self) -> None:
-        now = time.monotonic()
+        now = self._clock.monotonic()
         for address, visitor in list(self._visitors.items()):
             visitor.good_codes = {code: until for code, until in visitor.good_codes.items() if until > now}
             if visitor.creations.full and visitor.wrong_codes.full and visitor.work.full and not visitor.good_codes:
@@ -122,6 +123,6 @@ class Limits:
         if address not in self._visitors:
             settings = self._settings
             rates = (settings.creations_per_minute, settings.wrong_codes_per_minute, settings.work_seconds_per_minute)
-            creations, wrong_codes, work = (Bucket(rate / 60, rate) for rate in rates)
+            creations, wrong_codes, work = (Bucket(self._clock, rate / 60, rate) for rate in rates)
             self._visitors[address] = _Visitor(creations, wrong_codes, work)
         return self._visitors[address]

@@ -1,11 +1,12 @@
 """What Prometheus reads. No label holds anything that a client chose."""
 
 import os
-import time
 from itertools import cycle
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector
+
+from kibitz_server.runtime.clock import Clock
 
 SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5)
 
@@ -16,16 +17,16 @@ TIMED_ONE_IN = 16
 class Timing:
     """Times a sample of something too frequent to time in full."""
 
-    def __init__(self, histogram: Histogram) -> None:
-        self._histogram = histogram
+    def __init__(self, histogram: Histogram, clock: Clock) -> None:
+        self._histogram, self._clock = histogram, clock
         self.due = cycle([True] + [False] * (TIMED_ONE_IN - 1)).__next__
 
     def since(self, began: float) -> None:
-        self._histogram.observe(time.monotonic() - began)
+        self._histogram.observe(self._clock.monotonic() - began)
 
 
 class Metrics:
-    def __init__(self) -> None:
+    def __init__(self, clock: Clock) -> None:
         self._registry = CollectorRegistry()
         ProcessCollector(registry=self._registry)
         self.connections = self._gauge("connections", "Open sockets")
@@ -37,8 +38,8 @@ class Metrics:
         self.refusals = self._counter("refusals", "Errors sent, over sockets and HTTP", "code")
         self.skipped_viewers = self._counter("skipped_viewers", "Times that a viewer fell behind and was skipped")
         self.game_faults = self._counter("game_faults", "Exceptions that a game raised", "game")
-        self.append = Timing(self._histogram("append", "From sending an entry to the store until it answers"))
-        self.fan_out = Timing(self._histogram("fan_out", "From a change until it is written to the last viewer"))
+        self.append = Timing(self._histogram("append", "From sending an entry to the store until it answers"), clock)
+        self.fan_out = Timing(self._histogram("fan_out", "From a change until it is written to the last viewer"), clock)
         self.loop_lag_seconds = self._histogram("loop_lag", "How late the event loop runs a timer")
 
     def flush(self) -> None:

@@ -1,7 +1,6 @@
 """Does a round's slow work before anything is stored, and checks that the round can start."""
 
 import asyncio
-import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -48,7 +47,7 @@ async def make_plan(
             if len(str(seed)) > LONGEST_SEED:
                 raise BadOptions(f"`seed` may have at most {LONGEST_SEED} characters.")
             key = Randomness.from_seed(str(seed)).key
-        key = key or secrets.token_bytes(32)
+        key = key or context.ids.secret()
         async with slow_work(context, address, key, mode, shared) as prep:
             prepared = Raw(msgspec.json.encode(await game.prepare(options, prep)))
         if mode != "versus":  # A versus game may need seats that have not joined yet.

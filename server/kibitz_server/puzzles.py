@@ -1,6 +1,5 @@
 """Rounds that many people play apart: challenges, and each day's puzzle."""
 
-import secrets
 from datetime import date, datetime, time, timedelta
 from hashlib import blake2b
 from zoneinfo import ZoneInfo
@@ -10,7 +9,6 @@ from msgspec import Struct
 
 from kibitz_engines import BadOptions, Refusal
 from kibitz_protocol.views import Json
-from kibitz_server import tokens
 from kibitz_server.context import Context
 from kibitz_server.games import Rules
 from kibitz_server.planning import checked_mode, make_plan
@@ -41,7 +39,7 @@ async def daily_plan(context: Context, rules: Rules) -> Plan:
     store, time_zone = context.store, context.settings.time_zone
     # Reading first also sets this process's idea of the store's clock.
     secret = await store.get("meta", "daily_secret")
-    secret = secret or await store.put("meta", "daily_secret", secrets.token_hex(32), keep_old=True)
+    secret = secret or await store.put("meta", "daily_secret", context.ids.secret().hex(), keep_old=True)
     day = day_at(store.now(), time_zone)
     name = f"{rules.game.name}:{rules.game.version}:{day}"
     # The first plan of the day is kept, so that a new word list cannot change a puzzle midway.
@@ -55,7 +53,7 @@ async def daily_plan(context: Context, rules: Rules) -> Plan:
 
 async def create_challenge(context: Context, rules: Rules, options: Json, address: str) -> str:
     plan = await make_plan(context, rules, options, checked_mode(rules, "solo"), address, shared=True)
-    plan.category, plan.challenge = None, tokens.new_id()
+    plan.category, plan.challenge = None, context.ids.id()
     await _keep_challenge(context, plan.challenge, _encode(rules, plan))
     return plan.challenge
 

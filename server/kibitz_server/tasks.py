@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import time
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any
 
@@ -15,14 +14,14 @@ BEAT_SECONDS = 0.1
 
 class Tasks:
     def __init__(self) -> None:
-        self._running: set[asyncio.Task[Any]] = set()
+        self._running: dict[asyncio.Task[Any], None] = {}
 
     def __len__(self) -> int:
         return len(self._running)
 
     def spawn(self, work: Coroutine[Any, Any, Any]) -> "asyncio.Task[Any]":
         task = asyncio.create_task(work)
-        self._running.add(task)
+        self._running[task] = None
         task.add_done_callback(self._finished)
         return task
 
@@ -34,7 +33,7 @@ class Tasks:
             await asyncio.wait(self._running, timeout=BEAT_SECONDS)
 
     def _finished(self, task: "asyncio.Task[Any]") -> None:
-        self._running.discard(task)
+        del self._running[task]
         error = None if task.cancelled() else task.exception()
         # The store logs its own outages, once each.
         if error is not None and not isinstance(error, StoreError):
@@ -104,7 +103,7 @@ class Timer:
     def set_roughly(self, seconds: float, beat: float = BEAT_SECONDS) -> None:
         """Rounds up to a beat that all timers share, so that they take one wake-up, and one round trip."""
         seconds = max(0.0, seconds)
-        self.set(seconds + -(time.monotonic() + seconds) % beat)
+        self.set(seconds + -(asyncio.get_running_loop().time() + seconds) % beat)
 
     def cancel(self) -> None:
         if self._handle is not None:

@@ -1,22 +1,7 @@
-"""Unguessable strings."""
+"""Stores and compares the secrets that open a seat or a room."""
 
-import re
-import secrets
 from hashlib import sha256
-
-
-def new_id() -> str:
-    """96 bits. Hex survives links, chat apps and command lines, where a leading dash is a flag."""
-    return secrets.token_hex(12)
-
-
-def is_id(text: str) -> bool:
-    """Check what a client names before it becomes part of a store's key."""
-    return re.fullmatch(r"[0-9a-f]{24}", text) is not None
-
-
-def new_token() -> str:
-    return secrets.token_hex(20)
+from hmac import compare_digest
 
 
 def hashed(token: str) -> str:
@@ -25,4 +10,4 @@ def hashed(token: str) -> str:
 
 
 def matches(given: str | None, secret: str) -> bool:
-    return given is not None and secrets.compare_digest(given.encode(), secret.encode())
+    return given is not None and compare_digest(given.encode(), secret.encode())

@@ -5,9 +5,9 @@ import asyncio
 
 from kibitz_cli.errors import CommandError
 from kibitz_cli.settings_flags import add_store_flag
-from kibitz_server import tokens
 from kibitz_server.records import listings
 from kibitz_server.rooms import commands
+from kibitz_server.runtime.ids import is_id
 from kibitz_server.stores.errors import RoomGone, StoreError
 from kibitz_server.stores.opening import existing_store_at
 from kibitz_server.stores.store import Store
@@ -32,7 +32,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 async def _remove(address: str, room: str, number: int | None) -> str:
-    if not tokens.is_id(room):
+    if not is_id(room):
         raise CommandError(f"A room's id is 24 digits and letters, as in its link, not {room!r}.")
     async with existing_store_at(address) as store:
         await store.check()

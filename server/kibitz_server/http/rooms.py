@@ -40,10 +40,10 @@ async def create_room(request: Request) -> Response:
     context.limits.create(address)
     token, host = _new_member(context, asked, user)
     plan = await _plan(context, rules, mode, asked, address)
-    profile = Profile(tokens.new_id(), asked.game, mode, asked.public, asked.tick_ms, invite=tokens.new_id())
+    profile = Profile(context.ids.id(), asked.game, mode, asked.public, asked.tick_ms, invite=context.ids.id())
     created = {"room": profile.id, "seat": HOST, "token": token, "invite": profile.invite}
     if mode != "solo":
-        profile.code = created["code"] = await codes.reserve(context.store, profile.id)
+        profile.code = created["code"] = await codes.reserve(context.store, context.ids, profile.id)
         context.limits.code_was_good(address, profile.code)
     await registry_of(request).create(Create(profile, host, plan))
     return answer(created, 201)
@@ -58,7 +58,7 @@ async def take_seat(request: Request) -> Response:
     token, member = _new_member(context, asked, user)
     cells = room.round.state.plan.cells if room.profile.mode == "race" else 0
     most = min(settings.max_seats, settings.max_cells // cells) if cells else settings.max_seats
-    join = Join(tokens.new_id(), member, most, invited=tokens.matches(asked.invite, room.profile.invite))
+    join = Join(context.ids.id(), member, most, invited=tokens.matches(asked.invite, room.profile.invite))
     room.check_join(join)  # So that a stranger cannot fill the journal. Applying the entry checks again.
     return answer({"seat": await live.ask(join), "token": token}, 201)
 
@@ -100,7 +100,7 @@ async def list_rooms(request: Request) -> Response:
 
 
 def _new_member(context: Context, asked: NewRoom | NewSeat, user: User | None) -> tuple[str, Member]:
-    token, longest = tokens.new_token(), context.settings.max_name_length
+    token, longest = context.ids.token(), context.settings.max_name_length
     name = clean_name(asked.name, longest) if user is None else tidy_name(user.name, longest)
     return token, Member(tokens.hashed(token), name, user.id if user else None, asked.bot)
 

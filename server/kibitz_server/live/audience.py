@@ -1,7 +1,6 @@
 """Fan-out: brings each of a room's viewers up to date, players first."""
 
 import asyncio
-import time
 from collections.abc import Iterable
 from math import inf
 
@@ -121,17 +120,17 @@ class Audience:
         self._news.append(news)
         self._end += 1
         self._frames.clear()
-        self._since = self._since or time.monotonic()
+        self._since = self._since or self._context.clock.monotonic()
 
     async def _pass_while_there_is_news(self) -> None:
         try:
             while self._since:
-                began, end, since, self._since = time.monotonic(), self._end, self._since, 0.0
+                began, end, since, self._since = self._context.clock.monotonic(), self._end, self._since, 0.0
                 viewers = iter(self.everyone())
                 while not self._serve(viewers, SLICE_BYTES):
                     await asyncio.sleep(0)
                 self._delivered(end, since)
-                await asyncio.sleep(began + PASS_SECONDS - time.monotonic())
+                await asyncio.sleep(began + PASS_SECONDS - self._context.clock.monotonic())
         finally:
             self._passing = False
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import time
 from collections.abc import Awaitable, Callable
 from functools import partial
 
@@ -66,6 +65,6 @@ async def _tidy(context: Context) -> None:
 async def _measure_loop(context: Context) -> None:
     context.metrics.flush()
     context.metrics.tasks.set(len(context.tasks))
-    began = time.monotonic()
+    began = context.clock.monotonic()
     await asyncio.sleep(LAG_SECONDS)
-    context.metrics.loop_lag_seconds.observe(max(0.0, time.monotonic() - began - LAG_SECONDS))
+    context.metrics.loop_lag_seconds.observe(max(0.0, context.clock.monotonic() - began - LAG_SECONDS))

@@ -1,6 +1,5 @@
 """Keeps one room in step with its journal, whichever process appends to it."""
 
-import time
 from collections import deque
 from collections.abc import Callable
 from functools import partial
@@ -77,7 +76,7 @@ class Journal:
 
         By then its answer has been given, unless a reload passed over the entry or the store lost it.
         """
-        appended = partial(self._appended, done, time.monotonic())
+        appended = partial(self._appended, done, self._context.clock.monotonic())
         self._context.store.append(self._id, commands.encode(command), appended, even_if_full=type(command) in VITAL)
         self.in_flight += 1
 

@@ -1,6 +1,5 @@
 """Who is connected to a room, on all processes. None of it is journaled."""
 
-import time
 from collections.abc import Callable
 
 import orjson
@@ -55,7 +54,7 @@ class Presence:
         self._newcomer = self._newcomer or newcomer
         if not self._soon:
             self._soon = True
-            self._timer.set_roughly(self._quiet_until - time.monotonic())
+            self._timer.set_roughly(self._quiet_until - self._context.clock.monotonic())
 
     @property
     def pending(self) -> bool:
@@ -98,8 +97,8 @@ class Presence:
             self._on_counted()
         if not (changed or self._newcomer):
             return
-        if time.monotonic() < self._quiet_until:
+        if self._context.clock.monotonic() < self._quiet_until:
             self.changed(newcomer=True)
             return
-        self._newcomer, self._quiet_until = False, time.monotonic() + QUIET_SECONDS
+        self._newcomer, self._quiet_until = False, self._context.clock.monotonic() + QUIET_SECONDS
         self._audience.announce(frame({"type": "presence", "viewers": viewers, "online": online}))

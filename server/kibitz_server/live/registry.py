@@ -4,11 +4,11 @@ import asyncio
 from contextlib import suppress
 
 from kibitz_protocol import Close
-from kibitz_server import tokens
 from kibitz_server.context import Context
 from kibitz_server.live.room import LiveRoom
 from kibitz_server.rooms import commands
 from kibitz_server.rooms.commands import Create
+from kibitz_server.runtime.ids import is_id
 from kibitz_server.stores.errors import RoomGone
 
 GOODBYE_SECONDS = 1.0
@@ -36,7 +36,7 @@ class Registry:
         if live := self._open.get(room_id):
             live.keep_open()
             return live
-        if not tokens.is_id(room_id):
+        if not is_id(room_id):
             raise RoomGone
         if room_id not in self._loading:
             self._loading[room_id] = self.context.tasks.spawn(self._load(room_id))

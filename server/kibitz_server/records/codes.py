@@ -1,10 +1,10 @@
 """Short codes that lead to a room."""
 
 import re
-import secrets
 import unicodedata
 
 from kibitz_server.records import listings
+from kibitz_server.runtime.ids import Ids
 from kibitz_server.stores.store import Store
 
 TABLE = "codes"
@@ -13,9 +13,9 @@ LENGTH = 6
 ALPHABET = "CFHJKLMQRSWXY234679"
 
 
-async def reserve(store: Store, room: str) -> str:
+async def reserve(store: Store, ids: Ids, room: str) -> str:
     while True:
-        code = "".join(secrets.choice(ALPHABET) for _ in range(LENGTH))
+        code = ids.letters(ALPHABET, LENGTH)
         if await store.put(TABLE, code, room, keep_old=True) == room:
             await listings.note(store, room, TABLE, code)
             return code

@@ -111,7 +111,7 @@ async def _manage(sender: Sender, move: Move) -> tuple[Manage, Json | None]:
         if not action.name:
             raise Refusal("bad_message", "`name` is empty.")
     if isinstance(action, Relink):
-        token = tokens.new_token()
+        token = context.ids.token()
         command.token_hash = tokens.hashed(token)
         return command, {"seat": action.seat, "token": token}
     return command, None

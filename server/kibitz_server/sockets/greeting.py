@@ -99,7 +99,7 @@ class Greeter:
 
 async def _sit(live: LiveRoom, token: str, hello: Hello, user: str | None) -> tuple[str, str]:
     """Returns the seat and this connection's key. A wrong token reaches no journal."""
-    sit = Sit(tokens.new_id(), tokens.hashed(token), hello.client)
+    sit = Sit(live.context.ids.id(), tokens.hashed(token), hello.client)
     try:
         seat_id = live.room.seats.with_token(sit.token_hash)
     except Refusal:

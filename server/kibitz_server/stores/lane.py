@@ -2,10 +2,10 @@
 
 import asyncio
 import logging
-import time
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+from kibitz_server.runtime.clock import Clock
 from kibitz_server.stores.backend import Op
 from kibitz_server.stores.errors import StoreError, StoreFull, StoreUnavailable
 from kibitz_server.tasks import Tasks
@@ -24,8 +24,8 @@ Done = Callable[[Any], None]
 class Lane:
     """Keeps one batch in flight, so ops arrive in order. Every op must be safe to run twice."""
 
-    def __init__(self, tasks: Tasks, send: Callable[[list[Op]], Awaitable[list[Any]]]) -> None:
-        self._tasks = tasks
+    def __init__(self, tasks: Tasks, clock: Clock, send: Callable[[list[Op]], Awaitable[list[Any]]]) -> None:
+        self._tasks, self._clock = tasks, clock
         self._send = send
         self._queue: list[tuple[Op, Done]] = []
         self._draining = False
@@ -39,11 +39,11 @@ class Lane:
     async def _drain(self) -> None:
         try:
             while self._queue:
-                began, size = time.monotonic(), len(self._queue)
+                began, size = self._clock.monotonic(), len(self._queue)
                 await self._run_batch()
                 # A round trip costs as much as several moves. So once ops come together, wait for more.
                 if size > 1 and len(self._queue) < MOST_OPS:
-                    await asyncio.sleep(began + WINDOW_SECONDS * min(1, (size - 1) / 2) - time.monotonic())
+                    await asyncio.sleep(began + WINDOW_SECONDS * min(1, (size - 1) / 2) - self._clock.monotonic())
         finally:
             self._draining = False
 
@@ -68,13 +68,13 @@ class Lane:
                 log.exception("The answer to a store op could not be used")
 
     async def _send_until_answered(self, ops: list[Op]) -> list[Any]:
-        give_up = time.monotonic() + GIVE_UP_SECONDS
+        give_up = self._clock.monotonic() + GIVE_UP_SECONDS
         try:
             return await self._send(ops)
         except StoreUnavailable as error:
             unknown = error
         for pause in RETRY_SECONDS:
-            if time.monotonic() > give_up:
+            if self._clock.monotonic() > give_up:
                 break
             await asyncio.sleep(pause)
             try:

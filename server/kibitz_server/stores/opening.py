@@ -2,27 +2,34 @@
 
 from pathlib import Path
 
+from kibitz_server.runtime.clock import Clock
+from kibitz_server.runtime.ids import Ids
+from kibitz_server.stores.backend import Backend
 from kibitz_server.stores.errors import StoreError
 from kibitz_server.stores.store import Store
 
 
 def store_at(address: str, *, serving: bool = False) -> Store:
     """A store to enter with `async with`. Only one process may be `serving` from a file."""
+    return Store(_backend_at(address, serving), Clock(), Ids())
+
+
+def _backend_at(address: str, serving: bool) -> Backend:
     scheme, is_url, rest = address.strip().partition("://")
     if not is_url:
         from kibitz_server.stores.sqlite import SqliteBackend
 
-        return Store(SqliteBackend(Path(address).expanduser(), serving=serving))
+        return SqliteBackend(Path(address).expanduser(), serving=serving)
     scheme = scheme.lower()
     address = f"{scheme}://{rest}"
     if scheme in ("redis", "rediss"):
         from kibitz_server.stores.redis import RedisBackend
 
-        return Store(RedisBackend(address))
+        return RedisBackend(address)
     if scheme in ("redis+cluster", "rediss+cluster"):
         from kibitz_server.stores.redis_cluster import ClusterBackend
 
-        return Store(ClusterBackend(address))
+        return ClusterBackend(address)
     kinds = "redis://, rediss://, redis+cluster:// or rediss+cluster://"
     raise StoreError(f"A store is a file, or a {kinds} URL, not {scheme}://.")
 

@@ -2,13 +2,13 @@
 
 import asyncio
 import logging
-import secrets
-import time
 from collections.abc import Callable, Hashable
 from functools import partial
 from itertools import count
 from typing import Any, NamedTuple
 
+from kibitz_server.runtime.clock import Clock
+from kibitz_server.runtime.ids import Ids
 from kibitz_server.stores.backend import FORMAT, GONE, NEWER, Backend, Entry, Op, Position
 from kibitz_server.stores.errors import NewerData, RoomGone, StoreError, StoreFull, StoreUnavailable
 from kibitz_server.stores.lane import Done, Lane
@@ -66,13 +66,13 @@ class Store:
     An op on a room raises `RoomGone` or `NewerData` where they apply, and any op can raise `StoreUnavailable`.
     """
 
-    def __init__(self, backend: Backend) -> None:
-        self.backend = backend
-        self.process = secrets.token_urlsafe(9)
+    def __init__(self, backend: Backend, clock: Clock, ids: Ids) -> None:
+        self.backend, self._clock = backend, clock
+        self.process = ids.short_id()
         self._tasks = Tasks()
         self._lanes: dict[Hashable, Lane] = {}
         self._entry_numbers = count()
-        self._clock_offset_ms = (time.time() - time.monotonic()) * 1000
+        self._clock_offset_ms = (clock.wall() - self._clock.monotonic()) * 1000
         self._reachable = True
 
     async def __aenter__(self) -> "Store":
@@ -85,7 +85,7 @@ class Store:
 
     def now(self) -> int:
         """The store's clock, as last heard and run on since."""
-        return int(time.monotonic() * 1000 + self._clock_offset_ms)
+        return int(self._clock.monotonic() * 1000 + self._clock_offset_ms)
 
     async def check(self) -> None:
         """Raises unless the store answers at once, and has a format that this version knows."""
@@ -207,14 +207,16 @@ class Store:
     def _lane(self, key: str, purpose: str, even_if_full: bool) -> Lane:
         name = (self.backend.lane(key), purpose, even_if_full)
         if name not in self._lanes:
-            self._lanes[name] = Lane(self._tasks, partial(self._send, even_if_full=even_if_full, logged=True))
+            self._lanes[name] = Lane(
+                self._tasks, self._clock, partial(self._send, even_if_full=even_if_full, logged=True)
+            )
         return self._lanes[name]
 
     async def _send(self, ops: list[Op], *, even_if_full: bool, logged: bool = False) -> list[Any]:
         if ops[0][0] == "append":
             # Each try has its own ids, or two different journals could end in the same one.
             ops = [(*op, f"{self.process}{next(self._entry_numbers):x}") for op in ops]
-        sent = time.monotonic()
+        sent = self._clock.monotonic()
         try:
             now, results = await self.backend.run(ops, even_if_full=even_if_full)
         except (StoreUnavailable, StoreFull) as error:
@@ -226,5 +228,7 @@ class Store:
             log.warning("The store takes writes again.")
             self._reachable = True
         # The store read its clock somewhere between the question and the answer.
-        self._clock_offset_ms = min(max(self._clock_offset_ms, now - time.monotonic() * 1000), now + 1 - sent * 1000)
+        self._clock_offset_ms = min(
+            max(self._clock_offset_ms, now - self._clock.monotonic() * 1000), now + 1 - sent * 1000
+        )
         return results
