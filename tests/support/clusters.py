@@ -74,8 +74,9 @@ class Cluster:
 
     def home_of(self, slot, asking=None):
         ranges = (asking or self.nodes[0]).call("CLUSTER", "SLOTS")
-        [port] = [primary[1] for first, last, primary, *_ in ranges if first <= slot <= last]
-        return next(node for node in self.nodes if node.port == port)
+        # While a slot moves, a node can list it under no primary.
+        port = next((primary[1] for first, last, primary, *_ in ranges if first <= slot <= last), None)
+        return next((node for node in self.nodes if node.port == port), None)
 
     def add_replica_of(self, primary):
         replica, name = self._add_node().start(), primary.call("CLUSTER", "MYID")
