@@ -1,0 +1,161 @@
+"""The checks that must hold once all is quiet. They read the store directly, as a request might finish its work."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import orjson
+
+from kibitz_protocol import Close, RoomView
+from kibitz_server.rooms.recording import FinishedRound, Recorder
+from kibitz_server.rooms.room import Room
+from kibitz_server.stores.backend import Entry
+from simulator.database import Database
+from simulator.game import Changing
+from simulator.ledger import Ledger, marks_on
+from simulator.party import Gathering
+from simulator.people import Player
+from simulator.server import GAMES, Site
+
+Failures = Iterator[str]
+
+
+class History(NamedTuple):
+    """What a room's whole journal says, played once from its first entry with no fault."""
+
+    room: Room
+    finished: list[FinishedRound]
+    marks: dict[int, list[int]]
+    """By round."""
+
+    @classmethod
+    def of(cls, journal: list[Entry]) -> "History":
+        room = Room.create(journal[0], GAMES[True])
+        recorder = Recorder(room, already_archived=False)
+        for entry in journal[1:]:
+            room.apply(entry, recorder.on_change)
+        recordings = {finished.number: finished.recording for finished in recorder.finished}
+        if recorder.in_play:
+            recordings[room.round.state.number] = recorder.in_play
+        marks = {number: marks_in(b"".join(each.pieces(masked=False))) for number, each in recordings.items()}
+        return cls(room, recorder.finished, marks)
+
+
+def marks_in(replay: bytes) -> list[int]:
+    """In the order in which they first show. A race board that is removed later still counts."""
+    found, view = orjson.loads(replay), RoomView()
+    places: dict[tuple[str, int], int] = {}
+    for step in [found["start"], *found["steps"]]:
+        view.apply(step)
+        for name, board in view.boards.items():
+            places.update({(name, col): mark for col, mark in enumerate(marks_on(board))})
+    return list(places.values())
+
+
+class Audit:
+    def __init__(self, database: Database, ledger: Ledger, site: Site, gatherings: list[Gathering]) -> None:
+        self._database, self._ledger, self._site, self._gatherings = database, ledger, site, gatherings
+        # Not the journal's word: it can lose the entry that deleted a room, while the erasing goes on.
+        self._deleted = {gathering.made["room"] for gathering in gatherings if gathering.deleting}
+        self.histories = {room: History.of(journal) for room, journal in database.journals.items() if journal}
+
+    def failures(self) -> Failures:
+        yield from self._moves()
+        yield from self._rounds()
+        for gathering in self._gatherings:
+            yield from self._people(gathering)
+
+    def _moves(self) -> Failures:
+        played: dict[int, str] = {}
+        for room, history in self.histories.items():
+            for mark in (mark for marks in history.marks.values() for mark in marks):
+                if mark in played:
+                    yield f"Mark {mark} counted twice in {room}."
+                played[mark] = room
+        for mark, room in self._ledger.acknowledged.items():
+            if mark not in played and mark not in self._database.lost_marks and self._has_its_rules(room):
+                yield f"Mark {mark} was acknowledged, and is not in {room}."
+        for mark, room in self._ledger.refused.items():
+            if mark in played and room not in self._database.rooms_that_lost and self._has_its_rules(room):
+                yield f"Mark {mark} was refused, and is in {room}."
+
+    def _rounds(self) -> Failures:
+        for room, history in self.histories.items():
+            for finished in history.finished if self._has_its_rules(room) else ():
+                yield from self._reported(room, finished)
+                if room not in self._deleted:
+                    yield from self._archived(room, finished, history.marks[finished.number])
+                    yield from self._ranked(history.room, finished)
+
+    def _people(self, gathering: Gathering) -> Failures:
+        room = gathering.made["room"]
+        connected = [person for person in gathering.everyone if person.socket]
+        for person in gathering.everyone:
+            if not person.socket and not self._was_rightly_stopped(gathering, person.seat, person.told_to_stop):
+                yield f"{person.name} is not connected, and was last told {person.told_to_stop}."
+            if isinstance(person, Player) and person.socket and person.unanswered:
+                yield f"{person.name} still waits for answers to {list(person.unanswered)}."
+        connected += [player for player in gathering.replaced if player.socket]
+        viewers = sum(person.seat is None for person in connected)
+        online = sorted((person.seat for person in connected if person.seat), key=int)
+        for person in connected:
+            if person.presence != {"type": "presence", "viewers": viewers, "online": online}:
+                yield f"{person.name} holds {person.presence}, with {viewers} watching and {online} online."
+        history = self.histories.get(room)
+        if history and history.room.profile.public and room not in self._deleted:
+            listed = self._row("lobby", room) or {}
+            right = history.room.round.state.number, viewers, len(online)
+            if (listed.get("round"), listed.get("viewers"), listed.get("online")) != right:
+                yield f"The lobby has {listed} for {room}, where the round, viewers and online are {right}."
+
+    def leftovers(self) -> Failures:
+        """For when every room has expired."""
+        for table in ("rooms", "entries", "checkpoints", "replays"):
+            for (room,) in self._database.sql.execute(f"SELECT room FROM {table}"):
+                yield f"{room} is still in the store's {table}."
+        for table, key in self._database.sql.execute("SELECT name, key FROM rows"):
+            if not table.startswith(("meta", "dailies", "categories:")):
+                yield f"The row {key} of {table} outlived its room."
+
+    def _has_its_rules(self, room: str) -> bool:
+        """Once a game's `version` has risen, its earlier rounds are not promised to keep their boards."""
+        return room in self.histories and self.histories[room].room.profile.game != Changing.name
+
+    def _was_rightly_stopped(self, gathering: Gathering, seat: str | None, code: int | None) -> bool:
+        if code is not None and gathering.made["room"] in self._database.rooms_that_lost:
+            return True
+        reasons: dict[int | None, bool] = {
+            Close.NO_ROOM: gathering.deleting,
+            Close.FORBIDDEN: seat in gathering.removed_seats,
+            Close.SEAT_TAKEN: any(player.seat == seat for player in gathering.replaced),
+        }
+        return reasons.get(code, False)
+
+    def _reported(self, room: str, finished: FinishedRound) -> Failures:
+        heard = self._site.heard.get(f"{room}:{finished.number}", [])
+        places = [(placing.seat, placing.place) for placing in finished.placings]
+        wrong = [result for result in heard if [(seat.seat, seat.place) for seat in result.seats] != places]
+        if not heard:
+            yield f"The site never heard of round {finished.number} of {room}."
+        elif wrong and room not in self._database.rooms_that_lost:
+            yield f"The site heard {wrong[0]}, where the places are {places}."
+
+    def _archived(self, room: str, finished: FinishedRound, marks: list[int]) -> Failures:
+        query = "SELECT replay FROM replays WHERE room = ? AND round = ?"
+        stored = self._database.sql.execute(query, (room, finished.number)).fetchone()
+        if (shown := stored and marks_in(orjson.dumps(orjson.loads(stored[0])["open"]))) != marks:
+            yield f"Round {finished.number} of {room} has the marks {marks}, and its replay has {shown}."
+        rows = self._row(f"results:{room}", str(finished.number))
+        right = [(placing.seat, placing.place, placing.elapsed_ms) for placing in finished.placings]
+        if rows is None or [(row["seat"], row["place"], row["elapsed_ms"]) for row in rows] != right:
+            yield f"Round {finished.number} of {room} has the results {rows}, and not {right}."
+
+    def _ranked(self, room: Room, finished: FinishedRound) -> Failures:
+        won = room.profile.mode == "solo" and finished.placings[0].status == "won"
+        table = f"leaders:{room.profile.game}:{'daily' if finished.plan.daily else 'all'}:all"
+        row = self._row(table, f"{room.profile.id}:{finished.number}")
+        if (row and row["elapsed_ms"]) != (finished.placings[0].elapsed_ms if won else None):
+            yield f"Round {finished.number} of {room.profile.id} has the leaderboard row {row}."
+
+    def _row(self, table: str, key: str) -> Any:
+        found = self._database.sql.execute("SELECT value FROM rows WHERE name = ? AND key = ?", (table, key)).fetchone()
+        return found and orjson.loads(found[0])

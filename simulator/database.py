@@ -1,0 +1,112 @@
+"""The one store that all servers share: the SQLite store's own ops in memory, with the hints and presence of Redis."""
+
+import re
+import sqlite3
+from collections import defaultdict
+from typing import Any, NamedTuple, Protocol
+
+from kibitz_server.stores.backend import Entry, Op
+from kibitz_server.stores.errors import StoreFull
+from kibitz_server.stores.sqlite_ops import SCHEMA, Ops
+from simulator.world import EPOCH_SECONDS, World
+
+Presence = dict[str, dict[str, tuple[int, str]]]
+"""By room and process: when its share expires, and the share."""
+_MARK = re.compile(r'"mark":(\d+)')
+
+
+class Subscriber(Protocol):
+    def hint(self, room: str, entry: Entry | None) -> None: ...
+
+    def resubscribe(self) -> None: ...
+
+
+class Backup(NamedTuple):
+    data: bytes
+    lengths: dict[str, int]
+    timeline: int
+
+
+class _SharedOps(Ops):
+    """A file serves one process, so its `visit` stores nothing."""
+
+    def __init__(self, database: sqlite3.Connection, now: int, presence: Presence) -> None:
+        super().__init__(database, now)
+        self._presence = presence
+
+    def visit(self, room: str, *arguments: Any) -> Any:
+        process, share, lasts_ms, _ = arguments
+        shares = self._presence[room]
+        shares[process] = self._now + lasts_ms if share else 0, share
+        others = [share for other, (until, share) in shares.items() if other != process and until > self._now]
+        return *self._head[:2], others
+
+
+class Database:
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self.sql = sqlite3.connect(":memory:", isolation_level=None)
+        self.sql.executescript(SCHEMA)
+        self._presence: Presence = defaultdict(dict)
+        self.subscribers: dict[Subscriber, None] = {}
+        self.full_until = 0.0
+        self.clock_ahead_seconds = 0.0
+
+        self.journals: dict[str, list[Entry]] = defaultdict(list)
+        """Each room's entries from its first, though the store itself trims and erases them."""
+        self.timeline = 0
+        """How often the tail has been lost."""
+        self.timelines_of: dict[int, int] = defaultdict(int)
+        """By mark: a bit for each timeline in which the store has, or had, a move with that mark."""
+        self.lost_marks: set[int] = set()
+        self.rooms_that_lost: set[str] = set()
+
+    def now(self) -> int:
+        return int((EPOCH_SECONDS + self._world.now + self.clock_ahead_seconds) * 1000)
+
+    def run(self, ops: list[Op], *, even_if_full: bool) -> tuple[int, list[Any]]:
+        if self._world.now < self.full_until and not even_if_full:
+            raise StoreFull("The store is full.")
+        now = self.now()
+        transaction = _SharedOps(self.sql, now, self._presence)
+        results = [transaction.run(*op) for op in ops]
+        for op, result in zip(ops, results, strict=True):
+            if op[0] == "append" and not isinstance(result, str):
+                self._record(op[1], Entry._make((*result, op[2])))
+            elif op[0] == "visit" and op[-1]:
+                self._publish(op[1], None)
+        return now, results
+
+    def back_up(self) -> Backup:
+        lengths = {room: len(journal) for room, journal in self.journals.items()}
+        return Backup(self.sql.serialize(), lengths, self.timeline)
+
+    def restore(self, backup: Backup) -> None:
+        """Loses every write since the backup, as a crash or a failover of Redis can."""
+        self.sql.deserialize(backup.data)
+        self.timeline += 1
+        for room, journal in self.journals.items():
+            kept = backup.lengths.get(room, 0)
+            for mark in _marks_in(journal[kept:]) - _marks_in(journal[:kept]):
+                self.timelines_of[mark] &= (1 << self.timeline) - 1
+            if len(journal) > kept:
+                self.lost_marks |= _marks_in(journal[kept:])
+                self.rooms_that_lost.add(room)
+                del journal[kept:]
+        for subscriber in self.subscribers:
+            subscriber.resubscribe()
+
+    def _record(self, room: str, entry: Entry) -> None:
+        self._world.note(f"store: {room} has {entry.seq} {entry.command}")
+        self.journals[room].append(entry)
+        for mark in _marks_in([entry]):
+            self.timelines_of[mark] |= -1 << self.timeline
+        self._publish(room, entry)
+
+    def _publish(self, room: str, entry: Entry | None) -> None:
+        for subscriber in self.subscribers:
+            subscriber.hint(room, entry)
+
+
+def _marks_in(entries: list[Entry]) -> set[int]:
+    return {int(mark) for entry in entries for mark in _MARK.findall(entry.command)}

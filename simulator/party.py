@@ -1,0 +1,145 @@
+"""A group of people who make a room, play and watch round after round, and sometimes delete it and make another."""
+
+from dataclasses import dataclass, field
+
+from kibitz_protocol import RoomView
+from kibitz_protocol.views import Json
+from simulator.fleet import Fleet
+from simulator.ledger import Ledger
+from simulator.people import Player, Spectator
+from simulator.world import World
+
+MOST_UNANSWERED = 4
+
+
+@dataclass
+class Gathering:
+    """One room, and everyone who has been in it."""
+
+    made: Json
+    players: list[Player] = field(default_factory=list)
+    spectators: list[Spectator] = field(default_factory=list)
+    removed_seats: set[str] = field(default_factory=set)
+    replaced: list[Player] = field(default_factory=list)
+    """Those whose seat was opened in another tab."""
+    deleting: bool = False
+
+    @property
+    def everyone(self) -> list[Spectator]:
+        return [*self.players, *self.spectators]
+
+
+class Party:
+    def __init__(self, world: World, fleet: Fleet, ledger: Ledger, name: str) -> None:
+        self._world, self._fleet, self._ledger, self._name = world, fleet, ledger, name
+        self._people = 0
+        self.gatherings: list[Gathering] = []
+        self._playing = world.spawn(self._play())
+
+    def stop_playing(self) -> None:
+        """They stay connected."""
+        self._playing.cancel()
+        del self._playing  # Its frames would keep a dead server's rooms in memory.
+
+    def open_in_another_tab(self, gathering: Gathering, player: Player) -> None:
+        gathering.players.remove(player)
+        gathering.replaced.append(player)
+        self._seat(gathering, player.seat, player.token)
+
+    async def _play(self) -> None:
+        while True:
+            if gathering := await self._make_room():
+                self.gatherings.append(gathering)
+                while not gathering.deleting and not self._host_of(gathering).told_to_stop:
+                    await self._world.sleep(0, 0.2)
+                    await self._act(gathering)
+            await self._world.sleep(0.05, 0.5)
+
+    async def _make_room(self) -> Gathering | None:
+        random, chance = self._world.random, self._world.chance
+        mode = random.choice(("solo", "coop", "versus", "race"))
+        asked: Json = {"game": "changing" if chance(0.15) else "marks", "mode": mode, "public": chance(0.5)}
+        asked |= {"daily": True} if mode == "solo" and chance(0.3) else {"options": {"marks": random.randint(3, 14)}}
+        reply = await self._fleet.request(self._name, "POST", "/api/rooms", asked)
+        if reply.status != 201:
+            return None
+        gathering = Gathering(reply.json)
+        self._seat(gathering, gathering.made["seat"], gathering.made["token"])
+        for _ in range(random.randint(0, 3)):
+            self._watch(gathering)
+        for _ in range(0 if mode == "solo" else random.randint(0, 2)):
+            self._world.spawn(self._join(gathering))
+        return gathering
+
+    async def _act(self, gathering: Gathering) -> None:
+        roll = self._world.random.random()
+        if roll < 0.92:
+            self._move(gathering, self._world.random.choice(gathering.players))
+        elif roll < 0.93 and len(gathering.players) < 4:
+            self._world.spawn(self._join(gathering))
+        elif roll < 0.95:
+            if gathering.spectators:
+                gathering.spectators.pop(0).leave()
+            self._watch(gathering)
+        elif roll < 0.99:
+            self._world.spawn(self._read(gathering))
+        else:
+            gathering.deleting = True
+            path = f"/api/rooms/{gathering.made['room']}"
+            await self._fleet.request(self._name, "DELETE", path, token=gathering.made["token"])
+
+    def _move(self, gathering: Gathering, player: Player) -> None:
+        random, chance, host = self._world.random, self._world.chance, self._host_of(gathering)
+        if not player.view.room or len(player.unanswered) >= MOST_UNANSWERED:
+            return
+        phase = player.view.room["phase"]
+        if phase in ("waiting", "finished") and host.view.room and not host.unanswered and chance(0.8):
+            start = {"kind": "room.start", "countdown_ms": random.choice((0, 300))}
+            limit = {"time_limit_ms": random.randint(1_000, 4_000)} if chance(0.5) else {}
+            host.move(start | limit if phase == "waiting" else {"kind": "room.restart"})
+        elif player is host and chance(0.1):
+            host.move(self._host_action(gathering))
+        else:
+            for _ in range(random.choice((1, 1, 3))):
+                player.mark(slow=chance(0.1), illegal=chance(0.05), fuse_ms=random.choice((0, 0, 0, 0, 1, 400)))
+
+    def _host_action(self, gathering: Gathering) -> Json:
+        seat = self._world.random.choice(gathering.players).seat
+        kind = self._world.random.choice(("end", "restart", "rename", "remove"))
+        if kind == "remove":
+            gathering.removed_seats.add(seat)
+        details = {"rename": {"seat": seat, "name": f"Name {self._people}"}, "remove": {"seat": seat}}
+        return {"kind": f"room.{kind}", **details.get(kind, {})}
+
+    async def _join(self, gathering: Gathering) -> None:
+        path = f"/api/rooms/{gathering.made['room']}/seats"
+        reply = await self._fleet.request(self._name, "POST", path, {"invite": gathering.made["invite"]})
+        if reply.status == 201:
+            self._seat(gathering, reply.json["seat"], reply.json["token"])
+
+    async def _read(self, gathering: Gathering) -> None:
+        """What the room's id shows over HTTP is held to the same checks as a spectator's socket."""
+        path = f"/api/rooms/{gathering.made['room']}{self._world.random.choice(('', '/replay'))}"
+        reply, view = await self._fleet.request(self._name, "GET", path), RoomView()
+        if reply.status == 200:
+            found = reply.json
+            for message in [found["start"], *found["steps"]] if "steps" in found else [found]:
+                view.apply(message)
+                # A race's replay shows everything once the round is over.
+                if "steps" not in found or view.room["mode"] != "race":
+                    self._ledger.check_view(f"A reader of {path}", None, view)
+
+    def _host_of(self, gathering: Gathering) -> Player:
+        return next(player for player in gathering.players if player.seat == gathering.made["seat"])
+
+    def _seat(self, gathering: Gathering, seat: str, token: str) -> None:
+        name, room = self._new_name(f"seat {seat}"), gathering.made["room"]
+        gathering.players.append(Player(self._world, self._fleet, self._ledger, name, room, seat, token))
+
+    def _watch(self, gathering: Gathering) -> None:
+        name, room = self._new_name("spectator"), gathering.made["room"]
+        gathering.spectators.append(Spectator(self._world, self._fleet, self._ledger, name, room))
+
+    def _new_name(self, role: str) -> str:
+        self._people += 1
+        return f"{self._name}.{self._people} ({role})"

@@ -1,0 +1,148 @@
+"""One run: people play through a storm of faults, all goes quiet, and everything is checked."""
+
+import asyncio
+import gc
+import logging
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import NamedTuple
+from unittest.mock import patch
+
+from kibitz_server.rooms.room import Room
+from simulator.audit import Audit, Failures
+from simulator.database import Database
+from simulator.faults import Faults
+from simulator.fleet import Fleet
+from simulator.ledger import Ledger
+from simulator.party import Party
+from simulator.people import Spectator
+from simulator.server import Site, SiteIsDown
+from simulator.world import World, describe
+
+STORM_SECONDS = 30
+CALM_SECONDS = 45
+"""Outlasts the longest pause, then a dead sweeper's claim on a room, then a retry of `on_result`."""
+RETENTION_SECONDS = 31 * 86_400
+THRESHOLDS = {
+    "kibitz_server.live.audience.SMALL_CROWD": (1, 32),
+    "kibitz_server.live.journal.CHECKPOINT_EVERY": (5, 256),
+}
+"""Each run picks one value of each. The low one lets a few people reach code that otherwise takes a crowd or hours."""
+
+
+class Report(NamedTuple):
+    seed: int
+    failure: str | None
+    faults: Counter[str]
+    moves: int
+    rounds: int
+    digest: str
+    events: list[tuple[float, str]]
+
+
+def run(seed: int, events_wanted: int) -> Report:
+    world = World(seed)
+    story = _Story(world)
+    with ExitStack() as stack:
+        stack.enter_context(_errors_failing(world))
+        for name, values in THRESHOLDS.items():
+            stack.enter_context(patch(name, world.random.choice(values)))
+        telling = world.spawn(story.tell())
+        world.scheduler.run_until(lambda: world.failure or telling not in world.loop.tasks)
+        events = list(world.events)[-events_wanted:] if events_wanted else []
+        report = Report(seed, world.failure, world.faults, story.moves, story.rounds, world.digest.hexdigest(), events)
+        story.clear_away()
+    return report
+
+
+class _Story:
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._database, self._site = Database(world), Site(world)
+        self._ledger = Ledger(world, self._database)
+        self._fleet = Fleet(world, self._database, self._site, world.random.randint(1, 3))
+        names = "ABC"[: world.random.randint(1, 3)]
+        self._parties = [Party(world, self._fleet, self._ledger, name) for name in names]
+        self.moves = self.rounds = 0
+
+    async def tell(self) -> None:
+        await Faults(self._world, self._database, self._fleet, self._site, self._parties).inject(STORM_SECONDS)
+        for party in self._parties:
+            party.stop_playing()
+        for server in self._fleet.servers:
+            if self._fleet.upgraded and not server.upgraded:
+                server.stop()
+        await asyncio.sleep(CALM_SECONDS)
+
+        self._world.note("All is quiet.")
+        gatherings = [gathering for party in self._parties for gathering in party.gatherings]
+        audit = Audit(self._database, self._ledger, self._site, gatherings)
+        self.moves = len(self._ledger.acknowledged)
+        self.rounds = sum(len(history.finished) for history in audit.histories.values())
+        self._check(audit.failures())
+        everyone = [person for gathering in gatherings for person in (*gathering.everyone, *gathering.replaced)]
+        await self._compare_with_a_fresh_server([person for person in everyone if person.socket])
+
+        self._world.note("Everyone leaves, and every room expires.")
+        for person in everyone:
+            person.leave()
+        await asyncio.sleep(5)
+        self._database.clock_ahead_seconds = RETENTION_SECONDS
+        await asyncio.sleep(15)
+        self._check(audit.leftovers())
+        audit.histories.clear()
+        tasks = {task for server in self._fleet.servers for task in server.loop.tasks}
+        await asyncio.sleep(0.5)
+        self._check(self._left_in_memory(tasks))
+
+    def clear_away(self) -> None:
+        self._world.loop.kill()
+        loops = [self._world.loop, *(server.loop for server in self._fleet.servers)]
+        for server in list(self._fleet.servers):
+            server.kill()
+        self._world.scheduler.run_until(lambda: not any(loop.tasks for loop in loops))
+        self._database.sql.close()
+
+    async def _compare_with_a_fresh_server(self, people: list[Spectator]) -> None:
+        fresh = self._fleet.start_one()
+        await asyncio.sleep(0.1)
+        before = [(person.view.room, person.view.boards) for person in people]
+        for person in people:
+            assert person.socket
+            person.next_server = fresh
+            person.socket.drop()
+        await asyncio.sleep(3)
+        for person, seen in zip(people, before, strict=True):
+            if not person.socket or seen != (person.view.room, person.view.boards):
+                self._world.fail(f"{person.name} saw {seen}, and a fresh server shows {person.view}.")
+
+    def _left_in_memory(self, earlier: set[asyncio.Task[object]]) -> Failures:
+        for server in self._fleet.servers:
+            if busy := [task.get_coro() for task in server.loop.tasks if task in earlier - server.lifelong_tasks]:
+                yield f"{server.name} still runs {busy}."
+        gc.collect()
+        if rooms := [thing.profile.id for thing in gc.get_objects() if isinstance(thing, Room)]:
+            yield f"Rooms are still in memory: {rooms}."
+
+    def _check(self, failures: Failures) -> None:
+        for failure in failures:
+            self._world.fail(failure)
+
+
+@contextmanager
+def _errors_failing(world: World) -> Iterator[None]:
+    """A server logs an error only for what it did not expect."""
+
+    def on_record(record: logging.LogRecord) -> bool:
+        error = record.exc_info[1] if record.exc_info else None
+        alive = getattr(asyncio.get_running_loop(), "alive", True)
+        if record.levelno >= logging.ERROR and alive and not isinstance(error, SiteIsDown):
+            world.fail(f"A server logged: {record.getMessage()}\n{describe(error) if error else ''}")
+        return False
+
+    logging.getLogger("kibitz").addFilter(on_record)
+    try:
+        yield
+    finally:
+        logging.getLogger("kibitz").removeFilter(on_record)

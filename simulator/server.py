@@ -1,0 +1,99 @@
+"""One simulated server process. It runs the real app, which clients reach through ASGI."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from random import Random
+from typing import Any
+
+from starlette.types import ASGIApp
+
+from kibitz_server import RoundResult, Settings
+from kibitz_server.app import running
+from kibitz_server.context import Context
+from kibitz_server.games import catalogue
+from kibitz_server.runtime.clock import Clock
+from kibitz_server.runtime.ids import Ids
+from kibitz_server.stores.store import Store
+from simulator.database import Database
+from simulator.game import Changed, Changing, Marks
+from simulator.loops import Loop
+from simulator.store_link import StoreLink
+from simulator.world import EPOCH_SECONDS, World, describe
+
+# Short times and a small buffer, so that a run of half a minute meets each of them often.
+SETTINGS = Settings(idle_seconds=2, heartbeat_seconds=2, stall_seconds=3, max_unsent_bytes=500)
+GAMES = {False: catalogue([Marks, Changing]), True: catalogue([Marks, Changed])}
+
+
+class Site:
+    """The site that mounts the servers, as far as its `on_result` goes."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self.heard: dict[str, list[RoundResult]] = {}
+        self.fails_next = False
+
+    async def on_result(self, result: RoundResult) -> None:
+        await self._world.sleep(0, 0.2)
+        if self.fails_next:
+            self.fails_next = False
+            self._world.count_fault("on_result raises", result.key)
+            raise SiteIsDown
+        self._world.note(f"site: hears of {result.key}")
+        self.heard.setdefault(result.key, []).append(result)
+
+
+class SiteIsDown(Exception):
+    """The one error that a server may log."""
+
+
+class Server:
+    def __init__(self, world: World, database: Database, site: Site, name: str, *, upgraded: bool) -> None:
+        self._world, self.name, self.upgraded = world, name, upgraded
+        self.loop = Loop(world.scheduler)
+        self.store_link = StoreLink(world, database, self.loop, name, world.random.choice((0.0002, 0.002, 0.01)))
+        self.apps: dict[str, ASGIApp] = {}
+        """By the type of connection. It is empty unless the server is up."""
+        self.on_death: dict[Callable[[], None], None] = {}
+        self.lifelong_tasks: set[asyncio.Task[object]] = set()
+        # Work takes no virtual time by itself. This stands in for it, so that long work has to take turns.
+        self._seconds_per_reading = world.random.choice((1e-6, 3e-5, 3e-4))
+        self._stopping = asyncio.Event()
+        self.spawn(self._serve(site, Ids(Random(world.random.random())))).add_done_callback(lambda _: self.kill())
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        task = self.loop.create_task(work)
+        task.add_done_callback(self._check_ending)
+        return task
+
+    def stop(self) -> None:
+        """As by SIGTERM."""
+        self._stopping.set()
+
+    def kill(self) -> None:
+        """As by `kill -9`."""
+        if self.loop.alive:
+            self._world.note(f"{self.name}: is gone")
+            self.apps, self.lifelong_tasks = {}, set()
+            self.loop.kill()
+            for tell in list(self.on_death):
+                tell()
+
+    async def _serve(self, site: Site, ids: Ids) -> None:
+        clock = Clock(self._read_clock, self._read_clock, lambda: EPOCH_SECONDS + self._world.now)
+        async with Store(self.store_link, clock, ids) as store:
+            context = Context(SETTINGS, GAMES[self.upgraded], store, clock, ids, None, site.on_result)
+            async with running(context) as self.apps:
+                self.lifelong_tasks = set(self.loop.tasks)
+                try:
+                    await self._stopping.wait()
+                finally:
+                    self.apps = {}
+
+    def _check_ending(self, task: asyncio.Task[None]) -> None:
+        if not task.cancelled() and (error := task.exception()) and self.loop.alive:
+            self._world.fail(f"{self.name} let an error out of the app: {describe(error)}")
+
+    def _read_clock(self) -> float:
+        self._world.scheduler.now += self._seconds_per_reading
+        return self._world.now

@@ -1,0 +1,118 @@
+"""One server's connection to the database: a store backend that takes time, and that faults can break."""
+
+import asyncio
+from collections.abc import Hashable
+from typing import Any, Literal
+
+from kibitz_server.stores.backend import Entry, Listener, Names, Op
+from kibitz_server.stores.errors import StoreError, StoreUnavailable
+from simulator.database import Database
+from simulator.loops import Loop
+from simulator.world import World
+
+HintFault = Literal["hint lost", "hint late"]
+
+
+class StoreLink:
+    description = "the simulated store"
+
+    def __init__(self, world: World, database: Database, loop: Loop, name: str, latency: float) -> None:
+        self._world, self._database, self._loop, self._name, self._latency = world, database, loop, name, latency
+        self._listeners: dict[str, Listener] = {}
+        self._subscribed: set[str] = set()
+        self.cut_until = 0.0
+        self.loses_next_append = False
+        """The store will run the batch, and its answer will be lost. So the server sends it again."""
+        self.loses_next_answer = False
+        self.next_hint: HintFault | None = None
+
+    async def start(self) -> None:
+        self._database.subscribers[self] = None
+
+    async def close(self) -> None:
+        del self._database.subscribers[self]
+        self._listeners.clear()
+
+    async def warnings(self) -> list[str]:
+        return []
+
+    def lane(self, key: str) -> Hashable:
+        return None
+
+    async def run(self, ops: list[Op], *, even_if_full: bool) -> tuple[int, list[Any]]:
+        answer: asyncio.Future[tuple[int, list[Any]]] = self._loop.create_future()
+        if self._loop.alive:
+            # On the world's loop, because what a server has sent arrives even if it dies.
+            self._world.loop.call_later(self._world.latency(self._latency), self._arrive, ops, even_if_full, answer)
+        return await answer
+
+    async def claim_due(self, limit: int) -> list[str]:
+        _, [rooms] = await self.run([("claim_due", "", limit)], even_if_full=True)
+        return list(rooms)
+
+    async def names(self) -> Names:
+        _, [names] = await self.run([("names", "")], even_if_full=True)
+        return Names(*names)
+
+    def listen(self, room: str, listener: Listener) -> None:
+        self._listeners[room] = listener
+        self._loop.call_later(self._world.latency(self._latency), self._subscribe, room)
+
+    def stop_listening(self, room: str) -> None:
+        self._listeners.pop(room, None)
+        self._subscribed.discard(room)
+
+    def resubscribe(self) -> None:
+        """No hint arrives until the connection is back."""
+        self._subscribed.clear()
+        back_at = max(self._world.now, self.cut_until) + self._world.random.uniform(0.01, 1.5)
+        for room in self._listeners:
+            self._loop.call_at(back_at, self._subscribe, room)
+
+    def hint(self, room: str, entry: Entry | None) -> None:
+        if room not in self._subscribed:
+            return
+        fault, self.next_hint = self.next_hint, None
+        if fault:
+            self._world.count_fault(fault, self._name)
+        if fault != "hint lost":
+            delay = self._world.random.uniform(0.05, 3) if fault else self._world.latency(self._latency)
+            self._loop.call_later(delay, self._hear, room, entry)
+
+    def _subscribe(self, room: str) -> None:
+        if listener := self._listeners.get(room):
+            self._subscribed.add(room)
+            listener.on_listening()
+
+    def _hear(self, room: str, entry: Entry | None) -> None:
+        if listener := self._listeners.get(room):
+            listener.on_presence() if entry is None else listener.on_entry(entry)
+
+    def _arrive(self, ops: list[Op], even_if_full: bool, answer: asyncio.Future[Any]) -> None:
+        outcome: Any = StoreUnavailable("No answer came.")
+        if self._world.now >= self.cut_until:
+            self._world.note(f"{self._name}: {', '.join(f'{op[0]} {op[1]}' for op in ops)}")
+            try:
+                reply = self._database.run(ops, even_if_full=even_if_full)
+                outcome = outcome if self._loses_answer(ops) else reply
+            except StoreError as error:
+                outcome = error.with_traceback(None)
+        self._loop.call_later(self._world.latency(self._latency), _answer, answer, outcome)
+
+    def _loses_answer(self, ops: list[Op]) -> bool:
+        if self.loses_next_append and ops[0][0] == "append":
+            self.loses_next_append = False
+            self._world.count_fault("batch stored twice", self._name)
+            return True
+        if self.loses_next_answer:
+            self.loses_next_answer = False
+            self._world.count_fault("answer lost", self._name)
+            # For so long, at times, that the server gives up and never learns what became of the batch.
+            self.cut_until = self._world.now + self._world.random.choice((0, 0.3, 2))
+            return True
+        return False
+
+
+def _answer(answer: asyncio.Future[Any], outcome: Any) -> None:
+    if not answer.done():
+        answer.set_exception(outcome) if isinstance(outcome, StoreError) else answer.set_result(outcome)
