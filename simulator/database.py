@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol
 
 from kibitz_server.stores.backend import Entry, Op
 from kibitz_server.stores.errors import StoreFull
-from kibitz_server.stores.sqlite_ops import SCHEMA, Ops
+from kibitz_server.stores.sqlite.ops import SCHEMA, Ops
 from simulator.world import EPOCH_SECONDS, World
 
 Presence = dict[str, dict[str, tuple[int, str]]]

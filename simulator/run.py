@@ -25,8 +25,8 @@ CALM_SECONDS = 45
 """Outlasts the longest pause, then a dead sweeper's claim on a room, then a retry of `on_result`."""
 RETENTION_SECONDS = 31 * 86_400
 THRESHOLDS = {
-    "kibitz_server.live.audience.SMALL_CROWD": (1, 32),
-    "kibitz_server.live.journal.CHECKPOINT_EVERY": (5, 256),
+    "kibitz_server.audience.feed.SMALL_CROWD": (1, 32),
+    "kibitz_server.replicas.journal.CHECKPOINT_EVERY": (5, 256),
 }
 """Each run picks one value of each. The low one lets a few people reach code that otherwise takes a crowd or hours."""
 

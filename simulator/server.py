@@ -10,7 +10,7 @@ from starlette.types import ASGIApp
 from kibitz_server import RoundResult, Settings
 from kibitz_server.app import running
 from kibitz_server.context import Context
-from kibitz_server.games import catalogue
+from kibitz_server.games.catalogue import catalogue
 from kibitz_server.runtime.clock import Clock
 from kibitz_server.runtime.ids import Ids
 from kibitz_server.stores.store import Store

@@ -56,4 +56,4 @@ async def test_an_installed_server_plays_a_game_and_serves_its_pages(launch, tmp
         await player.play(guess("crane"), guess("apple"))
         assert player.board.status == "won"
     assert "<title>" in (await request(url, "GET", "/")).text
-    assert list(packages.glob("kibitz_server/stores/*.lua")) and list(packages.glob("kibitz_engines/**/SCOWL*"))
+    assert list(packages.glob("kibitz_server/stores/redis/*.lua")) and list(packages.glob("kibitz_engines/**/SCOWL*"))

@@ -11,7 +11,7 @@ from kibitz_cli.settings_flags import variable_of
 from kibitz_engines import Refusal
 from kibitz_engines.game import AnyGame
 from kibitz_engines.wordle import WORD_LENGTH, WordleGame, bundled_words, dictionary_of, parse_word
-from kibitz_server.word_services import FREE_DICTIONARY_URL, RANDOM_WORD_URL, FreeDictionary, RandomWords
+from kibitz_server.games.word_services import FREE_DICTIONARY_URL, RANDOM_WORD_URL, FreeDictionary, RandomWords
 
 _ON, _OFF = ("1", "true", "yes", "on"), ("", "0", "false", "no", "off")
 

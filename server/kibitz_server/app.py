@@ -11,17 +11,17 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from kibitz_engines.game import AnyGame
 from kibitz_server.context import Context
-from kibitz_server.games import catalogue, installed_games
+from kibitz_server.games.catalogue import catalogue, installed_games
 from kibitz_server.hooks import Authorize, OnResult
 from kibitz_server.http import about, documents, events, rooms
 from kibitz_server.http.exchange import FAILURES, on_failure
 from kibitz_server.http.site import site
-from kibitz_server.live.chores import start_chores
-from kibitz_server.live.registry import Registry
 from kibitz_server.runtime.clock import Clock
 from kibitz_server.runtime.ids import Ids
+from kibitz_server.services.chores import start_chores
+from kibitz_server.services.registry import Registry
 from kibitz_server.settings import Settings
-from kibitz_server.sockets.greeting import Greeter
+from kibitz_server.sockets.handshake import Greeter
 from kibitz_server.stores.opening import store_at
 
 

@@ -6,18 +6,18 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from kibitz_engines import Refusal
-from kibitz_server.games import Rules
-from kibitz_server.gate import Gate
+from kibitz_server.access.gate import Gate
+from kibitz_server.access.limits import Limits
+from kibitz_server.games.catalogue import Rules
 from kibitz_server.hooks import Authorize, OnResult
-from kibitz_server.limits import Limits
-from kibitz_server.metrics import Metrics
-from kibitz_server.pacing import Pacer
 from kibitz_server.records.outbox import Outbox
 from kibitz_server.runtime.clock import Clock
 from kibitz_server.runtime.ids import Ids
+from kibitz_server.runtime.metrics import Metrics
+from kibitz_server.runtime.pacer import Pacer
+from kibitz_server.runtime.tasks import Tasks
 from kibitz_server.settings import Settings
 from kibitz_server.stores.store import Store
-from kibitz_server.tasks import Tasks
 
 log = logging.getLogger("kibitz")
 

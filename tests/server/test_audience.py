@@ -6,9 +6,9 @@ import pytest
 
 from kibitz_protocol import RoomView
 from kibitz_server import Settings, create_app
-from kibitz_server.live.audience import SMALL_CROWD
-from kibitz_server.live.frames import frame, payloads
-from kibitz_server.live.room import LiveRoom
+from kibitz_server.audience.feed import SMALL_CROWD
+from kibitz_server.audience.frames import frame, payloads
+from kibitz_server.replicas.replica import LiveRoom
 from kibitz_server.rooms.room import Room
 from kibitz_testing.table import serving
 from support.waiting import until

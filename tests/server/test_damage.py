@@ -8,7 +8,7 @@ import psutil
 
 from kibitz_engines import Action, Game, Options, View
 from kibitz_server.stores.opening import store_at
-from kibitz_server.stores.redis_script import bucket_of
+from kibitz_server.stores.redis.script import bucket_of
 from support.processes import KIBITZ, clean_environment
 from support.waiting import until
 from support.wire import (

@@ -11,10 +11,10 @@ import pytest
 from kibitz_client import Client
 from kibitz_protocol import RoomView
 from kibitz_server.records.listings import results_table
+from kibitz_server.runtime.tasks import Tasks
 from kibitz_server.stores.backend import FORMAT
 from kibitz_server.stores.opening import store_at
-from kibitz_server.stores.redis_script import channel_of
-from kibitz_server.tasks import Tasks
+from kibitz_server.stores.redis.script import channel_of
 from support.clusters import PASSWORD_IN_URL, Node
 from support.waiting import until
 from support.wire import (

@@ -5,7 +5,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from kibitz_server import Settings, create_app
-from kibitz_server.limits import address_of
+from kibitz_server.access.limits import address_of
 from kibitz_testing.table import serving
 from support.waiting import until
 from support.wire import (

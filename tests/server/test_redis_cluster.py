@@ -7,8 +7,8 @@ import pytest
 from kibitz_client import Client
 from kibitz_server.stores.errors import StoreError, StoreMisconfigured, StoreUnavailable
 from kibitz_server.stores.opening import store_at
-from kibitz_server.stores.redis_cluster import SLOTS
-from kibitz_server.stores.redis_script import bucket_of, channel_of
+from kibitz_server.stores.redis.cluster import SLOTS
+from kibitz_server.stores.redis.script import bucket_of, channel_of
 from support.clusters import PASSWORD_IN_URL, Cluster, Node, wait_until
 from support.waiting import until
 from support.wire import flag, watching

@@ -8,10 +8,12 @@ from contextlib import closing
 
 import pytest
 
-from kibitz_server.stores import redis_hints, redis_script, sqlite_ops
 from kibitz_server.stores.backend import FORMAT, Entry, Position
 from kibitz_server.stores.errors import NewerData, RoomGone, StoreFull
 from kibitz_server.stores.opening import store_at
+from kibitz_server.stores.redis import hints as redis_hints
+from kibitz_server.stores.redis import script as redis_script
+from kibitz_server.stores.sqlite import ops as sqlite_ops
 from kibitz_server.stores.store import Checkpoint, Row
 from kibitz_server.stores.whole_rooms import ENTRIES_AT_ONCE, read_room, write_room
 from support.clusters import Cluster, Node

@@ -3,7 +3,7 @@ import logging
 import pytest
 
 from kibitz_engines import Refusal
-from kibitz_server.word_services import LARGEST_ANSWER, FreeDictionary, RandomWords
+from kibitz_server.games.word_services import LARGEST_ANSWER, FreeDictionary, RandomWords
 from support.word_service import WordService
 
 KNOWN, UNKNOWN = (200, [{"word": "apple"}]), (404, {"title": "No Definitions Found"})

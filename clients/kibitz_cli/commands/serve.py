@@ -6,15 +6,15 @@ import sys
 from functools import partial
 
 from kibitz_cli.errors import CommandError
-from kibitz_cli.serving.addresses import bind, lan_url, local_url
-from kibitz_cli.serving.games import games_from
-from kibitz_cli.serving.process import Companion, run_server
-from kibitz_cli.serving.supervisor import run_workers
-from kibitz_cli.serving.worker import Orders
+from kibitz_cli.game_flags import games_from
 from kibitz_cli.settings_flags import add_flag, add_settings_flags, settings_from
 from kibitz_cli.word_flags import add_word_flags
 from kibitz_server import Settings, create_app
-from kibitz_server.games import GameError
+from kibitz_server.games.catalogue import GameError
+from kibitz_server.standalone.addresses import bind, lan_url, local_url
+from kibitz_server.standalone.process import Companion, run_server
+from kibitz_server.standalone.supervisor import run_workers
+from kibitz_server.standalone.worker import Orders
 from kibitz_server.stores.errors import StoreError, StoreMisconfigured, StoreUnavailable
 from kibitz_server.stores.opening import store_at
 

@@ -7,7 +7,7 @@ from starlette.routing import Route
 
 from kibitz_engines import Refusal
 from kibitz_server.http.exchange import HEADERS, answer, context_of
-from kibitz_server.puzzles import day_at
+from kibitz_server.services.puzzles import day_at
 
 
 async def list_games(request: Request) -> Response:

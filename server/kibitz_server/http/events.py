@@ -10,11 +10,11 @@ from starlette.routing import Route
 
 from kibitz_engines import Refusal
 from kibitz_protocol.requests import JoinCode, NewChallenge, QrCode
-from kibitz_server import puzzles
+from kibitz_server.access.limits import address_of
 from kibitz_server.http.exchange import HEADERS, answer, body_of, context_of, registry_of
 from kibitz_server.http.rooms import opened_room
-from kibitz_server.limits import address_of
 from kibitz_server.records import codes, leaderboards, results
+from kibitz_server.services import puzzles
 
 LONGEST_QR_BYTES = 300
 

@@ -11,10 +11,10 @@ from starlette.responses import Response
 
 from kibitz_engines import Refusal
 from kibitz_protocol.codes import http_status
+from kibitz_server.access.decoding import decode
+from kibitz_server.access.limits import address_of
 from kibitz_server.context import Context
-from kibitz_server.decoding import decode
-from kibitz_server.limits import address_of
-from kibitz_server.live.registry import Registry
+from kibitz_server.services.registry import Registry
 from kibitz_server.stores.errors import StoreError
 
 T = TypeVar("T")

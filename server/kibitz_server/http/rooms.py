@@ -8,19 +8,20 @@ from starlette.routing import Route
 
 from kibitz_engines import BadOptions, Mode, Refusal
 from kibitz_protocol.requests import NewRoom, NewSeat
-from kibitz_server import puzzles, tokens
+from kibitz_server.access import tokens
+from kibitz_server.access.decoding import clean_name, tidy_name
+from kibitz_server.access.limits import address_of
 from kibitz_server.context import Context
-from kibitz_server.decoding import clean_name, tidy_name
-from kibitz_server.games import Rules
+from kibitz_server.games.catalogue import Rules
 from kibitz_server.hooks import Doing, User
 from kibitz_server.http.exchange import answer, body_of, context_of, large_answer, registry_of
-from kibitz_server.limits import address_of
-from kibitz_server.live.archive import replay_of
-from kibitz_server.live.room import LiveRoom
-from kibitz_server.planning import checked_mode, make_plan
 from kibitz_server.records import codes, lobby
+from kibitz_server.replicas.archive import replay_of
+from kibitz_server.replicas.replica import LiveRoom
 from kibitz_server.rooms.commands import Create, Delete, Join, Member, Plan, Profile
 from kibitz_server.rooms.seats import HOST
+from kibitz_server.services import puzzles
+from kibitz_server.services.planning import checked_mode, make_plan
 
 
 async def opened_room(request: Request, action: Doing) -> tuple[LiveRoom, User | None]:

@@ -9,8 +9,8 @@ from kibitz_server.hooks import OnResult, RoundResult, SeatResult
 from kibitz_server.records.listings import round_key, sortable
 from kibitz_server.rooms.commands import Profile
 from kibitz_server.rooms.recording import FinishedRound
+from kibitz_server.runtime.tasks import Tasks
 from kibitz_server.stores.store import Store
-from kibitz_server.tasks import Tasks
 
 log = logging.getLogger("kibitz")
 

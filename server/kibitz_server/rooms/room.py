@@ -8,7 +8,7 @@ from msgspec import Struct
 from kibitz_engines import Refusal
 from kibitz_protocol import Close
 from kibitz_protocol.views import Json
-from kibitz_server.games import Rules
+from kibitz_server.games.catalogue import Rules
 from kibitz_server.rooms import commands, hosting
 from kibitz_server.rooms.change import Answer, Change, Emit
 from kibitz_server.rooms.commands import Create, Delete, Join, Manage, Plan, Play, Profile, Retire, Sit

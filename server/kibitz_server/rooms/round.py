@@ -8,7 +8,7 @@ from msgspec import Raw, Struct
 
 from kibitz_engines import Board, Mode, Randomness, Refusal, Step, Stopwatch
 from kibitz_protocol.views import Json
-from kibitz_server.games import Rules
+from kibitz_server.games.catalogue import Rules
 from kibitz_server.rooms.change import MAIN, PRIVATE, Change
 from kibitz_server.rooms.commands import Plan, Play
 from kibitz_server.rooms.seats import HOST

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from starlette.types import Message, Receive, Send
 
-from kibitz_server.live.frames import payloads
+from kibitz_server.audience.frames import payloads
 from kibitz_server.settings import Settings
 from kibitz_server.sockets.link import CLOSE_SECONDS, Link, Receiver
 

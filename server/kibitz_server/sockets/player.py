@@ -9,12 +9,12 @@ from kibitz_engines import Refusal
 from kibitz_protocol import Close
 from kibitz_protocol.messages import Move
 from kibitz_protocol.views import Json
-from kibitz_server.limits import CELLS_PER_MESSAGE
-from kibitz_server.live.frames import frame
-from kibitz_server.live.room import WHY_EVICTED, LiveRoom
+from kibitz_server.access.limits import CELLS_PER_MESSAGE
+from kibitz_server.audience.frames import frame
+from kibitz_server.replicas.replica import WHY_EVICTED, LiveRoom
 from kibitz_server.rooms.change import Answer
 from kibitz_server.rooms.commands import Manage, Play
-from kibitz_server.sockets import checks
+from kibitz_server.services import moves as checks
 from kibitz_server.sockets.link import Link
 from kibitz_server.sockets.session import Session
 from kibitz_server.stores.errors import StoreError, StoreFull

@@ -6,12 +6,12 @@ from msgspec import Struct
 from kibitz_engines import Refusal
 from kibitz_protocol import Close
 from kibitz_protocol.messages import ClientMessage, Move, MoveId, Ping
+from kibitz_server.access.decoding import decode
+from kibitz_server.access.limits import Bucket
+from kibitz_server.audience.frames import frame
+from kibitz_server.audience.viewer import Viewer
 from kibitz_server.context import Context
-from kibitz_server.decoding import decode
-from kibitz_server.limits import Bucket
-from kibitz_server.live.frames import frame
-from kibitz_server.live.room import LiveRoom
-from kibitz_server.live.viewer import Viewer
+from kibitz_server.replicas.replica import LiveRoom
 from kibitz_server.sockets.link import Link
 
 

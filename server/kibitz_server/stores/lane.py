@@ -6,9 +6,9 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from kibitz_server.runtime.clock import Clock
+from kibitz_server.runtime.tasks import Tasks
 from kibitz_server.stores.backend import Op
 from kibitz_server.stores.errors import StoreError, StoreFull, StoreUnavailable
-from kibitz_server.tasks import Tasks
 
 log = logging.getLogger("kibitz")
 

@@ -17,17 +17,17 @@ def store_at(address: str, *, serving: bool = False) -> Store:
 def _backend_at(address: str, serving: bool) -> Backend:
     scheme, is_url, rest = address.strip().partition("://")
     if not is_url:
-        from kibitz_server.stores.sqlite import SqliteBackend
+        from kibitz_server.stores.sqlite.backend import SqliteBackend
 
         return SqliteBackend(Path(address).expanduser(), serving=serving)
     scheme = scheme.lower()
     address = f"{scheme}://{rest}"
     if scheme in ("redis", "rediss"):
-        from kibitz_server.stores.redis import RedisBackend
+        from kibitz_server.stores.redis.backend import RedisBackend
 
         return RedisBackend(address)
     if scheme in ("redis+cluster", "rediss+cluster"):
-        from kibitz_server.stores.redis_cluster import ClusterBackend
+        from kibitz_server.stores.redis.cluster import ClusterBackend
 
         return ClusterBackend(address)
     kinds = "redis://, rediss://, redis+cluster:// or rediss+cluster://"

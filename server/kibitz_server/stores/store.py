@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 from kibitz_server.runtime.clock import Clock
 from kibitz_server.runtime.ids import Ids
+from kibitz_server.runtime.tasks import Tasks
 from kibitz_server.stores.backend import FORMAT, GONE, NEWER, Backend, Entry, Op, Position
 from kibitz_server.stores.errors import NewerData, RoomGone, StoreError, StoreFull, StoreUnavailable
 from kibitz_server.stores.lane import Done, Lane
-from kibitz_server.tasks import Tasks
 
 log = logging.getLogger("kibitz")
 

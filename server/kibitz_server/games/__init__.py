@@ -1,0 +1,1 @@
+"""The games that a server has, and the outside services that they may use."""

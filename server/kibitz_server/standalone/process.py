@@ -1,0 +1,97 @@
+"""Runs the app under uvicorn until a signal ends it."""
+
+import asyncio
+import logging
+import signal
+import socket
+import sys
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager, suppress
+from functools import partial
+from typing import Any
+
+import uvicorn
+
+from kibitz_server import App, Settings
+from kibitz_server.standalone.collector import collect_garbage
+from kibitz_server.standalone.direct_link import DirectProtocol
+from kibitz_server.standalone.http_protocol import DoorProtocol, Turnstile
+
+GRACE_SECONDS = 2
+
+Companion = Callable[[], Coroutine[Any, Any, None]]
+
+
+@asynccontextmanager
+async def accompanied(companions: Sequence[Companion]) -> AsyncIterator[None]:
+    running = [asyncio.create_task(companion()) for companion in companions]
+    try:
+        yield
+    finally:
+        for task in running:
+            task.cancel()
+        for task in running:
+            with suppress(asyncio.CancelledError):
+                await task
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, companions: Sequence[Companion]) -> None:
+        super().__init__(config)
+        self._companions = companions
+
+    async def main_loop(self) -> None:
+        # They end while the server still answers, so that the demo can delete its rooms.
+        async with accompanied(self._companions):
+            await super().main_loop()
+
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        # uvicorn would raise the signal again as it returns, before the store is closed.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, self.handle_exit)
+        yield
+
+
+def run_server(
+    app: App, settings: Settings, listener: socket.socket, proxies: Sequence[str], companions: Sequence[Companion]
+) -> None:
+    """Companions start once the server answers, and are cancelled when it stops."""
+    turnstile = Turnstile()
+    config = uvicorn.Config(
+        app,
+        http=partial(DoorProtocol, turnstile=turnstile, settings=settings),  # type: ignore[arg-type]
+        ws=partial(DirectProtocol, turnstile=turnstile),  # type: ignore[arg-type]
+        ws_max_size=settings.max_message_bytes,
+        ws_per_message_deflate=False,
+        ws_ping_interval=settings.ping_seconds,
+        ws_ping_timeout=settings.ping_seconds,
+        lifespan="off",
+        backlog=8192,
+        proxy_headers=bool(proxies),
+        forwarded_allow_ips=list(proxies),
+        timeout_graceful_shutdown=GRACE_SECONDS,
+        server_header=False,
+        # An access log would hold room ids, and the answer in a `?code=` link.
+        access_log=False,
+        log_config=None,
+        log_level="error",
+    )
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    _allow_many_sockets()
+    with asyncio.Runner(loop_factory=config.get_loop_factory()) as runner:
+        runner.run(_serve(app, _Server(config, companions), listener))
+
+
+async def _serve(app: App, server: uvicorn.Server, listener: socket.socket) -> None:
+    async with app.lifespan(), accompanied([partial(collect_garbage, server.server_state.connections)]):
+        await server.serve([listener])
+
+
+def _allow_many_sockets() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (65_536 if hard == resource.RLIM_INFINITY else hard, hard))

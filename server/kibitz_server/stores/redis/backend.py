@@ -1,0 +1,112 @@
+"""One Redis as a store, for any number of processes."""
+
+from collections.abc import Hashable
+from contextlib import suppress
+from typing import Any
+
+from redis.asyncio import BlockingConnectionPool, Redis
+from redis.exceptions import RedisError, ResponseError
+
+from kibitz_server.stores.backend import Listener, Names, Op
+from kibitz_server.stores.errors import StoreError, StoreMisconfigured
+from kibitz_server.stores.redis import script
+from kibitz_server.stores.redis.calls import ScriptCalls
+from kibitz_server.stores.redis.hints import Hints
+
+TIMEOUT_SECONDS = 2.0
+SAFE_SETTINGS = {
+    "appendonly": ("yes", "a restart of Redis loses every game since its last dump"),
+    "appendfsync": ("always", "a crash of Redis can lose the last acknowledged moves"),
+    "maxmemory-policy": ("noeviction", "a full Redis deletes parts of rooms"),
+}
+
+
+class RedisBackend:
+    def __init__(self, url: str) -> None:
+        script.check_url(url)
+        self.description = f"Redis at {script.without_password(url)}"
+        try:
+            # A client made from a pool never retries, so only `Lane` decides what is sent twice.
+            self._pool = BlockingConnectionPool.from_url(
+                url,
+                max_connections=16,
+                timeout=TIMEOUT_SECONDS,
+                socket_timeout=TIMEOUT_SECONDS,
+                socket_connect_timeout=TIMEOUT_SECONDS,
+                protocol=2,
+            )
+            self._pool.make_connection()  # type: ignore[no-untyped-call]  # Connects nothing, but checks the options.
+        except (ValueError, TypeError, RedisError) as error:
+            raise StoreError(f"Cannot use {self.description}: {error}") from None
+        self._redis = Redis.from_pool(self._pool)
+        self._hints = Hints(self._pool.make_connection)
+        self._calls = ScriptCalls(self._pool.make_connection, TIMEOUT_SECONDS)
+        self._known_alone = False
+
+    async def start(self) -> None:
+        self._hints.start()
+
+    async def close(self) -> None:
+        await self._hints.close()
+        await self._calls.close()
+        await self._redis.aclose()
+
+    async def warnings(self) -> list[str]:
+        with script.store_errors(self.description):
+            try:
+                settings = await self._redis.config_get(*SAFE_SETTINGS)
+            except ResponseError:
+                return []  # Hosted services often forbid CONFIG.
+        return [
+            f"Redis has {name} {settings[name]}, so {risk}. Set {name} {safe}."
+            for name, (safe, risk) in SAFE_SETTINGS.items()
+            # No key of Kibitz's expires, so a volatile policy evicts none.
+            if not str(settings.get(name, safe)).startswith((safe, "volatile-"))
+        ]
+
+    def lane(self, key: str) -> Hashable:
+        return None
+
+    async def run(self, ops: list[Op], *, even_if_full: bool) -> tuple[int, list[Any]]:
+        return await self._evaluate([self._addressed(script.bucket_of(op[1]), *op) for op in ops], even_if_full)
+
+    async def claim_due(self, limit: int) -> list[str]:
+        each = max(1, limit // len(script.BUCKETS))
+        _, claimed = await self._evaluate([("claim_due", bucket, "", each) for bucket in script.BUCKETS], True)
+        return [room for rooms in claimed for room in rooms]
+
+    async def names(self) -> Names:
+        names = Names(set(), set())
+        with script.store_errors(self.description):
+            async for key in self._redis.scan_iter("kibitz:*", count=1_000, _type="hash"):
+                kind, _, name = key.decode()[len(script.BUCKETS[0]) :].partition(":")
+                if kind == "table":
+                    names.tables.add(name)
+                elif kind == "room" and ":" not in name:
+                    names.rooms.add(name)
+        return names
+
+    def listen(self, room: str, listener: Listener) -> None:
+        self._hints.listen(script.channel_of(room), listener)
+
+    def stop_listening(self, room: str) -> None:
+        self._hints.stop_listening(script.channel_of(room))
+
+    def _addressed(self, bucket: str, name: str, key: str, *arguments: Any) -> Op:
+        if name in ("append", "visit"):
+            return (name, bucket, key, *arguments, int(f"{bucket}room:{key}" in self._hints.subscribed))
+        return (name, bucket, key, *arguments)
+
+    async def _evaluate(self, ops: list[Op], even_if_full: bool) -> tuple[int, list[Any]]:
+        chosen, packed = script.SCRIPT_EVEN_IF_FULL if even_if_full else script.SCRIPT, script.pack(ops)
+        with script.store_errors(self.description):
+            if not self._known_alone:
+                await self._refuse_a_cluster()
+            return script.unpack(await self._calls.call(chosen, packed))
+
+    async def _refuse_a_cluster(self) -> None:
+        """A node of one would serve its own share of the rooms, and fail on the others."""
+        with suppress(ResponseError):  # An ACL may forbid INFO.
+            if (await self._redis.info("cluster")).get("cluster_enabled"):
+                raise StoreMisconfigured(f"{self.description} is part of a cluster. Use a redis+cluster:// URL.")
+        self._known_alone = True

@@ -1,0 +1,112 @@
+"""Hears what other processes append, over sharded pub/sub."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+from redis.asyncio.connection import AbstractConnection
+
+from kibitz_server.runtime.tasks import Job, Tasks
+from kibitz_server.stores.backend import Entry, Listener
+from kibitz_server.stores.redis.script import FAILURES
+
+RECONNECT_SECONDS = 0.2
+PING_SECONDS = 2.0
+
+
+class Hints:
+    """One connection to one Redis, subscribed to the channels that have a listener. It reconnects by itself."""
+
+    def __init__(self, connect: Callable[[], AbstractConnection]) -> None:
+        self._connect = connect
+        self._tasks = Tasks()
+        self._connection: AbstractConnection | None = None
+        self._listeners: dict[str, Listener] = {}
+        self._changed: set[str] = set()
+        self._send_changes = Job(self._tasks, self._subscribe)
+        self._heard = False
+        self.subscribed: set[str] = set()
+
+    def start(self) -> None:
+        self._tasks.spawn(self._keep_connected())
+
+    async def close(self) -> None:
+        await self._tasks.cancel()
+
+    def listen(self, channel: str, listener: Listener) -> None:
+        self._listeners[channel] = listener
+        self._change(channel)
+
+    def stop_listening(self, channel: str) -> None:
+        self._listeners.pop(channel, None)
+        self._change(channel)
+
+    def _change(self, channel: str) -> None:
+        self.subscribed.discard(channel)
+        self._changed.add(channel)
+        self._send_changes.request()
+
+    async def _subscribe(self) -> None:
+        changed, self._changed = self._changed, set()
+        # One command each: a cluster refuses channels of different slots in one.
+        await self._send([("SSUBSCRIBE" if name in self._listeners else "SUNSUBSCRIBE", name) for name in changed])
+
+    async def _send(self, commands: list[tuple[str, ...]]) -> None:
+        connection = self._connection
+        if connection is None or not connection.is_connected:
+            return
+        try:
+            await connection.send_packed_command(connection.pack_commands(commands), check_health=False)
+        except FAILURES:
+            return  # The reader fails too, and subscribes afresh.
+
+    async def _keep_connected(self) -> None:
+        while True:
+            connection = self._connect()
+            try:
+                await connection.connect()  # type: ignore[no-untyped-call]
+                self._connection = connection
+                self._changed = set(self._listeners)
+                self._send_changes.request()
+                async with asyncio.timeout(None) as silence:
+                    self._tasks.spawn(self._watch(connection, silence))
+                    while True:
+                        self._hear(await connection.read_response(timeout=float("inf")))
+            except FAILURES:
+                pass
+            finally:
+                self._connection = None
+                self.subscribed.clear()
+                await connection.disconnect(nowait=True)
+            await asyncio.sleep(RECONNECT_SECONDS)
+
+    async def _watch(self, connection: AbstractConnection, silence: asyncio.Timeout) -> None:
+        """Ends a connection that died without closing. It stops by itself, as a send can swallow a cancellation."""
+        self._heard = True
+        while self._connection is connection:
+            if not self._heard:
+                silence.reschedule(0)
+                return
+            self._heard = False
+            await self._send([("PING",)])
+            await asyncio.sleep(PING_SECONDS)
+
+    def _hear(self, message: Any) -> None:
+        self._heard = True
+        if not isinstance(message, list) or len(message) != 3:
+            return
+        kind, channel = message[0], message[1].decode()
+        listener = self._listeners.get(channel)
+        if listener is None:
+            return
+        if kind == b"ssubscribe":
+            self.subscribed.add(channel)
+            listener.on_listening()
+        elif kind == b"sunsubscribe":
+            self.subscribed.discard(channel)  # A cluster says this unasked when the slot moves.
+        elif kind == b"smessage":
+            if entry := msgspec.msgpack.decode(message[2]):
+                listener.on_entry(Entry(*entry))
+            else:
+                listener.on_presence()

@@ -1,0 +1,102 @@
+"""One primary of a cluster. A script may touch one bucket there, so the buckets' scripts share a pipeline."""
+
+import asyncio
+from typing import Any, NamedTuple
+
+from redis.exceptions import NoScriptError
+
+from kibitz_server.runtime.tasks import Job, Tasks
+from kibitz_server.stores.backend import Op
+from kibitz_server.stores.errors import StoreError, StoreUnavailable
+from kibitz_server.stores.redis import script
+from kibitz_server.stores.redis.backend import RedisBackend
+
+Reply = tuple[int, list[Any]]
+
+
+class SlotRange(NamedTuple):
+    first: int
+    last: int
+    address: str
+
+
+class _Call(NamedTuple):
+    sha: str
+    bucket: str
+    packed: bytes
+    reply: asyncio.Future[Reply]
+
+
+class Primary(RedisBackend):
+    def __init__(self, url: str) -> None:
+        super().__init__(url)
+        self._tasks = Tasks()
+        self._flushing = Job(self._tasks, self._flush)
+        self._queued: list[_Call] = []
+        self._sent: list[_Call] = []
+
+    async def close(self) -> None:
+        await self._tasks.cancel()
+        for call in self._sent + self._queued:
+            _answer(call, StoreUnavailable(f"{self.description} is no longer a primary."))
+        await super().close()
+
+    async def slots(self) -> list[SlotRange]:
+        with script.store_errors(self.description):
+            ranges = await self._redis.execute_command("CLUSTER", "SLOTS")  # type: ignore[no-untyped-call]
+        # A node that does not know its own address leaves it out.
+        own_host = self._pool.connection_kwargs.get("host", "localhost")
+        return [
+            SlotRange(first, last, _address(host.decode() if host else own_host, port))
+            for first, last, (host, port, *_), *_ in ranges
+        ]
+
+    def send(self, bucket: str, ops: list[Op], *, even_if_full: bool) -> asyncio.Future[Reply]:
+        chosen = script.SCRIPT_EVEN_IF_FULL if even_if_full else script.SCRIPT
+        packed = script.pack([self._addressed(bucket, *op) for op in ops])
+        self._queued.append(call := _Call(chosen.sha, bucket, packed, asyncio.get_running_loop().create_future()))
+        self._flushing.request()
+        return call.reply
+
+    async def _flush(self) -> None:
+        self._sent, self._queued = self._queued, []
+        try:
+            with script.store_errors(self.description):
+                if unknown := await self._pipeline(self._sent):
+                    for each in (script.SCRIPT, script.SCRIPT_EVEN_IF_FULL):
+                        await self._redis.script_load(each.text)
+                    if await self._pipeline(unknown):
+                        raise StoreUnavailable(f"Cannot use {self.description}: it keeps losing its scripts.")
+        except StoreError as error:
+            for call in self._sent:
+                _answer(call, error)
+        self._sent = []
+
+    async def _pipeline(self, calls: list[_Call]) -> list[_Call]:
+        """Returns the calls whose script the node does not have."""
+        pipeline, unknown = self._redis.pipeline(transaction=False), []
+        for call in calls:
+            # The declared key never exists. So while a slot moves, both of its nodes refuse the script before it
+            # starts, and none runs on half of a room's keys.
+            pipeline.evalsha(call.sha, 1, call.bucket, call.packed)
+        for call, reply in zip(calls, await pipeline.execute(raise_on_error=False), strict=True):
+            if isinstance(reply, NoScriptError):
+                unknown.append(call)
+            elif isinstance(reply, Exception):
+                _answer(call, script.store_error(self.description, reply))
+            else:
+                _answer(call, script.unpack(reply))
+        return unknown
+
+
+def _answer(call: _Call, outcome: Reply | StoreError) -> None:
+    if call.reply.done():
+        return
+    if isinstance(outcome, StoreError):
+        call.reply.set_exception(outcome)
+    else:
+        call.reply.set_result(outcome)
+
+
+def _address(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"

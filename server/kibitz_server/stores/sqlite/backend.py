@@ -1,0 +1,114 @@
+"""A SQLite file as a store, for one server process and no set-up."""
+
+import asyncio
+import sqlite3
+import time
+from collections.abc import Hashable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from kibitz_server.stores.backend import FORMAT, Listener, Names, Op
+from kibitz_server.stores.errors import NewerData, StoreError, StoreFull, StoreUnavailable
+from kibitz_server.stores.sqlite.ops import READ_ONLY, SCHEMA, Ops
+
+APPLICATION_ID = int.from_bytes(b"Kbtz")
+
+
+class SqliteBackend:
+    def __init__(self, path: Path, *, serving: bool) -> None:
+        self._path = path.resolve()
+        self._serving = serving
+        self.description = f"the file {self._path}"
+        # A commit waits for the disk, which the event loop must not.
+        self._thread = ThreadPoolExecutor(1, "kibitz-sqlite")
+        self._connections: list[sqlite3.Connection] = []
+
+    async def start(self) -> None:
+        try:
+            await asyncio.wrap_future(self._thread.submit(self._open))
+        except BaseException:
+            await self.close()
+            raise
+
+    async def close(self) -> None:
+        while self._connections:
+            await asyncio.wrap_future(self._thread.submit(self._connections.pop().close))
+        self._thread.shutdown()
+
+    async def warnings(self) -> list[str]:
+        return []
+
+    def lane(self, key: str) -> Hashable:
+        return None
+
+    async def run(self, ops: list[Op], *, even_if_full: bool) -> tuple[int, list[Any]]:
+        return await asyncio.wrap_future(self._thread.submit(self._transact, ops))
+
+    async def claim_due(self, limit: int) -> list[str]:
+        _, [rooms] = await self.run([("claim_due", "", limit)], even_if_full=True)
+        return list(rooms)
+
+    async def names(self) -> Names:
+        _, [names] = await self.run([("names", "")], even_if_full=True)
+        return Names(*names)
+
+    def listen(self, room: str, listener: Listener) -> None:
+        """No other server shares the file."""
+
+    def stop_listening(self, room: str) -> None:
+        pass
+
+    def _open(self) -> None:
+        try:
+            if self._serving:
+                self._lock()
+            database = self._connect(self._path, wait_seconds=2)
+            self._check_header(database)
+            database.executescript(
+                f"""PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; BEGIN IMMEDIATE; {SCHEMA}
+                PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT}; COMMIT;"""
+            )
+        except sqlite3.Error as error:
+            raise StoreError(f"Cannot use {self.description}: {error}.") from None
+
+    def _lock(self) -> None:
+        # SQLite's own lock works on every system, and ends with the process. It is on a file
+        # of its own, so that a backup can read the store while the server runs.
+        lock = self._connect(self._path.with_name(self._path.name + "-lock"), wait_seconds=0)
+        try:
+            lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE;")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise
+            raise StoreError(
+                f"Another server is using {self.description}. Stop it, name another file, or share a Redis."
+            ) from None
+
+    def _check_header(self, database: sqlite3.Connection) -> None:
+        [application], [version] = (
+            database.execute(f"PRAGMA {name}").fetchone() for name in ("application_id", "user_version")
+        )
+        if application != APPLICATION_ID and database.execute("SELECT 1 FROM sqlite_master").fetchone():
+            raise StoreError(f"Cannot use {self.description}: it is another program's database.")
+        if version > FORMAT:
+            raise NewerData(f"Cannot use {self.description}: it has format {version}, and this Kibitz knows {FORMAT}.")
+
+    def _connect(self, path: Path, *, wait_seconds: float) -> sqlite3.Connection:
+        self._connections.append(sqlite3.connect(path, timeout=wait_seconds, isolation_level=None))
+        return self._connections[-1]
+
+    def _transact(self, ops: list[Op]) -> tuple[int, list[Any]]:
+        database = self._connections[-1]
+        try:
+            with database:
+                # A reader takes no lock, so an export never holds up the server.
+                database.execute("BEGIN" if all(op[0] in READ_ONLY for op in ops) else "BEGIN IMMEDIATE")
+                now = time.time_ns() // 1_000_000
+                transaction = Ops(database, now)
+                return now, [transaction.run(*op) for op in ops]
+        except sqlite3.Error as error:
+            # A quota or a limit on file size gives the second code. Either way the commit was not written.
+            if getattr(error, "sqlite_errorcode", None) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE):
+                raise StoreFull("The store is full: its disk takes no more data.") from None
+            raise StoreUnavailable(f"Cannot use {self.description}: {error}.") from None
