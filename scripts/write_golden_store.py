@@ -14,7 +14,7 @@ from redis import Redis
 
 from kibitz_client import Client, Seat
 from kibitz_client.bots import STRATEGIES
-from kibitz_server.stores.backend import FORMAT
+from kibitz_server.stores.backend import ROOM_FORMAT
 
 TESTS = Path(__file__).resolve().parents[1] / "tests"
 sys.path.insert(0, str(TESTS))
@@ -22,7 +22,7 @@ sys.path.insert(0, str(TESTS))
 from support import processes  # noqa: E402
 from support.golden import everything_about, redis_keys  # noqa: E402
 
-FOLDER = TESTS / "golden" / f"format-{FORMAT}"
+FOLDER = TESTS / "golden" / f"format-{ROOM_FORMAT}"
 
 
 async def let_the_bot_play(client: Client, seat: Seat, moves: int, first: list[dict[str, Any]] | None = None) -> Seat:
@@ -66,7 +66,7 @@ def record(folder: str, store: object, name: str) -> None:
 
 def main() -> None:
     if FOLDER.exists():
-        sys.exit(f"Format {FORMAT} already has its store, which must never change.")
+        sys.exit(f"Format {ROOM_FORMAT} already has its store, which must never change.")
     FOLDER.mkdir(parents=True)
     with TemporaryDirectory() as folder:
         record(folder, Path(folder, "store.db"), "sqlite")

@@ -12,7 +12,7 @@ from kibitz_client import Client
 from kibitz_protocol import RoomView
 from kibitz_server.records.listings import results_table
 from kibitz_server.runtime.tasks import Tasks
-from kibitz_server.stores.backend import FORMAT
+from kibitz_server.stores.backend import FORMAT, ROOM_FORMAT
 from kibitz_server.stores.opening import store_at
 from kibitz_server.stores.redis.script import channel_of
 from support.clusters import PASSWORD_IN_URL, Node
@@ -223,7 +223,7 @@ async def test_data_of_a_later_version_is_left_alone(serve, node):
         return node.call("XRANGE", f"{channel_of(made['room'])}:journal", "-", "+")
 
     async with store_at(node.url) as store, playing(url, later_format) as one, playing(url, later_entry) as other:
-        node.call("HSET", channel_of(later_format["room"]), "format", FORMAT + 1)
+        node.call("HSET", channel_of(later_format["room"]), "format", ROOM_FORMAT + 1)
         await store.append_and_wait(later_entry["room"], '{"do":"teleport"}')
         before = journal(later_format), journal(later_entry)
         await one.send_move(guess("crane"))

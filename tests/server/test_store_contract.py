@@ -8,8 +8,8 @@ from contextlib import closing
 
 import pytest
 
-from kibitz_server.stores.backend import FORMAT, Entry, Position
-from kibitz_server.stores.errors import NewerData, RoomGone, StoreFull
+from kibitz_server.stores.backend import FORMAT, ROOM_FORMAT, Entry, Position
+from kibitz_server.stores.errors import NewerData, Overtaken, RoomGone, StoreFull
 from kibitz_server.stores.opening import store_at
 from kibitz_server.stores.redis import hints as redis_hints
 from kibitz_server.stores.redis import script as redis_script
@@ -181,15 +181,36 @@ async def test_a_room_that_was_never_made_is_gone_and_stays_so(store):
 async def test_a_room_of_a_later_format_is_refused_and_untouched(store, other, monkeypatch):
     with monkeypatch.context() as later:
         for module in (redis_script, sqlite_ops):
-            later.setattr(module, "FORMAT", FORMAT + 1)
+            later.setattr(module, "ROOM_FORMAT", ROOM_FORMAT + 1)
         await fill(other)
+        await other.append_and_wait("r", "later", room_format=ROOM_FORMAT + 1)
         before = await read_room(other, "r")
     for op in [*every_op_on(store, "r"), store.append_and_wait("r", "c", creates=True)]:
         with pytest.raises(NewerData):
             await op
     for module in (redis_script, sqlite_ops):
-        monkeypatch.setattr(module, "FORMAT", FORMAT + 1)
+        monkeypatch.setattr(module, "ROOM_FORMAT", ROOM_FORMAT + 1)
     assert await read_room(other, "r") == before
+
+
+async def test_an_entry_raises_its_rooms_format_for_good_and_a_copy_keeps_it(store):
+    await fill(store)
+    assert (await read_room(store, "r")).format == 1
+    await store.append_and_wait("r", "new", room_format=2)
+    await store.append_and_wait("r", "old")
+    await store.append_and_wait("born later", "new", creates=True, room_format=2)
+    whole = await read_room(store, "r")
+    whole.id = "copy"
+    await write_room(store, whole)
+    assert [(await read_room(store, room)).format for room in ("r", "copy", "born later")] == [2, 2, 2]
+
+
+async def test_of_appends_that_must_follow_one_entry_only_the_first_is_stored(store, other):
+    head = (await fill(store))[-1]
+    tries = [each.append_and_wait("r", "wake", only_after=head.id) for each in (store, other, store)]
+    results = await asyncio.gather(*tries, return_exceptions=True)
+    [stored] = [result for result in results if not isinstance(result, Overtaken)]
+    assert await store.read("r", head.seq) == (at(stored), [stored])
 
 
 async def test_a_store_of_a_later_format_fails_the_check(store):
@@ -231,6 +252,16 @@ async def test_archiving_trims_up_to_its_checkpoint_and_is_safe_to_repeat(store)
     assert await store.replay("r", 1) == "first"
     assert not await store.archive("r", at(entries[2]), "trimmed", [], 100)
     assert not await store.save_checkpoint("r", at(entries[3]), "not later")
+
+
+async def test_nothing_is_trimmed_or_settled_on_top_of_an_archive_that_the_store_lacks(store, no_grace):
+    entries = await fill(store)
+    assert not await store.archive("r", at(entries[4]), "four", [(2, "second")], 100, since=2)
+    assert not await store.settle("r", at(entries[5]), None, archived=2)
+    assert ((await store.read("r", 0))[1], await store.claim_due(256)) == (entries[1:], ["r"])
+    await store.archive("r", at(entries[2]), "two", [(1, "first")], 100)
+    assert await store.archive("r", at(entries[4]), "four", [(2, "second")], 100, since=2)
+    assert await store.settle("r", at(entries[5]), None, archived=4)
 
 
 async def test_archiving_keeps_a_later_checkpoint(store):
@@ -320,6 +351,16 @@ async def test_a_row_is_put_replaced_kept_and_removed(store):
 async def test_one_of_two_processes_wins_a_row(store, other):
     won = await asyncio.gather(store.put("t", "k", "ours", keep_old=True), other.put("t", "k", "theirs", keep_old=True))
     assert won[0] == won[1] == await store.get("t", "k")
+
+
+async def test_one_of_two_processes_swaps_a_row_and_may_repeat_that(store, other):
+    old, ours, theirs = Row("k", "1", "due"), Row("k", "2", "ours"), Row("k", "2", "theirs")
+    assert not await store.swap("t", old, ours)
+    await store.put("t", "k", old.value, order=old.order)
+    assert not await store.swap("t", old._replace(order="0"), ours)
+    assert [await store.swap("t", old, ours), await other.swap("t", old, theirs)] == [True, False]
+    assert await store.swap("t", old, ours._replace(order="3"))
+    assert await store.scan("t") == [Row("k", "3", "ours")]
 
 
 @pytest.mark.parametrize("orders", [[""], ["10", "09", "aa", "Zz"]])

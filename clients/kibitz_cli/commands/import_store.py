@@ -46,7 +46,7 @@ async def _import(address: str, file: BinaryIO, bars: OnProgress, *, skip_existi
     contents = survey(file, bars)
     async with store_at(address) as store:
         await store.check()
-        target, existing = store.backend.description, contents.rooms & (await store.backend.names()).rooms
+        target, existing = store.backend.description, contents.rooms & (await store.names()).rooms
         if existing and not skip_existing:
             raise CommandError(
                 f"Nothing was imported: {target} already has {counted(len(existing), 'room')} of the "

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 from typing import BinaryIO
 
-from kibitz_server.backup.file import End, RoomRecord, RowsRecord, Writer
+from kibitz_server.backup.file import End, RowsRecord, Writer, record_of
 from kibitz_server.records import listings
 from kibitz_server.stores.errors import RoomGone
 from kibitz_server.stores.store import Store
@@ -33,17 +33,17 @@ async def export_store(store: Store, file: BinaryIO, on_progress: OnProgress) ->
         on_progress(stage, len(ordered), len(ordered))
 
     copy_room, copy_table = partial(_copy_room, store, writer), partial(_copy_table, store, writer)
-    await copy("Rooms", (await store.backend.names()).rooms, copy_room)
-    tables = (await store.backend.names()).tables
+    await copy("Rooms", (await store.names()).rooms, copy_room)
+    tables = (await store.names()).tables
     await copy("Shared tables", {table for table in tables if not listings.owner_of(table)}, copy_table)
-    tables = (await store.backend.names()).tables
+    tables = (await store.names()).tables
     await copy("Rooms' tables", {table for table in tables if listings.owner_of(table)}, copy_table)
     return writer.finish()
 
 
 async def _copy_room(store: Store, writer: Writer, room: str) -> None:
     with suppress(RoomGone):
-        writer.add(RoomRecord(await read_room(store, room)))
+        writer.add(record_of(await read_room(store, room)))
 
 
 async def _copy_table(store: Store, writer: Writer, table: str) -> None:

@@ -9,13 +9,14 @@ from typing import BinaryIO
 import msgspec
 from msgspec import Struct
 
-from kibitz_server.stores.backend import FORMAT
+from kibitz_server.stores.backend import FORMAT, ROOM_FORMAT
 from kibitz_server.stores.store import Row
 from kibitz_server.stores.whole_rooms import WholeRoom
 
 VERSION = 1
 AS_GZIP = 16 + zlib.MAX_WBITS
 LONGEST_HEADER = 1_000
+_LATER = "was written by a later version of Kibitz. Upgrade this one"
 _UNREADABLE = (EOFError, zlib.error, gzip.BadGzipFile, msgspec.DecodeError, UnicodeError)
 
 
@@ -35,6 +36,14 @@ class _Record(Struct, tag_field="record"):
 
 class RoomRecord(_Record, tag="room"):
     room: WholeRoom
+
+
+class LaterRoomRecord(RoomRecord, tag="later_room"):
+    """A room above format 1. Kibitz 0.1 ignores a room's `format`, but refuses a record that it does not know."""
+
+
+def record_of(room: WholeRoom) -> RoomRecord:
+    return RoomRecord(room) if room.format == 1 else LaterRoomRecord(room)
 
 
 class RowsRecord(_Record, tag="rows"):
@@ -87,14 +96,16 @@ def records(file: BinaryIO) -> Iterator[RoomRecord | RowsRecord]:
     except _UNREADABLE:
         raise BadExport("was not written by `kibitz export`, or is cut short at its very start") from None
     if header.kibitz_export > VERSION or header.store_format > FORMAT:
-        raise BadExport("was written by a later version of Kibitz. Upgrade this one")
-    decoder = msgspec.json.Decoder(RoomRecord | RowsRecord | End)
+        raise BadExport(_LATER)
+    decoder = msgspec.json.Decoder(RoomRecord | LaterRoomRecord | RowsRecord | End)
     counted, end = End(), None
     try:
         for line in filter(bytes.strip, lines):
             record = decoder.decode(line)
             if end is not None or (isinstance(record, RoomRecord) and not _hangs_together(record.room)):
                 raise BadExport("is damaged")
+            if isinstance(record, RoomRecord) and record.room.format > ROOM_FORMAT:
+                raise BadExport(_LATER)
             if isinstance(record, End):
                 end = record
             else:

@@ -42,7 +42,7 @@ async def import_store(store: Store, file: BinaryIO, contents: Contents, on_prog
         done += len(some)
         on_progress("Importing", done, total)
     # Rows outlive their room if it was made during the export, or if a server has just found it expired.
-    for room in contents.rooms_with_tables - (await store.backend.names()).rooms:
+    for room in contents.rooms_with_tables - (await store.names()).rooms:
         await listings.erase_room(store, room)
 
 

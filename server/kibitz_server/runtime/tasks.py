@@ -5,7 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any
 
-from kibitz_server.stores.errors import StoreError
+from kibitz_server.runtime.errors import LoggedElsewhere
 
 log = logging.getLogger("kibitz")
 
@@ -35,8 +35,7 @@ class Tasks:
     def _finished(self, task: "asyncio.Task[Any]") -> None:
         del self._running[task]
         error = None if task.cancelled() else task.exception()
-        # The store logs its own outages, once each.
-        if error is not None and not isinstance(error, StoreError):
+        if error is not None and not isinstance(error, LoggedElsewhere):
             log.error("A background task failed", exc_info=error)
 
 

@@ -4,6 +4,9 @@ from collections.abc import Hashable
 from typing import Any, NamedTuple, Protocol
 
 FORMAT = 1
+"""The layout of a whole store. Raise it only where no earlier server may use any part of the store."""
+ROOM_FORMAT = 2
+"""The latest format of a room that this version can follow. A room has the format that its entries have needed."""
 
 DUE_GRACE_MS = 5_000
 """How long the process that appended has to settle a room, before any other may."""
@@ -13,8 +16,8 @@ DUE_LEASE_MS = 15_000
 Op = tuple[Any, ...]
 """`(name, room or table, *arguments)`. Each is a method of `Store`, whose docstring is its contract."""
 
-GONE, NEWER = "!gone", "!newer"
-"""The results of an op on a room that does not exist, or that has a later format."""
+GONE, NEWER, OVERTAKEN = "!gone", "!newer", "!overtaken"
+"""The results of an op on a room that does not exist, that has a later format, or whose head has moved."""
 
 
 class Position(NamedTuple):
@@ -60,8 +63,8 @@ class Backend(Protocol):
     async def warnings(self) -> list[str]:
         """Settings of the database under which acknowledged moves can be lost."""
 
-    def lane(self, key: str) -> Hashable:
-        """Ops on rooms or tables of one lane can share a round trip."""
+    def lane(self, name: str) -> Hashable:
+        """Groups rooms and tables by name. Ops on those of one lane can share a round trip."""
 
     async def run(self, ops: list[Op], *, even_if_full: bool) -> tuple[int, list[Any]]:
         """Runs ops of one lane in order, each atomically. Returns the store's time, and their results."""

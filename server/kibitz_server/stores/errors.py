@@ -1,9 +1,10 @@
 """How a store says no."""
 
 from kibitz_engines import Refusal
+from kibitz_server.runtime.errors import LoggedElsewhere
 
 
-class StoreError(Exception):
+class StoreError(LoggedElsewhere):
     """The text is for an operator, and holds no password."""
 
     def as_refusal(self) -> Refusal:
@@ -27,6 +28,10 @@ class StoreFull(StoreError):
     """The write certainly did not happen."""
 
 
+class Overtaken(StoreError):
+    """An append that had to be the next entry was not stored, because another came first."""
+
+
 class RoomGone(StoreError):
     def __init__(self) -> None:
         super().__init__("There is no such room.")
@@ -37,3 +42,7 @@ class RoomGone(StoreError):
 
 class NewerData(StoreError):
     """Written by a later Kibitz, or for rules that this process lacks. This one must leave it alone."""
+
+
+def as_refusal(error: Refusal | StoreError) -> Refusal:
+    return error if isinstance(error, Refusal) else error.as_refusal()

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from kibitz_server.runtime.clock import Clock
 from kibitz_server.runtime.ids import Ids
 from kibitz_server.runtime.tasks import Tasks
-from kibitz_server.stores.backend import FORMAT, GONE, NEWER, Backend, Entry, Op, Position
-from kibitz_server.stores.errors import NewerData, RoomGone, StoreError, StoreFull, StoreUnavailable
+from kibitz_server.stores.backend import FORMAT, GONE, NEWER, OVERTAKEN, Backend, Entry, Listener, Names, Op, Position
+from kibitz_server.stores.errors import NewerData, Overtaken, RoomGone, StoreError, StoreFull, StoreUnavailable
 from kibitz_server.stores.lane import Done, Lane
 
 log = logging.getLogger("kibitz")
@@ -37,6 +37,16 @@ class Outline(NamedTuple):
     """Only where it is later than the oldest."""
 
 
+class Overview(NamedTuple):
+    """A room at one moment."""
+
+    outline: Outline
+    head: Position
+    first_entries: list[Entry]
+    rounds_with_replays: list[int]
+    room_format: int
+
+
 class Row(NamedTuple):
     key: str
     order: str
@@ -48,13 +58,15 @@ def _checked(result: Any) -> Any:
         return RoomGone()
     if result == NEWER:
         return NewerData("This room was stored by a later version of Kibitz.")
+    if result == OVERTAKEN:
+        return Overtaken("Another entry came first.")
     return result
 
 
 async def _outcome(start: Callable[[Done], None]) -> Any:
     answer: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
     start(lambda result: None if answer.done() else answer.set_result(result))
-    result = _checked(await answer)
+    result = await answer
     if isinstance(result, StoreError):
         raise result
     return result
@@ -102,21 +114,19 @@ class Store:
         *,
         creates: bool = False,
         even_if_full: bool = False,
+        room_format: int = 1,
+        only_after: str = "",
     ) -> None:
         """Numbers and times a command, sets its room's due mark to the grace from now, and tells other processes.
 
-        Commands are stored in the order of the calls, and one may be stored twice.
+        Commands are stored in the order of the calls, and one may be stored twice. The same write raises the room's
+        format to `room_format`. Given an entry's id in `only_after`, it is `Overtaken` unless that entry is the head.
         """
+        op = ("append", room, command, creates, room_format, only_after)
+        self._lane(room, "journal", even_if_full).add(op, done)
 
-        def appended(result: Any) -> None:
-            done(_checked(result) if isinstance(result, (str, StoreError)) else Entry(*result, command))  # type: ignore[call-arg]
-
-        self._lane(room, "journal", even_if_full).add(("append", room, command, creates), appended)
-
-    async def append_and_wait(
-        self, room: str, command: str, *, creates: bool = False, even_if_full: bool = False
-    ) -> Entry:
-        entry: Entry = await _outcome(partial(self.append, room, command, creates=creates, even_if_full=even_if_full))
+    async def append_and_wait(self, room: str, command: str, **options: Any) -> Entry:
+        entry: Entry = await _outcome(partial(self.append, room, command, **options))
         return entry
 
     async def read(self, room: str, after: int, limit: int = READ_LIMIT) -> tuple[Position, list[Entry]]:
@@ -132,20 +142,39 @@ class Store:
         """Does nothing unless the journal holds that very entry, and no later checkpoint exists."""
         return bool(await self._write("save_checkpoint", room, *at, state))
 
-    async def archive(self, room: str, at: Position, state: str, replays: list[tuple[int, str]], keep: int) -> bool:
+    async def archive(
+        self, room: str, at: Position, state: str, replays: list[tuple[int, str]], keep: int, *, since: int = 0
+    ) -> bool:
         """Adds replays by round, keeping `keep` bytes of the latest, and trims the journal up to a checkpoint.
 
-        Does nothing unless the journal holds that very entry. Returns whether it does.
+        Does nothing unless the journal holds that very entry, and is already archived up to the entry `since`, after
+        which the replays begin. A store that loses its tail can undo either. Returns whether both hold.
         """
-        return bool(await self._write("archive", room, *at, state, replays, keep))
+        return bool(await self._write("archive", room, *at, state, replays, keep, since))
 
     async def replay(self, room: str, round_number: int) -> str | None:
         found = await self._read("replay", room, round_number)
         return str(found[0]) if found else None
 
-    async def settle(self, room: str, at: Position, due: int | None) -> bool:
-        """Moves or clears the due mark if `at` is the head. If not, renews the grace and returns False."""
-        return bool(await self._read("settle", room, *at, due or 0))
+    async def settle(self, room: str, at: Position, due: int | None, *, archived: int = 0) -> bool:
+        """Moves or clears the due mark, if `at` is the head and the room is archived up to the entry `archived`.
+
+        Otherwise work is left, so it renews the grace and returns False.
+        """
+        return bool(await self._read("settle", room, *at, due or 0, archived))
+
+    async def claim_due(self, limit: int) -> list[str]:
+        """Returns rooms whose due mark has passed, and moves those marks on by the lease."""
+        return await self.backend.claim_due(limit)
+
+    def listen(self, room: str, listener: Listener) -> None:
+        self.backend.listen(room, listener)
+
+    def stop_listening(self, room: str) -> None:
+        self.backend.stop_listening(room)
+
+    async def names(self) -> Names:
+        return await self.backend.names()
 
     async def visit(self, room: str, presence: str, lasts_ms: int, *, announce: bool) -> tuple[Position, list[str]]:
         """Sets this process's presence, or clears it if empty. Returns the head, and the others' presence."""
@@ -155,10 +184,10 @@ class Store:
     async def erase(self, room: str) -> None:
         await self._read("erase", room)
 
-    async def outline(self, room: str, limit: int) -> tuple[Outline, Position, list[Entry], list[int]]:
-        """At one moment: the outline, the head, the journal's first entries, and the rounds that have a replay."""
-        outline, (seq, entry_id, entries), rounds = await self._read("outline", room, limit)
-        return Outline(*outline), Position(seq, entry_id), [Entry(*entry) for entry in entries], sorted(rounds)
+    async def outline(self, room: str, limit: int) -> Overview:
+        outline, (seq, entry_id, found), rounds, room_format = await self._read("outline", room, limit)
+        entries = [Entry(*entry) for entry in found]
+        return Overview(Outline(*outline), Position(seq, entry_id), entries, sorted(rounds), room_format)
 
     async def stage(
         self, room: str, entries: list[Entry], replays: list[tuple[int, str]], *, afresh: bool = False
@@ -166,13 +195,22 @@ class Store:
         """Adds to a room that nobody sees yet, or begins it `afresh`. Does nothing if the room exists."""
         await self._write("stage", room, entries, replays, afresh)
 
-    async def unveil(self, room: str, outline: Outline, head: Entry) -> None:
+    async def unveil(self, room: str, outline: Outline, head: Entry, room_format: int) -> None:
         """Makes a room of what was staged. Does nothing if the room exists."""
-        await self._write("unveil", room, head.seq, head.id, head.at, *outline)
+        await self._write("unveil", room, room_format, head.seq, head.id, head.at, *outline)
 
-    async def put(self, table: str, key: str, value: str, *, order: str = "", keep_old: bool = False) -> str:
+    async def put(
+        self, table: str, key: str, value: str, *, order: str = "", keep_old: bool = False, even_if_full: bool = False
+    ) -> str:
         """Sets a row, unless there is one and `keep_old`. Returns the value that it has now."""
-        return str((await self._write("put", table, key, order, value, keep_old))[0])
+        return str((await self._run(("put", table, key, order, value, keep_old), even_if_full=even_if_full))[0])
+
+    async def swap(self, table: str, old: Row, new: Row) -> bool:
+        """Compare-and-set: replaces a row if it is still `old`, or already has the new value. Returns whether it did.
+
+        Give the new value something that no other caller's has. Then one caller wins, however often each op is sent.
+        """
+        return bool(await self._read("swap", table, *old, new.order, new.value))
 
     async def get(self, table: str, key: str) -> str | None:
         found = await self._read("get", table, key)
@@ -204,8 +242,8 @@ class Store:
     async def _run(self, op: Op, *, even_if_full: bool) -> Any:
         return await _outcome(partial(self._lane(op[1], "other", even_if_full).add, op))
 
-    def _lane(self, key: str, purpose: str, even_if_full: bool) -> Lane:
-        name = (self.backend.lane(key), purpose, even_if_full)
+    def _lane(self, room_or_table: str, purpose: str, even_if_full: bool) -> Lane:
+        name = (self.backend.lane(room_or_table), purpose, even_if_full)
         if name not in self._lanes:
             self._lanes[name] = Lane(
                 self._tasks, self._clock, partial(self._send, even_if_full=even_if_full, logged=True)
@@ -213,8 +251,9 @@ class Store:
         return self._lanes[name]
 
     async def _send(self, ops: list[Op], *, even_if_full: bool, logged: bool = False) -> list[Any]:
-        if ops[0][0] == "append":
-            # Each try has its own ids, or two different journals could end in the same one.
+        if appends := ops[0][0] == "append":
+            # A batch that is sent again gets new ids. Otherwise a journal that lost its tail could take the same id
+            # after other entries, and pass for the journal that was lost.
             ops = [(*op, f"{self.process}{next(self._entry_numbers):x}") for op in ops]
         sent = self._clock.monotonic()
         try:
@@ -231,4 +270,10 @@ class Store:
         self._clock_offset_ms = min(
             max(self._clock_offset_ms, now - self._clock.monotonic() * 1000), now + 1 - sent * 1000
         )
-        return results
+        if appends:
+            # An entry comes back without its command, which is the op's third item.
+            return [
+                _checked(result) if isinstance(result, str) else Entry(*result, op[2])  # type: ignore[call-arg]
+                for op, result in zip(ops, results, strict=True)
+            ]
+        return [_checked(result) for result in results]

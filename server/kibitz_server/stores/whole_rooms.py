@@ -16,12 +16,13 @@ class WholeRoom(Struct):
     outline: Outline
     entries: list[Entry]
     replays: list[tuple[int, str]]
+    format: int = 1
 
 
 async def read_room(store: Store, room: str) -> WholeRoom:
     """The room as it was at one moment of this call."""
     for _ in range(TRIES):
-        outline, head, entries, rounds = await store.outline(room, ENTRIES_AT_ONCE)
+        outline, head, entries, rounds, room_format = await store.outline(room, ENTRIES_AT_ONCE)
         while entries[-1].seq < head.seq:
             last = entries[-1]
             _, more = await store.read(room, last.seq, min(ENTRIES_AT_ONCE, head.seq - last.seq))
@@ -30,7 +31,8 @@ async def read_room(store: Store, room: str) -> WholeRoom:
             entries += more
         if entries[-1].id == head.id:
             replays = [(number, await store.replay(room, number)) for number in rounds]
-            return WholeRoom(room, outline, entries, [(number, text) for number, text in replays if text is not None])
+            kept = [(number, text) for number, text in replays if text is not None]
+            return WholeRoom(room, outline, entries, kept, room_format)
     raise StoreUnavailable(f"Room {room} was archived each time that it was read. Try again.")
 
 
@@ -40,4 +42,4 @@ async def write_room(store: Store, whole: WholeRoom) -> None:
         await store.stage(whole.id, whole.entries[first : first + ENTRIES_AT_ONCE], [], afresh=not first)
     for replay in whole.replays:
         await store.stage(whole.id, [], [replay])
-    await store.unveil(whole.id, whole.outline, whole.entries[-1])
+    await store.unveil(whole.id, whole.outline, whole.entries[-1], whole.format)

@@ -64,7 +64,7 @@ class RedisBackend:
             if not str(settings.get(name, safe)).startswith((safe, "volatile-"))
         ]
 
-    def lane(self, key: str) -> Hashable:
+    def lane(self, name: str) -> Hashable:
         return None
 
     async def run(self, ops: list[Op], *, even_if_full: bool) -> tuple[int, list[Any]]:
@@ -92,10 +92,11 @@ class RedisBackend:
     def stop_listening(self, room: str) -> None:
         self._hints.stop_listening(script.channel_of(room))
 
-    def _addressed(self, bucket: str, name: str, key: str, *arguments: Any) -> Op:
-        if name in ("append", "visit"):
-            return (name, bucket, key, *arguments, int(f"{bucket}room:{key}" in self._hints.subscribed))
-        return (name, bucket, key, *arguments)
+    def _addressed(self, bucket: str, op: str, name: str, *arguments: Any) -> Op:
+        """An op as the script takes it. One that sends a hint also says whether this process listens for it."""
+        if op in ("append", "visit"):
+            return (op, bucket, name, *arguments, int(f"{bucket}room:{name}" in self._hints.subscribed))
+        return (op, bucket, name, *arguments)
 
     async def _evaluate(self, ops: list[Op], even_if_full: bool) -> tuple[int, list[Any]]:
         chosen, packed = script.SCRIPT_EVEN_IF_FULL if even_if_full else script.SCRIPT, script.pack(ops)

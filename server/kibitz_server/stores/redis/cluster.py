@@ -46,9 +46,9 @@ class ClusterBackend:
         found = await asyncio.gather(*(primary.warnings() for primary in self._primaries.values()))
         return list(dict.fromkeys(chain(*found)))
 
-    def lane(self, key: str) -> Hashable:
+    def lane(self, name: str) -> Hashable:
         # Not the node: a room would change lanes when its slot moves, and a later move could overtake an earlier one.
-        return script.bucket_of(key)
+        return script.bucket_of(name)
 
     async def run(self, ops: list[Op], *, even_if_full: bool) -> tuple[int, list[Any]]:
         if not self._homes:

@@ -1,6 +1,7 @@
--- Runs a batch of ops. `Store` in store.py says what each one promises.
--- ARGV[1] is MessagePack: {format, grace_ms, lease_ms, ops}, and an op is {name, bucket prefix, room or table, ...}.
-local FORMAT, GRACE, LEASE, batch = unpack(cmsgpack.unpack(ARGV[1]))
+-- Runs a batch of ops. `Store` in ../store.py says what each one promises.
+-- ARGV[1] is MessagePack: {latest room format, grace_ms, lease_ms, ops}.
+-- An op is {name, bucket prefix, room or table, ...}.
+local ROOM_FORMAT, GRACE, LEASE, batch = unpack(cmsgpack.unpack(ARGV[1]))
 local call = redis.call
 local time = call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
@@ -15,8 +16,10 @@ local function on_room(op)
     local key = bucket .. 'room:' .. room
     local head = call('HMGET', key, 'format', 'seq', 'id', 'at')
     if not head[1] then return '!gone' end
-    if tonumber(head[1]) > FORMAT then return '!newer' end
-    return op({key = key, due = bucket .. 'due', name = room, seq = tonumber(head[2]), id = head[3], at = head[4]}, ...)
+    local format = tonumber(head[1])
+    if format > ROOM_FORMAT then return '!newer' end
+    return op({key = key, due = bucket .. 'due', name = room, format = format,
+      seq = tonumber(head[2]), id = head[3], at = head[4]}, ...)
   end
 end
 
@@ -34,7 +37,9 @@ local function others_listen(room, own)
   return call('PUBSUB', 'SHARDNUMSUB', room.key)[2] > own
 end
 
-local append = on_room(function(room, command, id, own)
+local append = on_room(function(room, command, format, only_after, id, own)
+  if only_after ~= '' and only_after ~= room.id then return '!overtaken' end
+  if format > room.format then call('HSET', room.key, 'format', format) end
   local seq, at = room.seq + 1, math.max(now, tonumber(room.at))
   local seq_text, at_text = string.format('%d', seq), at == now and now_text or room.at
   call('XADD', room.key .. ':journal', seq_text, 'id', id, 'previous', room.id, 'at', at_text, 'command', command)
@@ -44,10 +49,10 @@ local append = on_room(function(room, command, id, own)
   return {seq, id, room.id, at}
 end)
 
-function ops.append(bucket, room, command, creates, id, own)
+function ops.append(bucket, room, command, creates, format, only_after, id, own)
   local key = creates and bucket .. 'room:' .. room
-  if key and call('EXISTS', key) == 0 then call('HSET', key, 'format', FORMAT, 'seq', 0, 'id', '', 'at', 0) end
-  return append(bucket, room, command, id, own)
+  if key and call('EXISTS', key) == 0 then call('HSET', key, 'format', format, 'seq', 0, 'id', '', 'at', 0) end
+  return append(bucket, room, command, format, only_after, id, own)
 end
 
 local function read(room, after, limit)
@@ -75,9 +80,10 @@ ops.save_checkpoint = on_room(function(room, seq, id, state)
   return 1
 end)
 
-ops.archive = on_room(function(room, seq, id, state, replays, keep)
-  if not holds(room, seq, id) then return 0 end
-  if seq <= number_field(room, 'archived_seq') then return 1 end
+ops.archive = on_room(function(room, seq, id, state, replays, keep, since)
+  local archived_seq = number_field(room, 'archived_seq')
+  if archived_seq < since or not holds(room, seq, id) then return 0 end
+  if seq <= archived_seq then return 1 end
   local stored, bytes = room.key .. ':replays', number_field(room, 'replay_bytes')
   local first = math.max(1, number_field(room, 'first_replay'))
   for _, replay in ipairs(replays) do
@@ -102,8 +108,8 @@ ops.replay = on_room(function(room, round)
   return {call('HGET', room.key .. ':replays', round) or nil}
 end)
 
-ops.settle = on_room(function(room, seq, id, due)
-  if seq ~= room.seq or id ~= room.id then
+ops.settle = on_room(function(room, seq, id, due, archived)
+  if seq ~= room.seq or id ~= room.id or (archived > 0 and number_field(room, 'archived_seq') < archived) then
     call('ZADD', room.due, now + GRACE, room.name)
     return 0
   end
@@ -139,7 +145,7 @@ ops.outline = on_room(function(room, limit)
   for place, round in ipairs(call('HKEYS', room.key .. ':replays')) do rounds[place] = tonumber(round) end
   local due = tonumber(call('ZSCORE', room.due, room.name) or 0)
   local archived, saved = number_field(room, 'archived_seq'), number_field(room, 'checkpoint_seq')
-  return {{due, archived, states[1] or '', saved, states[2] or ''}, read(room, 0, limit), rounds}
+  return {{due, archived, states[1] or '', saved, states[2] or ''}, read(room, 0, limit), rounds, room.format}
 end)
 
 function ops.stage(bucket, room, entries, replays, afresh)
@@ -156,7 +162,7 @@ function ops.stage(bucket, room, entries, replays, afresh)
   return 1
 end
 
-function ops.unveil(bucket, room, seq, id, at, due, archived_seq, oldest, checkpoint_seq, latest)
+function ops.unveil(bucket, room, format, seq, id, at, due, archived_seq, oldest, checkpoint_seq, latest)
   local key = bucket .. 'room:' .. room
   if call('EXISTS', key) == 1 then return 0 end
   local bytes, first = 0, nil
@@ -166,7 +172,7 @@ function ops.unveil(bucket, room, seq, id, at, due, archived_seq, oldest, checkp
   if oldest ~= '' then call('HSET', key .. ':states', 'oldest', oldest) end
   if latest ~= '' then call('HSET', key .. ':states', 'latest', latest) end
   if due > 0 then call('ZADD', bucket .. 'due', due, room) end
-  call('HSET', key, 'format', FORMAT, 'seq', seq, 'id', id, 'at', at, 'archived_seq', archived_seq,
+  call('HSET', key, 'format', format, 'seq', seq, 'id', id, 'at', at, 'archived_seq', archived_seq,
     'checkpoint_seq', checkpoint_seq, 'replay_bytes', bytes, 'first_replay', first or 0)
   return 1
 end
@@ -197,6 +203,13 @@ function ops.put(bucket, name, key, order, value, keep_old)
   call('HSET', rows, key, order .. ' ' .. value)
   call('ZADD', sorted, 0, order .. ' ' .. key)
   return {value}
+end
+
+function ops.swap(bucket, name, key, old_order, old_value, order, value)
+  local found_order, found = row(table_keys(bucket, name), key)
+  if found ~= value and (found ~= old_value or found_order ~= old_order) then return 0 end
+  ops.put(bucket, name, key, order, value, false)
+  return 1
 end
 
 function ops.get(bucket, name, key)

@@ -13,7 +13,7 @@ from zlib import crc32
 import msgspec
 from redis.exceptions import AuthenticationError, NoPermissionError, OutOfMemoryError, RedisClusterException, RedisError
 
-from kibitz_server.stores.backend import DUE_GRACE_MS, DUE_LEASE_MS, FORMAT, Op
+from kibitz_server.stores.backend import DUE_GRACE_MS, DUE_LEASE_MS, ROOM_FORMAT, Op
 from kibitz_server.stores.errors import StoreError, StoreFull, StoreMisconfigured, StoreUnavailable
 
 BUCKETS = [f"kibitz:{{{number:02x}}}:" for number in range(256)]
@@ -42,8 +42,8 @@ SCRIPT_EVEN_IF_FULL = _script("#!lua flags=allow-oom")
 
 
 @lru_cache(4_096)
-def bucket_of(key: str) -> str:
-    return BUCKETS[crc32(key.encode()) % len(BUCKETS)]
+def bucket_of(name: str) -> str:
+    return BUCKETS[crc32(name.encode()) % len(BUCKETS)]
 
 
 def channel_of(room: str) -> str:
@@ -52,7 +52,7 @@ def channel_of(room: str) -> str:
 
 def pack(ops: list[Op]) -> bytes:
     """Takes ops whose second item is their bucket."""
-    return msgspec.msgpack.encode((FORMAT, DUE_GRACE_MS, DUE_LEASE_MS, ops))
+    return msgspec.msgpack.encode((ROOM_FORMAT, DUE_GRACE_MS, DUE_LEASE_MS, ops))
 
 
 def unpack(reply: bytes) -> tuple[int, list[Any]]:

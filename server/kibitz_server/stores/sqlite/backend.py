@@ -39,7 +39,7 @@ class SqliteBackend:
     async def warnings(self) -> list[str]:
         return []
 
-    def lane(self, key: str) -> Hashable:
+    def lane(self, name: str) -> Hashable:
         return None
 
     async def run(self, ops: list[Op], *, even_if_full: bool) -> tuple[int, list[Any]]:

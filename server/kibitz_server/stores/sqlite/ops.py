@@ -1,9 +1,9 @@
-"""Each op in SQL. `Store` in store.py says what they promise."""
+"""Each op in SQL. `Store` in ../store.py says what they promise."""
 
 import sqlite3
 from typing import Any
 
-from kibitz_server.stores.backend import DUE_GRACE_MS, DUE_LEASE_MS, FORMAT, GONE, NEWER, Entry
+from kibitz_server.stores.backend import DUE_GRACE_MS, DUE_LEASE_MS, GONE, NEWER, OVERTAKEN, ROOM_FORMAT, Entry
 
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS rooms (
@@ -38,26 +38,29 @@ class Ops:
         self._sql = database.execute
         self._now = now
         self._head: tuple[int, str, int] = (0, "", 0)
+        self._format = 0
 
-    def run(self, name: str, key: str, *arguments: Any) -> Any:
-        if name == "append" and arguments[1]:
-            self._sql("INSERT OR IGNORE INTO rooms (room, format) VALUES (?, ?)", (key, FORMAT))
-        if name in ON_A_ROOM:
-            found = self._sql("SELECT format, seq, id, at FROM rooms WHERE room = ?", (key,)).fetchone()
+    def run(self, op: str, name: str, *arguments: Any) -> Any:
+        if op == "append" and arguments[1]:
+            self._sql("INSERT OR IGNORE INTO rooms (room, format) VALUES (?, 1)", (name,))
+        if op in ON_A_ROOM:
+            found = self._sql("SELECT format, seq, id, at FROM rooms WHERE room = ?", (name,)).fetchone()
             if found is None:
                 return GONE
-            if found[0] > FORMAT:
+            if found[0] > ROOM_FORMAT:
                 return NEWER
-            self._head = found[1:]
-        return getattr(self, name)(key, *arguments)
+            self._format, self._head = found[0], found[1:]
+        return getattr(self, op)(name, *arguments)
 
-    def append(self, room: str, command: str, creates: bool, entry_id: str) -> Any:
+    def append(self, room: str, command: str, creates: bool, room_format: int, only_after: str, entry_id: str) -> Any:
         seq, previous_id, at = self._head
+        if only_after not in ("", previous_id):
+            return OVERTAKEN
         entry = (seq + 1, entry_id, previous_id, max(at, self._now))
         self._sql("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)", (room, *entry, command))
         self._sql(
-            "UPDATE rooms SET seq = ?1, id = ?2, at = ?3, due = ?4 WHERE room = ?5",
-            (entry[0], entry_id, entry[3], self._now + DUE_GRACE_MS, room),
+            "UPDATE rooms SET seq = ?1, id = ?2, at = ?3, due = ?4, format = ?5 WHERE room = ?6",
+            (entry[0], entry_id, entry[3], self._now + DUE_GRACE_MS, max(room_format, self._format), room),
         )
         return entry
 
@@ -76,10 +79,13 @@ class Ops:
         self._sql("REPLACE INTO checkpoints VALUES (?, 0, ?, ?)", (room, seq, state))
         return 1
 
-    def archive(self, room: str, seq: int, entry_id: str, state: str, replays: list[tuple[int, str]], keep: int) -> Any:
-        if not self._holds(room, seq, entry_id):
+    def archive(
+        self, room: str, seq: int, entry_id: str, state: str, replays: list[tuple[int, str]], keep: int, since: int
+    ) -> Any:
+        archived_seq = self._checkpoint_seq(room, oldest=True)
+        if archived_seq < since or not self._holds(room, seq, entry_id):
             return 0
-        if seq <= self._checkpoint_seq(room, oldest=True):
+        if seq <= archived_seq:
             return 1
         for number, replay in replays:
             self._sql("INSERT OR IGNORE INTO replays VALUES (?, ?, ?, ?)", (room, number, len(replay.encode()), replay))
@@ -97,11 +103,11 @@ class Ops:
     def replay(self, room: str, number: int) -> Any:
         return self._sql("SELECT replay FROM replays WHERE room = ? AND round = ?", (room, number)).fetchone()
 
-    def settle(self, room: str, seq: int, entry_id: str, due: int) -> Any:
-        at_head = self._head[:2] == (seq, entry_id)
-        mark = (due or None) if at_head else self._now + DUE_GRACE_MS
+    def settle(self, room: str, seq: int, entry_id: str, due: int, archived: int) -> Any:
+        settled = self._head[:2] == (seq, entry_id) and self._checkpoint_seq(room, oldest=True) >= archived
+        mark = (due or None) if settled else self._now + DUE_GRACE_MS
         self._sql("UPDATE rooms SET due = ? WHERE room = ?", (mark, room))
-        return at_head
+        return settled
 
     def visit(self, room: str, *presence: object) -> Any:
         # One process serves a file, so nobody else is ever present.
@@ -117,7 +123,7 @@ class Ops:
         archived_seq, checkpoint_seq = (self._checkpoint_seq(room, oldest=oldest) for oldest in (True, False))
         outline = (due or 0, archived_seq, states.get(1, ""), checkpoint_seq, states.get(0, ""))
         rounds = [number for (number,) in self._sql("SELECT round FROM replays WHERE room = ?", (room,))]
-        return outline, self.read(room, 0, limit), rounds
+        return outline, self.read(room, 0, limit), rounds, self._format
 
     def stage(self, room: str, entries: list[Entry], replays: list[tuple[int, str]], afresh: bool) -> Any:
         if self._exists(room):
@@ -129,10 +135,10 @@ class Ops:
         for number, replay in replays:
             self._sql("REPLACE INTO replays VALUES (?, ?, ?, ?)", (room, number, len(replay.encode()), replay))
 
-    def unveil(self, room: str, seq: int, entry_id: str, at: int, due: int, *checkpoints: Any) -> Any:
+    def unveil(self, room: str, room_format: int, seq: int, entry_id: str, at: int, due: int, *checkpoints: Any) -> Any:
         if self._exists(room):
             return
-        self._sql("INSERT INTO rooms VALUES (?, ?, ?, ?, ?, ?)", (room, FORMAT, seq, entry_id, at, due or None))
+        self._sql("INSERT INTO rooms VALUES (?, ?, ?, ?, ?, ?)", (room, room_format, seq, entry_id, at, due or None))
         for oldest, (saved_seq, state) in ((1, checkpoints[:2]), (0, checkpoints[2:])):
             if state:
                 self._sql("INSERT INTO checkpoints VALUES (?, ?, ?, ?)", (room, oldest, saved_seq, state))
@@ -152,6 +158,11 @@ class Ops:
             return old
         self._sql("REPLACE INTO rows VALUES (?, ?, ?, ?)", (table, key, order, value))
         return (value,)
+
+    def swap(self, table: str, key: str, old_order: str, old_value: str, order: str, value: str) -> Any:
+        query = """UPDATE rows SET place = ?5, value = ?6
+            WHERE name = ?1 AND key = ?2 AND (value = ?6 OR (place = ?3 AND value = ?4))"""
+        return self._sql(query, (table, key, old_order, old_value, order, value)).rowcount
 
     def get(self, table: str, key: str) -> Any:
         return self._sql("SELECT value FROM rows WHERE name = ? AND key = ?", (table, key)).fetchone()

@@ -1,0 +1,2 @@
+class LoggedElsewhere(Exception):
+    """Ends a piece of background work quietly, because its cause is logged once where it happens."""
