@@ -14,6 +14,10 @@ USUAL_PAUSE = 1.6
 NEW_WORD_PAUSE = 2.5
 MOST_REFUSALS = 5
 PASSING = ("rate_limited", "unavailable")
+KNOWS_NO_WORD = (
+    "The bot cannot play: this round takes only known words, and the bot's words are not among them. "
+    "Give `kibitz bot` a list with --words FILE, or turn off known_words_only."
+)
 
 
 def _pause(action: Json) -> float:
@@ -22,10 +26,10 @@ def _pause(action: Json) -> float:
     return PAUSES.get(action["kind"], USUAL_PAUSE)
 
 
-async def play_round(room: Room, speed: float = 1) -> None:
+async def play_round(room: Room, speed: float = 1, words: tuple[str, ...] = ()) -> None:
     """Returns when the round has finished, or the host has begun another. Raises `Refused` if it is stuck."""
     random, view, seat = Random(), room.view, room.seat or ""
-    bot, number, refusals = Bot(random), view.room["round"], 0
+    bot, number, refusals = Bot(random, words), view.room["round"], 0
     while view.room["phase"] != "finished" and view.room["round"] == number:
         if not (action := bot(view, seat) if can_move(view, seat) else None):
             await _next_change(room)
@@ -40,6 +44,8 @@ async def play_round(room: Room, speed: float = 1) -> None:
             # Someone else may have moved first. But on the same board, a strategy makes the same move for ever.
             refusals += refusal.code not in PASSING
             if refusals == MOST_REFUSALS:
+                if refusal.code == "unknown_word":
+                    raise Refused(refusal.code, KNOWS_NO_WORD) from None
                 raise
 
 

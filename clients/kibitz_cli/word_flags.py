@@ -2,15 +2,19 @@
 
 import argparse
 import os
-from pathlib import Path
+import re
 
 import httpx
 
 from kibitz_cli.errors import CommandError
 from kibitz_cli.settings_flags import variable_of
+from kibitz_cli.word_files import read_words
 from kibitz_engines import Refusal
 from kibitz_engines.game import AnyGame
-from kibitz_engines.wordle import WORD_LENGTH, WordleGame, bundled_words, dictionary_of, parse_word
+from kibitz_engines.wordle import WORD_LENGTH, WordleGame, bundled_words, dictionary_of
+from kibitz_engines.wordle.languages import UNDETERMINED, checked_tag, without_region
+from kibitz_engines.wordle.letters import LENGTHS
+from kibitz_engines.wordle.words import parser_for
 from kibitz_server.games.word_services import FREE_DICTIONARY_URL, RANDOM_WORD_URL, FreeDictionary, RandomWords
 
 _ON, _OFF = ("1", "true", "yes", "on"), ("", "0", "false", "no", "off")
@@ -18,9 +22,12 @@ _ON, _OFF = ("1", "true", "yes", "on"), ("", "0", "false", "no", "off")
 
 def add_word_flags(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("Wordle's words")
+    parser.set_defaults(words_told=False)
     for flag, metavar, summary in (
         ("words", "FILE", "the dictionary, one word a line; also the answers, unless --answers is given"),
         ("answers", "FILE", "the random answers, one word a line"),
+        ("language", "TAG", "the language of those files, as a BCP 47 tag such as es"),
+        ("word-lengths", "N-M", f"the lengths to take from them, such as 4-7 (default: {WORD_LENGTH})"),
         ("online-dictionary", "URL", "ask the Free Dictionary API about words that the list lacks"),
         ("online-words", "URL", "draw random answers from the Random Word API"),
     ):
@@ -34,43 +41,50 @@ def add_word_flags(parser: argparse.ArgumentParser) -> None:
 
 def apply_word_flags(arguments: argparse.Namespace, games: list[type[AnyGame]]) -> list[type[AnyGame]]:
     """The same games, with Wordle set up as the flags ask."""
-    words, answers = _read_words(arguments.words), _read_words(arguments.answers)
+    language, lengths = _language(arguments), _lengths(arguments.word_lengths)
+    parse = parser_for(language, lengths)
+    paths = arguments.words, arguments.answers
+    words, answers = (read_words(path, parse, quiet=arguments.words_told) for path in paths)
+    arguments.words_told = True  # Each worker gets these arguments, and reads the files again.
     dictionary_url = _service_url("--online-dictionary", arguments.online_dictionary, FREE_DICTIONARY_URL)
     words_url = _service_url("--online-words", arguments.online_words, RANDOM_WORD_URL)
-    if not (words or answers or dictionary_url or words_url):
+    if not (words or answers or dictionary_url or words_url or language):
         return games
     online = FreeDictionary(dictionary_url) if dictionary_url else None
-    dictionary = dictionary_of([*(words or bundled_words()), *answers], otherwise=online)
+    dictionary = dictionary_of([*(words or bundled_words()), *answers], otherwise=online, language=language)
     suggestions = RandomWords(words_url, length=WORD_LENGTH) if words_url else None
     return [
-        game.with_words(dictionary=dictionary, answers=answers or words or None, suggestions=suggestions)
+        game.with_words(
+            dictionary=dictionary, answers=answers or words or None, suggestions=suggestions, language=language
+        )
         if issubclass(game, WordleGame)
         else game
         for game in games
     ]
 
 
-def _read_words(path: str) -> list[str]:
-    if not path:
-        return []
+def _language(arguments: argparse.Namespace) -> str | None:
+    """None keeps to words of five characters."""
+    has_file = arguments.words or arguments.answers
+    if arguments.word_lengths and not has_file:
+        raise CommandError("--word-lengths needs --words or --answers, as the bundled words have five letters")
+    if not arguments.language:
+        return UNDETERMINED if arguments.word_lengths else None
     try:
-        # A byte that is not UTF-8 becomes U+FFFD, so that its line can be named.
-        lines = Path(path).expanduser().read_text(encoding="utf-8-sig", errors="replace").split("\n")
-    except OSError as error:
-        raise CommandError(f"cannot read {path}: {error.strerror}") from None
-    words = [_parse_line(f"{path}, line {number}", line) for number, line in enumerate(lines, 1) if line.strip()]
-    if not words:
-        raise CommandError(f"{path} has no words")
-    return words
-
-
-def _parse_line(place: str, line: str) -> str:
-    if "\ufffd" in line:
-        raise CommandError(f"{place}: this is not UTF-8 text. Save the file as UTF-8.")
-    try:
-        return parse_word(line)
+        tag = checked_tag(arguments.language)
     except Refusal as refusal:
-        raise CommandError(f"{place}: cannot use {line.strip()[:40]!r}. {refusal.message}") from None
+        raise CommandError(f"--language {arguments.language!r}: {refusal.message}") from None
+    if not has_file and without_region(tag) != "en":
+        raise CommandError(f"--language {tag} needs --words or --answers, as the bundled words are English")
+    return tag
+
+
+def _lengths(text: str) -> range:
+    if given := re.fullmatch(r"(\d\d?)(?:-(\d\d?))?", text.strip() or str(WORD_LENGTH)):
+        lengths = range(int(given[1]), int(given[2] or given[1]) + 1)
+        if lengths and lengths[0] in LENGTHS and lengths[-1] in LENGTHS:
+            return lengths
+    raise CommandError(f"--word-lengths takes a length or a range within {LENGTHS[0]}-{LENGTHS[-1]}, not {text!r}")
 
 
 def _service_url(flag: str, value: str, default: str) -> str | None:

@@ -54,6 +54,8 @@ class Prep:
     """Others play the same secret: a race, a challenge or a daily puzzle."""
     pause: Callable[[], Awaitable[None]] = _carry_on
     """Await this every millisecond or so of long work, so that other rooms go on."""
+    previous: Options | None = None
+    """For `prepare`, on a restart that gives no options: what it returned for the room's last round."""
 
 
 class Turn(Struct):
@@ -154,6 +156,16 @@ class Game(Struct, Generic[OptionsT, ActionT]):
     async def prepare(cls, options: OptionsT, prep: Prep) -> OptionsT:
         """Does slow or outside work for a round. `start` gets the options that this returns."""
         return options
+
+    @classmethod
+    async def preview_options(cls, options: OptionsT, prep: Prep) -> Mapping[str, Any]:
+        """Tells whoever gave these options what the game makes of them, before there is a round."""
+        return {}
+
+    @classmethod
+    def needs_newer_server(cls, prepared: OptionsT) -> bool:
+        """Whether the first release of Kibitz would misread this round. It then closes the room and changes nothing."""
+        return False
 
     def needs_look_up(self, action: ActionT) -> bool:
         """False skips `look_up` for this move, which is faster."""

@@ -70,7 +70,7 @@ class Terminal:
     def shown(self, height=24):
         lines = ["".join(part.text for part in line) for line in self.screen.frame(height).lines]
         assert len(lines) <= height and max(map(cell_len, lines)) <= self.screen.console.width
-        assert all(line.isprintable() for line in lines)
+        assert all(line.replace("\u200e", "").isprintable() for line in lines)
         return "\n".join(lines)
 
     async def enter(self, text):
@@ -93,10 +93,44 @@ async def test_wordle_shows_typing_to_spectators_and_keeps_a_refused_word():
         await spectator.room.until(lambda: len(spectator.room.board.cells) == 3)
         assert "_C_ _R_ _A_" in spectator.shown()
         assert "(A)  N  [E]" in await player.enter("nes")
-        for _ in range(3):
-            await player.enter("zzzzz")
+        for letter in "xyz":
+            await player.enter(letter * 5)
         assert "answer: apple" in await player.enter("ab/peek")
         assert "round 2" in await player.enter("/again")
+
+
+async def test_wordle_warns_of_a_word_that_was_tried_and_spends_nothing():
+    async with terminals(WordleGame, {"answer": "apple"}) as (player, _):
+        await player.enter("crane")
+        shown = await player.enter("CRANE")
+        assert "tried already" in shown and "> CRANE" in shown
+        assert player.room.board.fields["guesses"] == 1
+
+
+@pytest.mark.parametrize(
+    ("language", "answer", "typed", "row"),
+    [
+        ("es", "árbol", "arbol", "[Á] [R] [B] [O] [L]"),
+        ("tr", "sinirli", "SİNİRLİ", "[S] [İ] [N] [İ] [R] [L] [İ]"),
+        ("de", "stoße", "stoße", "[S] [T] [O] [ẞ] [E]"),
+        ("hi", "किताब", "किताबघ", "[कि] [ता] [ब"),
+        ("ko", "한글", "한글", "[한] [글]"),
+        ("he", "ספר", "ספר", "[ר\u200e] [פ\u200e] [ס\u200e]"),
+    ],
+)
+async def test_wordle_is_typed_and_drawn_in_any_language(language, answer, typed, row):
+    async with terminals(WordleGame, {"words": [answer], "language": language}) as (player, _):
+        shown = await player.enter(typed)
+        assert "You won!" in shown and row in shown
+
+
+async def test_coop_wordle_shows_each_seats_draft_and_who_guessed():
+    async with terminals(WordleGame, {"answer": "apple"}, mode="coop", seats=2) as (first, second, _):
+        await first.enter("sloth")
+        for terminal, key in ((first, "c"), (second, "m"), (second, "o")):
+            await terminal.prompt.press(key)
+        await first.room.until(lambda: first.room.board.fields["drafts"] == {"1": "c", "2": "mo"})
+        assert all(text in first.shown() for text in ("H   Player 1", "_C_  · ", "Player 2: MO"))
 
 
 async def test_a_whole_roguelike_run_is_played_from_its_menu():

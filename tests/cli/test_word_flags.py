@@ -61,16 +61,52 @@ async def test_answers_join_the_dictionary(saved, monkeypatch):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"apple\n\npear\n", "line 3: cannot use 'pear'. A word has exactly 5 letters"),
-        (b"\x1b[2Ja", r"line 1: cannot use '\\x1b\[2Ja'"),
-        ("apple\näpfel".encode("cp1252"), "line 2: this is not UTF-8"),
-        ("apple".encode("utf-16"), "line 1: this is not UTF-8"),
+        (b"\n\npear\n", "no words that can be played. Line 3, 'pear': A word has exactly 5 letters"),
+        (b"\x1b[2Ja", r"Line 1, '\\x1b\[2Ja'"),
+        ("apple\näpfel".encode("cp1252"), "Line 2 is not UTF-8 text. Save the file as UTF-8"),
+        ("apple".encode("utf-16"), "Line 1 is not UTF-8"),
         (b"\r\n", "has no words"),
     ],
 )
 def test_a_bad_word_file_names_the_line_and_the_cause(saved, content, cause):
     with pytest.raises(CommandError, match=cause):
         wordle("--words", saved(content))
+
+
+def test_words_that_cannot_be_played_are_skipped_and_told(saved, capsys):
+    game = wordle("--words", saved(b"Spelling list\n1. apple\n2. pear\n3. Lemon - Zitrone"))
+    assert (game.vocabulary.answers, game.vocabulary.language) == (["apple", "lemon"], None)
+    told = capsys.readouterr().err
+    assert "cannot be played: 2." in told and "Line 3, '2. pear': A word has exactly 5 letters." in told
+
+
+@pytest.mark.parametrize(
+    ("flags", "answers", "language"),
+    [
+        ([], ["kitap"], None),
+        (["--language", "TR"], ["kitap", "sınır"], "tr"),
+        (["--language", "tr", "--word-lengths", "2-5"], ["ev", "kitap", "sınır"], "tr"),
+        (["--word-lengths", "7"], ["pencere"], "und"),
+    ],
+)
+def test_a_file_keeps_to_five_letters_unless_a_flag_widens_it(saved, flags, answers, language):
+    words = "ev\nkitap\npencere\n" + ("SINIR" if language == "tr" else "")
+    vocabulary = wordle("--words", saved(words.encode()), *flags).vocabulary
+    assert (vocabulary.answers, vocabulary.language) == (answers, language)
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--language", "es"], "needs --words"),
+        (["--language", "Spanish"], "BCP 47"),
+        (["--word-lengths", "4"], "needs --words"),
+        *((["--words", "any", "--word-lengths", bad], "within 2-10") for bad in ("1-5", "7-4", "11", "four")),
+    ],
+)
+def test_a_bad_language_or_length_is_named(flags, cause):
+    with pytest.raises(CommandError, match=cause):
+        wordle(*flags)
 
 
 def test_a_missing_file_or_a_bad_url_is_named(tmp_path):

@@ -9,8 +9,10 @@ from kibitz_cli.terminal.finding import links_to, locate, take_seat
 from kibitz_cli.terminal.parts import clock
 from kibitz_cli.terminal.running import run_client
 from kibitz_cli.terminal.text import harmless, make_console, plain
+from kibitz_cli.word_files import read_words
 from kibitz_client import Client, Room
 from kibitz_client.bots import STRATEGIES
+from kibitz_engines.wordle.letters import NO_LANGUAGE
 
 BETWEEN_ROUNDS_S = 5
 TIME_TO_JOIN_S = 10
@@ -21,6 +23,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.set_defaults(name="Bot")
     parser.add_argument("--speed", type=_speed, default=1, help="times a human pace (default: 1)")
     parser.add_argument("--rounds", type=_rounds, default=0, help="stop after this many (default: at Ctrl-C)")
+    parser.add_argument("--words", metavar="FILE", help="Wordle's words to guess from (default: the bundled English)")
 
 
 def run(arguments: Namespace) -> None:
@@ -29,6 +32,7 @@ def run(arguments: Namespace) -> None:
 
 async def _play(arguments: Namespace) -> None:
     console, link = make_console(), locate(arguments.target, arguments.url)
+    words = _own_words(arguments.words) if arguments.words else ()
     async with Client(link.url) as client:
         seat = await take_seat(client, link, arguments, bot=True)
         async with client.play(seat) as room:
@@ -39,11 +43,19 @@ async def _play(arguments: Namespace) -> None:
                 console.print(plain(f"{label} {url}"), soft_wrap=True)
             for played in count(1):
                 await _begin(room, max(2, game["min_seats"]), arguments.speed)
-                await play_round(room, arguments.speed)
+                await play_round(room, arguments.speed, words)
                 console.print(plain(_result(room)))
                 if played == arguments.rounds:
                     return
                 await _next_round(room, arguments.speed)
+
+
+def _own_words(path: str) -> tuple[str, ...]:
+    def as_written(text: str) -> str:
+        NO_LANGUAGE.written(text)  # Only a round's language can put a word in lower case.
+        return text
+
+    return tuple(read_words(path, as_written))
 
 
 def _check_playable(room: Room) -> None:

@@ -50,6 +50,7 @@ class Prompt:
                 self._show(await screen.room.move(action))
         except Mistake as mistake:
             screen.message = plain(mistake, "yellow")
+            screen.line = line if is_draft else ""
         except Refused as refusal:
             screen.message = plain(refusal.message, "yellow")
             screen.line = line if is_draft else ""
@@ -68,11 +69,11 @@ class Prompt:
         return screen.game.parse(line, scene)
 
     def _is_draft(self, line: str) -> bool:
-        return bool(self._screen.game.longest_draft and self._screen.scene().seat) and not line.startswith("/")
+        return bool(self._screen.game.has_draft and self._screen.scene().seat) and not line.startswith("/")
 
     def _edit(self, line: str) -> None:
         screen = self._screen
-        if self._is_draft(line) and line and not (line.isalpha() and len(line) <= screen.game.longest_draft):
+        if self._is_draft(line) and not screen.game.fits_draft(line, screen.scene()):
             return
         before, after = (text if self._is_draft(text) else "" for text in (screen.line, line))
         screen.line, screen.message = line, Text()

@@ -1,12 +1,16 @@
 """Wordle as a Kibitz game."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 from typing import Any, ClassVar, Self, cast
 
-from msgspec.structs import replace
+from msgspec import Struct, convert, to_builtins
 
 from kibitz_engines import Cell, Game, IllegalMove, Prep, Refusal, Standing, Turn, View
+from kibitz_engines.wordle import dealing
+from kibitz_engines.wordle.languages import UNDETERMINED, checked_tag
+from kibitz_engines.wordle.letters import LENGTHS, NO_LANGUAGE, Word, spelling_of
+from kibitz_engines.wordle.partners import Partners
 from kibitz_engines.wordle.picking import Suggestions, Vocabulary
 from kibitz_engines.wordle.rules import (
     GUESSES_BEFORE_PEEK,
@@ -19,17 +23,25 @@ from kibitz_engines.wordle.rules import (
     rows_of,
 )
 from kibitz_engines.wordle.spelling import WORD_LENGTH, parse_draft, parse_word
-from kibitz_engines.wordle.wire import Guess, Peek, Type, WordleOptions
-from kibitz_engines.wordle.words import Dictionary, bundled_dictionary, checked_answer
+from kibitz_engines.wordle.wire import Deal, Guess, Peek, Type, WordleOptions
+from kibitz_engines.wordle.words import Dictionary, bundled_dictionary, parser_for
 
 Move = Guess | Type | Peek
+
+
+class Found(Struct, array_like=True):
+    """A guess or a draft as `look_up` split it. It is stored, so every process scores the same letters."""
+
+    letters: tuple[str, ...]
+    keys: tuple[str, ...]
+    known: bool = False
 
 
 class WordleGame(Game[WordleOptions, Move]):
     name = "wordle"
     title = "Wordle"
     modes = ("solo", "coop", "race")
-    secret_options = ("answer", "code", "seed")
+    secret_options = ("answer", "code", "seed", "words")
     reports_cells = True
     vocabulary: ClassVar[Vocabulary] = Vocabulary()
 
@@ -39,10 +51,16 @@ class WordleGame(Game[WordleOptions, Move]):
     guesses: list[str] = []
     keys: dict[str, Mark] = {}
     """This follows from the guesses. It is kept so that typing a letter scores nothing."""
-    draft: str = ""
+    draft: str | tuple[str, ...] = ""
+    """What was last typed, by any seat."""
     started: bool = False
     assisted: bool = False
     shows_answer: bool = False
+    deal: Deal | None = None
+    """Set in a round with a language or a list. In any other, a word is five characters."""
+    split: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {}
+    """With a deal: the letters and keys of the answer and of each guess."""
+    partners: Partners | None = None
 
     @classmethod
     def with_words(
@@ -51,50 +69,71 @@ class WordleGame(Game[WordleOptions, Move]):
         dictionary: Dictionary = bundled_dictionary,
         answers: Iterable[str] | None = None,
         suggestions: Suggestions | None = None,
+        language: str | None = None,
     ) -> type[Self]:
         """The same game with other words. Stored rounds need none of them, so either class opens the other's."""
-        listed = None if answers is None else sorted(set(map(parse_word, answers)))
+        language = None if language is None else checked_tag(language)
+        listed = None if answers is None else sorted(set(map(parser_for(language), answers)))
         if listed == []:
             raise ValueError("`answers` has no words")
-        return cast(type[Self], type(cls.__name__, (cls,), {"vocabulary": Vocabulary(dictionary, listed, suggestions)}))
+        vocabulary = Vocabulary(dictionary, listed, suggestions, language)
+        return cast(type[Self], type(cls.__name__, (cls,), {"vocabulary": vocabulary}))
 
     @classmethod
     async def prepare(cls, options: WordleOptions, prep: Prep) -> WordleOptions:
-        chosen = options.chosen_answer()
-        if chosen is None:
-            # The word of a daily puzzle or a challenge stays secret for long, so no outside service suggests it.
-            repeatable = options.seed is not None or (prep.shared and prep.mode != "race")
-            answer = await cls.vocabulary.pick_answer(prep.randomness.stream("answer"), repeatable=repeatable)
-        else:
-            answer = await checked_answer(chosen, None if options.any_answer else cls.vocabulary.dictionary)
-        return replace(options, answer=answer, code=None, seed=None)
+        return await dealing.prepared(options, prep, cls.vocabulary)
+
+    @classmethod
+    async def preview_options(cls, options: WordleOptions, prep: Prep) -> dict[str, Any]:
+        if options.words is None:
+            return {}
+        found = dealing.hosts_list(options)
+        return {"words": found.words, "skipped": found.skipped, "notes": found.notes()}
+
+    @classmethod
+    def needs_newer_server(cls, prepared: WordleOptions) -> bool:
+        return prepared.deal is not None
 
     @classmethod
     def start(cls, options: WordleOptions, turn: Turn) -> Self:
-        answer = options.chosen_answer()
-        if answer is None:
+        answer, deal = options.chosen_answer(), options.deal
+        if answer is None or (deal is None and options.language is not None):
             raise ValueError("start Wordle with the options that `prepare` returned, as it picks the answer")
-        return cls(parse_word(answer), options.hard, options.known_words_only)
+        game = cls(parse_word(answer) if deal is None else answer, options.hard, options.known_words_only)
+        if deal is not None:
+            game.deal, game.split = deal, {answer: (deal.letters, deal.keys)}
+        return game
 
     def needs_look_up(self, action: Move) -> bool:
+        if self.deal is not None:
+            return not isinstance(action, Peek)
         return self.known_words_only and isinstance(action, Guess)
 
-    async def look_up(self, action: Move, prep: Prep) -> bool | None:
-        if not (self.needs_look_up(action) and isinstance(action, Guess)):
+    async def look_up(self, action: Move, prep: Prep) -> Found | bool | None:
+        if isinstance(action, Peek) or not self.needs_look_up(action):
             return None
-        try:
-            word = parse_word(action.word)
-        except Refusal:
-            return None  # `apply` refuses it, in its turn.
-        return word == self.answer or await self.vocabulary.dictionary(word)
+        if self.deal is None:
+            try:
+                word = self._read(action)
+            except Refusal:
+                return None  # `apply` refuses it, in its turn.
+            return await self._is_known(word)
+        word = self._read(action)
+        known = self.known_words_only and isinstance(action, Guess) and await self._is_known(word)
+        return Found(tuple(word.letters), tuple(word.keys), known)
 
     def apply(self, action: Move, turn: Turn) -> dict[str, str] | None:
         if isinstance(action, Peek):
             return self._peek(turn)
-        if isinstance(action, Type):
-            self._type(parse_draft(action.text), turn)
+        if self.deal is None or turn.found is None:
+            word, known = self._read(action), bool(turn.found)
         else:
-            self._guess(parse_word(action.word), turn)
+            found = convert(to_builtins(turn.found), Found)
+            word, known = Word(found.letters, found.keys), found.known
+        if isinstance(action, Type):
+            self._type(word, turn)
+        else:
+            self._guess(word, known, turn)
         self.started = self.started or bool(self.draft or self.guesses)
         return None
 
@@ -104,6 +143,11 @@ class WordleGame(Game[WordleOptions, Move]):
     def view(self) -> View:
         fields = self._public_fields()
         fields.update(keys=self.keys, answer=self.answer if self.shows_answer else None)
+        if self.deal is not None:
+            fields.update(keyboard=self.deal.keyboard or None, same_letters=self.deal.same_letters or None)
+            fields.update(known_words_only=self.known_words_only)
+        if self.partners is not None:
+            fields.update(self.partners.fields())
         return View(fields, self._cells())
 
     def masked_view(self) -> View:
@@ -120,30 +164,54 @@ class WordleGame(Game[WordleOptions, Move]):
         return Standing((0, len(self.guesses), elapsed_ms), f"{used} in {elapsed_ms / 1000:.2f} s")
 
     @classmethod
-    def category(cls, options: WordleOptions) -> str:
+    def category(cls, options: WordleOptions) -> str | None:
+        if options.words is not None:
+            return None
         return "hard" if options.hard else "normal"
 
     @classmethod
     def cell_count(cls, options: WordleOptions) -> int:
-        return MAX_GUESSES * WORD_LENGTH
+        has_five = options.words is None and options.language is None and cls.vocabulary.language is None
+        return MAX_GUESSES * (WORD_LENGTH if has_five else LENGTHS[-1])
 
-    def _type(self, draft: str, turn: Turn) -> None:
+    def _read(self, action: Guess | Type) -> Word:
+        if self.deal is None:
+            text = parse_draft(action.text) if isinstance(action, Type) else parse_word(action.word)
+            return Word(text, text)
+        spelling = spelling_of(self.deal.language)
+        if isinstance(action, Type):
+            return spelling.draft(action.text, len(self.deal.letters))
+        return spelling.guess(action.word, self._word(self.answer))
+
+    async def _is_known(self, word: Word) -> bool:
+        is_listed = self.deal is not None and "".join(word.keys) in self.deal.also_known
+        return is_listed or word.text == self.answer or await self.vocabulary.dictionary(word.text)
+
+    def _type(self, word: Word, turn: Turn) -> None:
         row = len(self.guesses)
-        for col, (old, new) in enumerate(zip_longest(self.draft, draft)):
+        for col, (old, new) in enumerate(zip_longest(self.draft, word.letters)):
             if old != new:
                 turn.changed.append(_cell(row, col, new, "typing") if new else {"row": row, "col": col})
-        self.draft = draft
+        self.draft = word.text if self.deal is None else tuple(word.letters)
+        if turn.mode == "coop":
+            self._partners().typed(word.text, turn)
 
-    def _guess(self, word: str, turn: Turn) -> None:
-        if self.known_words_only and not turn.found and word != self.answer:
+    def _guess(self, word: Word, known: bool, turn: Turn) -> None:
+        if self.known_words_only and not known and word.text != self.answer:
             raise Refusal("unknown_word", "That word is not in the dictionary.")
         if self.hard:
-            check_hard_mode(rows_of(self.answer, self.guesses), word)
-        self.guesses.append(word)
-        rows = rows_of(self.answer, self.guesses)
-        turn.changed += _scored_cells(len(rows) - 1, rows[-1])
+            spelling = NO_LANGUAGE if self.deal is None else spelling_of(self.deal.language)
+            check_hard_mode(self._rows(), word.keys, spelling.capital)
+        row = len(self.guesses)
+        self.guesses.append(word.text)
+        if self.deal is not None:
+            self.split.setdefault(word.text, (tuple(word.letters), tuple(word.keys)))
+        rows = self._rows()
+        turn.changed += _scored_cells(row, self._word(word.text).letters, rows[-1].marks)
         self.keys, self.draft = best_marks(rows), ""
         self.shows_answer = turn.mode != "race" and result_of(self.answer, self.guesses) is not None
+        if turn.mode == "coop":
+            self._partners().guessed(row, turn)
 
     def _peek(self, turn: Turn) -> dict[str, str]:
         if turn.mode == "race":
@@ -155,17 +223,38 @@ class WordleGame(Game[WordleOptions, Move]):
 
     def _public_fields(self) -> dict[str, Any]:
         status = result_of(self.answer, self.guesses) or ("playing" if self.started else "ready")
-        return {"status": status, "guesses": len(self.guesses), "hard": self.hard, "assisted": self.assisted}
+        fields = {"status": status, "guesses": len(self.guesses), "hard": self.hard, "assisted": self.assisted}
+        return fields if self.deal is None else fields | _layout(self.deal)
+
+    def _partners(self) -> Partners:
+        self.partners = self.partners or Partners()
+        return self.partners
+
+    def _word(self, text: str) -> Word:
+        return Word(*self.split.get(text, (text, text)))
+
+    def _rows(self) -> list[Row]:
+        return rows_of(self._word(self.answer).keys, (self._word(guess).keys for guess in self.guesses))
 
     def _cells(self) -> Iterator[Cell]:
-        for row, scored in enumerate(rows_of(self.answer, self.guesses)):
-            yield from _scored_cells(row, scored)
+        for row, (guess, scored) in enumerate(zip(self.guesses, self._rows(), strict=True)):
+            yield from _scored_cells(row, self._word(guess).letters, scored.marks)
         for col, letter in enumerate(self.draft):
             yield _cell(len(self.guesses), col, letter, "typing")
 
 
-def _scored_cells(row: int, scored: Row) -> list[Cell]:
-    return [_cell(row, col, letter, scored.marks[col]) for col, letter in enumerate(scored.word)]
+def _layout(deal: Deal) -> dict[str, Any]:
+    return {
+        "cols": len(deal.letters),
+        "language": None if deal.language == UNDETERMINED else deal.language,
+        "direction": "rtl" if deal.right_to_left else "ltr",
+        "word_number": deal.word_number,
+        "word_count": deal.word_count,
+    }
+
+
+def _scored_cells(row: int, letters: Sequence[str], marks: Sequence[Mark]) -> list[Cell]:
+    return [_cell(row, col, letter, marks[col]) for col, letter in enumerate(letters)]
 
 
 def _cell(row: int, col: int, letter: str, status: str) -> Cell:

@@ -1,4 +1,4 @@
-"""Turns what someone typed into a word. A refusal never repeats the text, which may be an answer."""
+"""Words of five characters, for rounds with no language. A refusal never repeats the text, which may be an answer."""
 
 import unicodedata
 
@@ -6,7 +6,7 @@ from kibitz_engines import Refusal
 
 WORD_LENGTH = 5
 # No text this long normalises to a word, and normalising thousands of accents is slow.
-_LONGEST_TEXT = 100
+LONGEST_TEXT = 100
 
 
 def parse_word(text: str) -> str:
@@ -28,7 +28,7 @@ def parse_draft(text: str) -> str:
 
 
 def _normalised(text: str) -> str:
-    return unicodedata.normalize("NFKC", text.strip()[:_LONGEST_TEXT]).lower()
+    return unicodedata.normalize("NFKC", text.strip()[:LONGEST_TEXT]).lower()
 
 
 def _only_letters(text: str) -> str:

@@ -27,8 +27,8 @@ class Scene(NamedTuple):
 class GameView:
     """Draws one game, and reads its moves."""
 
-    longest_draft = 0
-    """If above 0, the line being typed is part of the board: it is sent as it changes, and a refusal keeps it."""
+    has_draft = False
+    """The line being typed is part of the board: it is sent as it changes, and a refusal keeps it."""
 
     def __init__(self, game: Json) -> None:
         self.game = game
@@ -51,6 +51,10 @@ class GameView:
     def press(self, key: str, scene: Scene) -> Json | bool:
         """For a key on an empty line: a move, or whether the key was used."""
         return False
+
+    def fits_draft(self, line: str, scene: Scene) -> bool:
+        """A key that would make the line unfit is ignored."""
+        raise NotImplementedError
 
     def draft(self, line: str) -> Json:
         raise NotImplementedError

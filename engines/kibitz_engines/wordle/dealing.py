@@ -1,0 +1,76 @@
+"""Settles a round's answer: the one that was asked for, the next of the host's list, or one of the server's."""
+
+import unicodedata
+
+from msgspec.structs import replace
+
+from kibitz_engines import BadOptions, Prep
+from kibitz_engines.wordle.languages import LANGUAGES, UNDETERMINED, checked_tag
+from kibitz_engines.wordle.letters import spelling_of
+from kibitz_engines.wordle.lists import WordList, read_list
+from kibitz_engines.wordle.picking import Vocabulary
+from kibitz_engines.wordle.wire import Deal, WordleOptions
+from kibitz_engines.wordle.words import checked_answer, parser_for
+
+MOST_WORDS = 500
+# These two bound the work of reading a list that is mostly not words.
+MOST_ENTRIES = 2_000
+MOST_CHARACTERS = 200_000
+
+
+async def prepared(options: WordleOptions, prep: Prep, vocabulary: Vocabulary) -> WordleOptions:
+    if options.deal is not None:
+        raise BadOptions("`deal` is for the server to set.")
+    chosen, previous = options.chosen_answer(), prep.previous
+    if options.words is not None:
+        return _from_list(options, prep.randomness.stream("words").shuffled(hosts_list(options).words), 1)
+    if isinstance(previous, WordleOptions) and isinstance(previous.words, list) and previous.deal is not None:
+        return _from_list(options, previous.words, (previous.deal.word_number or 0) % len(previous.words) + 1)
+    language = vocabulary.language if options.language is None else checked_tag(options.language)
+    if chosen is not None:
+        answer = await checked_answer(chosen, None if options.any_answer else vocabulary.dictionary, language)
+    else:
+        if language is not None and not vocabulary.may_be_in(language):
+            if previous is None:
+                raise BadOptions("This server has no words in that language. Give a list of words, or an answer.")
+            language = vocabulary.language  # The language was that of the last round's chosen answer.
+        # The word of a daily puzzle or a challenge stays secret for long, so no outside service suggests it.
+        repeatable = options.seed is not None or (prep.shared and prep.mode != "race")
+        answer = await vocabulary.pick_answer(prep.randomness.stream("answer"), repeatable=repeatable)
+    deal = None if language is None else deal_of(answer, language)
+    return replace(options, answer=answer, code=None, seed=None, language=language, deal=deal)
+
+
+def hosts_list(options: WordleOptions) -> WordList:
+    source = options.words or ""
+    if (len(source) if isinstance(source, str) else len(source) + sum(map(len, source))) > MOST_CHARACTERS:
+        raise BadOptions(f"A list may have {MOST_WORDS} words in {MOST_CHARACTERS:,} characters. This one is longer.")
+    return read_list(source, parser_for(_language_of_list(options)), most_words=MOST_WORDS, most_entries=MOST_ENTRIES)
+
+
+def deal_of(answer: str, language: str) -> Deal:
+    spelling = spelling_of(language)
+    word = spelling.word(answer)
+    keyboard = LANGUAGES["en"].keyboard if language == UNDETERMINED else spelling.language.keyboard
+    # Keys of another script would be of no use, as for Russian words that were given with no language.
+    is_useful = any(key in keyboard for key in word.keys)
+    return Deal(
+        language,
+        tuple(word.letters),
+        tuple(word.keys),
+        right_to_left=unicodedata.bidirectional(word.text[0]) in ("R", "AL"),
+        keyboard=keyboard.split() if is_useful else [],
+        same_letters=dict(spelling.language.same),
+    )
+
+
+def _language_of_list(options: WordleOptions) -> str:
+    return UNDETERMINED if options.language is None else checked_tag(options.language)
+
+
+def _from_list(options: WordleOptions, order: list[str], number: int) -> WordleOptions:
+    answer, language = order[number - 1], _language_of_list(options)
+    deal = replace(deal_of(answer, language), word_number=number, word_count=len(order))
+    if options.known_words_only:
+        deal.also_known = sorted(map(spelling_of(language).folded, order))
+    return replace(options, answer=answer, seed=None, words=order, deal=deal)
