@@ -1,6 +1,7 @@
 """What a person does on Kibitz's pages, and what they see there."""
 
 import pytest
+from playwright.async_api import expect
 
 from support.browser import DESKTOP, PHONE
 from support.waiting import until
@@ -103,6 +104,34 @@ class Minefield:
             return await self.look(row, col) == look
 
         await until(seen, timeout=30)
+
+
+class Fingers:
+    """Touches as a screen reports them, so that the browser itself decides what pans and what glides."""
+
+    def __init__(self, session):
+        self.session = session
+
+    @classmethod
+    async def on(cls, page):
+        return cls(await page.context.new_cdp_session(page))
+
+    async def _send(self, kind, points, **more):
+        points = [{**point, "id": number} for number, point in enumerate(points)]
+        await self.session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, **more})
+
+    async def down(self, *points, **more):
+        await self._send("touchStart", points, **more)
+
+    async def move(self, *points, **more):
+        await self._send("touchMove", points, **more)
+
+    async def up(self, **more):
+        await self._send("touchEnd", [], **more)
+
+
+async def in_view(locator):
+    await expect(locator).to_be_in_viewport(ratio=0.99)
 
 
 def mines_at(*places, rows=9, cols=9):

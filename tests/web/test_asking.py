@@ -2,7 +2,8 @@
 
 from playwright.async_api import expect
 
-from support.pages import IN_BROWSER, WALL, Minefield, button, figure, seat_link
+from support.browser import PHONE
+from support.pages import IN_BROWSER, WALL, Minefield, button, figure, heading, seat_link, toast
 from support.relay import LaggyRelay
 
 pytestmark = IN_BROWSER
@@ -20,5 +21,64 @@ async def test_a_coop_host_is_asked_before_a_restart_and_the_guest_is_told(visit
         await expect(host.get_by_role("dialog")).to_contain_text("for everyone in the room")
         await button(host, "Start a new game").click()
         await expect(figure(guest, "Score")).to_have_text("0")
+        await expect(toast(guest)).to_have_text("Ann started a new game.")
         await host.close()
         await guest.close()
+
+
+async def test_every_way_to_restart_a_game_in_play_asks_and_no_keeps_it(visit, client, url):
+    seat = await client.create("minesweeper", WALL)
+    page = await visit(seat_link(url, seat), PHONE)
+    await figure(page, "Score").wait_for()
+    await Minefield(page).open(0, 0)
+    await expect(figure(page, "Score")).to_have_text("36")
+
+    async def new_round():
+        await button(page, "New round").tap()
+        await button(page, "Begin the round").tap()
+
+    for way in (
+        button(page, "Beginner").tap,
+        button(page, "Restart").tap,
+        lambda: page.keyboard.press("F2"),
+        new_round,
+    ):
+        await way()
+        await expect(button(page, "Cancel")).to_be_focused()
+        await page.keyboard.press("Enter")
+        await expect(heading(page, "Start a new game?")).to_be_hidden()
+    assert (await client.view(seat.room)).room["round"] == 1
+
+
+async def test_a_double_click_on_play_again_begins_one_round_and_says_nothing(visit, client, one_server):
+    seat = await client.create("minesweeper", WALL)
+    async with client.play(seat) as room:
+        await room.move({"kind": "reveal", "row": 0, "col": 4})
+    async with LaggyRelay(one_server.port, lag_ms=5) as relay:
+        page = await visit(seat_link(relay.url, seat))
+        await button(page, "Play again").wait_for()
+        relay.hold()
+        await button(page, "Play again").dblclick()
+        relay.release()
+        await expect(heading(page, "Boom.")).to_be_hidden()
+        # Answers come in order, so by this one the second click has had its refusal.
+        await page.get_by_role("application").press("Enter")
+        await expect(figure(page, "Score")).not_to_have_text("0")
+        await expect(page.locator(".toasts p")).to_have_count(0)
+        await page.close()
+    assert (await client.view(seat.room)).room["round"] == 2
+
+
+async def test_the_second_click_of_a_double_click_misses_a_link_that_the_first_put_there(visit, client, url):
+    page = await visit("about:blank")
+    for _ in range(4):
+        await page.goto(seat_link(url, await client.create("minesweeper", WALL)))
+        await figure(page, "Score").wait_for()
+    await page.goto(f"{url}/#/")
+    await button(page, "Show all 4").wait_for()
+    # The button goes when it is clicked, and this puts a room's link where it was.
+    await page.evaluate("document.querySelector('.room-list').style.marginTop = '-44px'")
+    await button(page, "Show all 4").evaluate("button => { button.style.zIndex = 1 }")
+    await button(page, "Show all 4").dblclick()
+    await expect(page.get_by_role("list", name="Carry on").get_by_role("link")).to_have_count(4)
+    assert page.url == f"{url}/#/"

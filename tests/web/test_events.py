@@ -62,7 +62,6 @@ async def test_a_host_two_phones_and_the_big_screen_go_from_the_code_to_the_csv(
 
 
 async def test_the_host_manages_the_seats_and_the_rounds_and_deletes_the_room(visit, client, url):
-    visit.expected.append("status of 403")
     host = await visit(url)
     await host.get_by_role("link", name="Host a race").click()
     await button(host, "Create room").click()
@@ -100,10 +99,12 @@ async def test_the_host_manages_the_seats_and_the_rounds_and_deletes_the_room(vi
     await field(host, "Lock the room").check()
     await button(host, "Manage Ruth").click()
     await button(host, "Remove from the room").click()
+    await expect(host.get_by_role("dialog").last).to_contain_text("Ruth loses their seat")
+    assert len((await client.view(room)).room["seats"]) == 2
+    await button(host, "Remove them").click()
     await expect(heading(guest, "This seat is no longer yours")).to_be_visible()
     await guest.goto(invite)
-    await button(guest, "Join").tap()
-    await expect(guest.get_by_role("alert")).to_contain_text("locked")
+    await expect(heading(guest, "This room is locked")).to_be_visible()
     await button(guest, "Just watch").tap()
     await button(host, "Delete the room").click()
     await button(host, "Delete it").click()
@@ -128,7 +129,7 @@ async def test_a_challenge_link_gives_a_friend_the_same_puzzle_and_shows_how_oth
     await button(friend, "Play the challenge").click()
     await guess(friend, answer)
     await friend.get_by_role("link", name="See how others did").click()
-    await expect(friend.locator("tbody tr")).to_have_text([re.compile("Friend1/6"), re.compile("X/6")])
+    await expect(friend.locator("tbody tr")).to_have_text([re.compile(r"Friend \(you\)1/6"), re.compile("X/6")])
 
 
 async def test_a_daily_win_lengthens_the_streak_and_reaches_the_leaderboard_with_a_masked_replay(visit, client, url):
@@ -146,9 +147,7 @@ async def test_a_daily_win_lengthens_the_streak_and_reaches_the_leaderboard_with
         }""",
         today,
     )
-    await button(page, "Settings").click()
     await field(page, "Your name").fill("Streaker")
-    await button(page, "Close").click()
     await button(page, "Play today's Wordle").click()
     await guess(page, answer)
     await expect(figure(page, "Streak")).to_have_text("2")

@@ -1,4 +1,4 @@
-"""Tours every page, with axe-core at each stop. Set KIBITZ_SCREENSHOTS to a folder to keep pictures in both themes."""
+"""Tours every page, with axe-core at each stop. Set KIBITZ_SCREENSHOTS to a folder to keep pictures at four sizes."""
 
 import os
 from contextlib import AsyncExitStack
@@ -19,12 +19,21 @@ AXE = ROOT / "node_modules/axe-core/axe.min.js"
 FAULTS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
   .filter(({ impact }) => ["serious", "critical"].includes(impact))
   .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 120)} ${node.failureSummary}`))"""
-NAMES = ["Amara", "Bo", "Wolfeschlegelsteinhausenbergerdo", "민지", "Iñigo", "Noor"]
+NAMES = [
+    "Amara",
+    "Bo",
+    "Wolfeschlegelsteinhausenbergerdo",
+    "민지",
+    "Iñigo",
+    "Noor",
+    *(f"Pupil {n}" for n in range(7, 30)),
+]
+SIZES = {"phone": [(360, 640), (844, 390)], "desktop": [(1366, 650), (1280, 720)]}
 
 
 class Tour:
-    def __init__(self, page, client, name, theme):
-        self.page, self.client, self.name, self.theme = page, client, name, theme
+    def __init__(self, page, client, name):
+        self.page, self.client, self.name = page, client, name
         self.faults = []
 
     async def stop(self, name, ready, at=None):
@@ -36,10 +45,11 @@ class Tour:
         if await self.page.evaluate("document.documentElement.scrollWidth") > self.page.viewport_size["width"]:
             self.faults.append(f"{name}: wider than the screen")
         if folder := os.environ.get("KIBITZ_SCREENSHOTS"):
-            for theme in sorted(["light", "dark"], key=self.theme.__eq__):
-                await self.page.emulate_media(color_scheme=theme)
-                await expect(self.page.locator("html")).to_have_attribute("data-theme", theme)
-                await self.page.screenshot(path=Path(folder) / f"{name}-{self.name}-{theme}.png")
+            usual = self.page.viewport_size
+            for width, height in SIZES[self.name]:
+                await self.page.set_viewport_size({"width": width, "height": height})
+                await self.page.screenshot(path=Path(folder) / f"{name}-{width}x{height}.png")
+            await self.page.set_viewport_size(usual)
 
     def link(self, seat):
         return seat_link(self.client.url, seat)
@@ -92,11 +102,15 @@ async def the_games(tour):
     client = tour.client
     expert = await played(client, "minesweeper", {"difficulty": "expert", "seed": "tour", "no_guess": True}, 110)
     await tour.stop("minesweeper", "Score", at=tour.link(expert))
+    await tour.stop("minesweeper-replay", "Replay · round 1", at=f"replay/{expert.room}?t=9999")
     await tour.stop("minesweeper-over", "3BV", at=tour.link(await played(client, "minesweeper", {"seed": "a"}, 200)))
     await tour.stop("wordle", "Show Answer", at=tour.link(await played(client, "wordle", {"answer": "plant"}, 1)))
     await guess(tour.page, "paint\nplant")
     await tour.stop("wordle-over", "Solved in")
     await tour.stop("roguelike", "Flee", at=tour.link(await played(client, "roguelike", {"seed": "tour"}, 14)))
+    await button(tour.page, "How to play").click()
+    await tour.stop("how-to-play", "Finish ten workbooks")
+    await tour.stop("home-again", "Carry on", at=f"{client.url}/#/")
 
     cards = await client.create("cards", mode="versus", name="Amara")
     for name in NAMES[1:3]:
@@ -119,9 +133,9 @@ async def a_race(tour):
     host = await client.create("wordle", {"answer": "plant"}, mode="race", name="Host")
     seats = [await client.join(host.room, host.invite, name=name) for name in NAMES]
     screen = f"screen/{host.room}?code={host.code}&invite={host.invite}"
-    await tour.stop("screen-waiting", "7 players", at=screen)
+    await tour.stop("screen-waiting", "30 players", at=screen)
     async with AsyncExitStack() as stack:
-        hosting, *rooms = [await stack.enter_async_context(client.play(seat)) for seat in [host, *seats[1:]]]
+        hosting, *rooms = [await stack.enter_async_context(client.play(seat)) for seat in [host, *seats[1:6]]]
         await hosting.start(countdown_ms=0, time_limit_ms=600_000)
         for number, room in enumerate(rooms):
             await room.until(lambda room=room: room.view.room["phase"] == "playing")
@@ -146,6 +160,6 @@ async def test_no_page_has_a_serious_fault_or_overflows(visit, client, route, na
         pytest.skip("axe-core is not installed: npm install --no-package-lock")
     page = await visit("about:blank", device, color_scheme=theme)
     await page.add_init_script(path=AXE)
-    tour = Tour(page, client, name, theme)
+    tour = Tour(page, client, name)
     await route(tour)
     assert not tour.faults, "\n".join(tour.faults)

@@ -79,14 +79,13 @@ async def test_a_second_tab_takes_the_seat_and_the_first_says_so_until_asked_to_
 
 
 async def test_a_missing_room_a_full_room_and_a_wrong_token_each_say_so(visit, client, url):
-    visit.expected += ["status of 409", "status of 404"]
+    visit.expected.append("status of 404")
     seat = await client.create("wordle")
     page = await visit(f"{url}/#/room/nowhere")
     await expect(heading(page, "There is no such room")).to_be_visible()
     await page.goto(f"{url}/#/join/NOPE")
     await expect(heading(page, "That code opens no room")).to_be_visible()
     await page.goto(client.link(seat.room, seat.invite))
-    await button(page, "Join").click()
     await expect(heading(page, "This room is full")).to_be_visible()
     await page.goto(f"{url}/#/room/{seat.room}?seat=1&token=wrong")
     await expect(heading(page, "This seat is no longer yours")).to_be_visible()

@@ -2,7 +2,6 @@ import re
 
 from playwright.async_api import expect
 
-from support.browser import PHONE
 from support.pages import DEVICES, IN_BROWSER, WALL, Minefield, button, field, figure, heading, mines_at, seat_link
 from support.waiting import until
 
@@ -66,46 +65,6 @@ async def test_a_click_on_a_flag_and_a_chord_with_no_flags_do_nothing_and_a_doub
     await expect(figure(page, "Score")).to_have_text("37")
 
 
-async def test_a_long_press_sets_one_flag_and_nothing_else(visit, client, url):
-    seat = await client.create("minesweeper", WALL)
-    page = await visit(seat_link(url, seat), PHONE)
-    board = Minefield(page, device=PHONE)
-    point = await board.point(0, 0)
-    await page.evaluate("addEventListener('contextmenu', (event) => { window.menuShown = !event.defaultPrevented })")
-    touch = await page.context.new_cdp_session(page)
-    await touch.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [point]})
-    await board.shows(0, 0, "flag")
-    # Android sends this while the finger is still down.
-    await board.field.dispatch_event("contextmenu")
-    await touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    await board.flag(8, 8)
-    await expect(figure(page, "Mines")).to_have_text("6")
-    cells = (await client.view(seat.room)).boards["main"].cells
-    assert {place: cell["state"] for place, cell in cells.items()} == {(0, 0): "flagged", (8, 8): "flagged"}
-    assert await page.evaluate("[window.menuShown, String(getSelection())]") == [False, ""]
-
-
-async def test_an_expert_board_pans_under_a_finger_without_opening_a_cell(visit, client, url):
-    seat = await client.create("minesweeper", {"difficulty": "expert"})
-    page = await visit(seat_link(url, seat), PHONE)
-    board = Minefield(page, cols=30, device=PHONE)
-    start = await board.point(8, 17)
-    touch = await page.context.new_cdp_session(page)
-    drag = [("touchStart", 0), *(("touchMove", moved) for moved in (30, 90, 150, 150))]
-    for kind, moved in drag:
-        await touch.send(
-            "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{**start, "x": start["x"] - moved}]}
-        )
-    await touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-
-    async def panned():
-        return (await board.point(8, 17))["x"] < start["x"] - 80
-
-    await until(panned)
-    assert await page.evaluate("document.documentElement.scrollWidth") == 360
-    assert (await client.view(seat.room)).boards["main"].fields["revealed"] == 0
-
-
 async def test_the_keyboard_alone_wins_and_each_step_is_announced(visit, client, url):
     page = await visit(seat_link(url, await client.create("minesweeper", WALL)))
     await expect(page.get_by_role("application")).to_be_focused()
@@ -136,7 +95,9 @@ async def test_a_custom_board_of_nearly_all_mines_is_won_by_its_first_click(visi
         await field(page, label).fill(number)
     await field(page, "No guessing").check()
     await button(page, "Play").click()
-    await expect(page.get_by_role("alert")).to_contain_text("No no-guess board")
+    await expect(page.get_by_role("alert")).to_have_text(
+        "That is too many mines for a board with no guessing. Lower Mines, or turn off No guessing."
+    )
     await field(page, "No guessing").uncheck()
     for label, number in {"Rows": "9", "Columns": "9", "Mines": "80"}.items():
         await field(page, label).fill(number)

@@ -14,7 +14,7 @@ type PageProps = { id: string; params: Record<string, string> };
 type Clock = { now(): number; elapsed(): number };
 
 /** Resolves to the ack, or to null once the player has been told of a refusal. */
-type Send = (action: Json) => Promise<Json | null>;
+type Send = (action: Json, options?: { seen?: boolean }) => Promise<Json | null>;
 
 /** What a game's view is given. docs/browser.md describes each. */
 type ViewProps = {
@@ -39,9 +39,10 @@ type ViewModule = {
   Thumbnail(props: { board: Board }): Children;
   Options(props: OptionsProps): Children;
   HowToPlay?(props: { game: Json; room: Json; board: Board | undefined }): Children;
+  progress?(board: Board): string;
   hasProgress?(board: Board): boolean;
   refusals?: Wording;
 };
 
 /** A room that has had its first snapshot, as the parts of its page see it. */
-type RoomProps = { live: Room; view: RoomView; game: Json; module: ViewModule };
+type RoomProps = { live: Room; view: RoomView; game: Json; module: ViewModule; company?: typeof import("./room/company.js") };

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 from msgspec import Meta, structs
 
 from kibitz_engines import Game, IllegalMove, Options, Standing, Turn, View
-from kibitz_engines.roguelike import battle, rewards
+from kibitz_engines.roguelike import advice, battle, rewards
 from kibitz_engines.roguelike.actions import Answer, BattleAction, RoguelikeAction
 from kibitz_engines.roguelike.menu import menu
 from kibitz_engines.roguelike.narration import book_title
@@ -41,12 +41,14 @@ class RoguelikeGame(Game[RoguelikeOptions, RoguelikeAction]):
             rewards.pick(self.run, action, turn)
 
     def view(self) -> View:
-        run = self.run
+        run, actions = self.run, menu(self.run)
         return View(
             {
                 **self._progress(),
                 "phase": run.phase,
-                "actions": menu(run),
+                "actions": actions,
+                "choices": advice.choices(run, [item["action"]["kind"] for item in actions]),
+                "notes": advice.notes(run),
                 "player": structs.asdict(run.player),
                 "weapon": run.weapon.shown(),
                 "book": {"title": book_title(run.book.subject, run.stage), **structs.asdict(run.book)},

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from rich.console import Group, RenderableType
+from rich.table import Table
 from rich.text import Text
 
 from kibitz_cli.terminal.games.menu import MenuView
@@ -53,9 +54,24 @@ def _intent(book: Json) -> Text:
     return Text.assemble(f"{'Next':<10}", plain(f"It will {what}.", f"bold {style}"))
 
 
+def _menu(fields: Json) -> Table:
+    table = Table("", "", "Gives", "Costs", box=None, header_style="dim", pad_edge=False, padding=(0, 1, 0, 0))
+    for number, item in enumerate(fields["actions"], 1):
+        terms, name = fields["choices"][item["action"]["kind"]], item["label"].partition(" (")[0]
+        table.add_row(Text(str(number), "bold cyan"), plain(name, "bold"), plain(terms["gives"]), plain(terms["costs"]))
+    return table
+
+
 class RoguelikeView(MenuView):
     def draw(self, scene: Scene) -> RenderableType:
-        return Group(*self._lines(scene.board.fields))
+        fields = scene.board.fields
+        # A player's menu is beside the prompt. A watcher gets it here.
+        menu = [_menu(fields)] if not scene.seat and fields.get("actions") and "choices" in fields else []
+        return Group(*self._lines(fields), *menu)
+
+    def ask(self, scene: Scene) -> RenderableType:
+        fields = scene.board.fields
+        return _menu(fields) if "choices" in fields and "question" not in fields else super().ask(scene)
 
     def progress(self, scene: Scene) -> Text:
         player = scene.board.fields["player"]
@@ -70,13 +86,16 @@ class RoguelikeView(MenuView):
             return
         weapon, book = fields["weapon"], fields["book"]
         focus, sleep = _span(player["damage"], weapon["damage"]), _span(player["heal"], weapon["heal"])
-        figures = map(plain, (f"Level {player['level']}", f"focus {focus}", f"sleep {sleep}"))
+        figures = map(plain, (f"Understanding {player['level']}", f"Focus {focus}", f"Sleep {sleep}"))
         yield Text(" " * 10) + dotted([*figures, Text("reviewed" * player["reviewed"], "green")])
         yield _weapon("Holding", weapon)
         if "offer" in fields:
             yield _weapon("On offer", fields["offer"])
+        notes = fields.get("notes", {})
+        if fields["phase"] in ("reward", "offer") and notes:
+            yield plain(notes.get("offer", notes["weapon"]), "dim")
         if summary := fields.get("summary"):
-            totals = f"{summary['days']} days, {summary['pages']} pages, peak level {summary['peak_level']}"
+            totals = f"{summary['days']} days, {summary['pages']} pages, peak understanding {summary['peak_level']}"
             yield plain(f"{CAUSES.get(summary['cause'], 'The run ended')}: {totals}.", "bold")
         elif fields["phase"] in ("battle", "question"):
             due = plain(f"due in {book['days_left']} days", "bold red" if book["days_left"] <= 5 else "")
@@ -84,3 +103,4 @@ class RoguelikeView(MenuView):
             yield dotted([plain(book["title"], "bold"), plain(book["subject"]), due])
             yield _meter("Pages", book["pages"], book["max_pages"], "blue")
             yield plain(fields["question"]["text"], "bold yellow") if "question" in fields else _intent(book)
+            yield plain(notes.get("book", ""), "dim")

@@ -9,11 +9,12 @@ const DAY_MS = 86_400_000;
 /** @param {string} game @returns {Days} */
 export const dailyRecord = (game) => recall(`daily:${game}`);
 
-/** Only a day's first room counts. @param {Json} room @param {Json} fields */
-export function recordDaily({ id, game, daily }, { status, elapsed_ms, guesses }) {
+/** Only a day's first room counts, and a win with a peek is no win. @param {Json} room @param {Json} fields */
+export function recordDaily({ id, game, daily }, { status, assisted, elapsed_ms, guesses }) {
   const days = dailyRecord(game);
   if (days[daily] && days[daily].room !== id) return;
-  remember(`daily:${game}`, { ...days, [daily]: { room: id, status, elapsed_ms, guesses } });
+  const counted = status === "won" && assisted ? "ended" : status;
+  remember(`daily:${game}`, { ...days, [daily]: { room: id, status: counted, elapsed_ms, guesses } });
 }
 
 /** @param {string} day */

@@ -33,3 +33,16 @@ const MODES = { solo: "Solo", coop: "Co-op", versus: "Versus", race: "Race" };
 
 /** @param {string} mode */
 export const modeText = (mode) => MODES[mode] ?? humanised(mode);
+
+/** A code in two halves, to read aloud. @param {string} code */
+export function spaced(code) {
+  const half = Math.ceil(code.length / 2);
+  return /[\s-]/.test(code) ? code : `${code.slice(0, half)} ${code.slice(half)}`;
+}
+
+/** @param {number} time */
+export function agoText(time) {
+  const minutes = Math.floor((Date.now() - time) / 60_000);
+  if (minutes < 60) return minutes < 1 ? "just now" : `${minutes} min ago`;
+  return minutes < 1440 ? `${Math.floor(minutes / 60)} h ago` : `${counted(Math.floor(minutes / 1440), "day")} ago`;
+}

@@ -70,23 +70,14 @@ export function useKeys(hear) {
   useLayoutEffect(() => {
     const listen = (/** @type {KeyboardEvent} */ event) => {
       const taken = /** @type {Element} */ (event.target).closest(TAKES_KEYS);
-      if (!(taken || event.ctrlKey || event.metaKey || event.altKey)) latest.current(event);
+      // Option and AltGr type letters such as ł, which are no shortcuts.
+      const typesLetter = event.altKey && /^(Dead|(?![a-z])\p{L})$/iu.test(event.key);
+      const shortcut = event.metaKey || ((event.ctrlKey || event.altKey) && !typesLetter);
+      if (!(taken || shortcut)) latest.current(event);
     };
     addEventListener("keydown", listen);
     return () => removeEventListener("keydown", listen);
   }, []);
-}
-
-/** An element's width, which is 0 at the first draw. @param {{current: HTMLElement | null}} ref */
-export function useWidth(ref) {
-  const [width, setWidth] = useState(0);
-  useLayoutEffect(() => {
-    const measure = () => setWidth(ref.current?.clientWidth ?? 0);
-    addEventListener("resize", measure);
-    measure();
-    return () => removeEventListener("resize", measure);
-  }, []);
-  return width;
 }
 
 /** Tells screen readers each time that `text` changes. @param {string | false | undefined} text */

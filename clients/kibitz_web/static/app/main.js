@@ -1,5 +1,6 @@
 import { Header } from "../ui/header.js";
 import { Loaded, Notice } from "../ui/states.js";
+import { guardDoubleClicks } from "./double-clicks.js";
 import { useLoad } from "./hooks.js";
 import { html, render, useErrorBoundary, useLayoutEffect, useRef } from "./preact.js";
 import { href, useRoute } from "./router.js";
@@ -45,4 +46,5 @@ function App() {
 const code = new URLSearchParams(location.search).get("code");
 if (code !== null) history.replaceState(null, "", BASE.pathname + href("word/play", { code }));
 
+guardDoubleClicks();
 render(html`<${App} />`, /** @type {HTMLElement} */ (document.getElementById("app")));

@@ -1,3 +1,5 @@
+import { useRedraw } from "./hooks.js";
+import { useLayoutEffect } from "./preact.js";
 import { recall, remember } from "./storage.js";
 
 const DEFAULTS = { name: "", public: false, theme: "system", colourBlind: false, calm: false };
@@ -9,7 +11,25 @@ export const preferences = () => ({ ...DEFAULTS, ...recall("preferences") });
 /** @param {Partial<typeof DEFAULTS>} changes */
 export function prefer(changes) {
   remember("preferences", { ...preferences(), ...changes });
+  onChange();
+}
+
+/** @type {Set<() => void>} */
+const listeners = new Set();
+
+/** The preferences, for a component that must follow them wherever they are changed. */
+export function usePreferences() {
+  const redraw = useRedraw();
+  useLayoutEffect(() => {
+    listeners.add(redraw);
+    return () => listeners.delete(redraw);
+  }, []);
+  return preferences();
+}
+
+function onChange() {
   applyLook();
+  for (const listener of listeners) listener();
 }
 
 export const prefersCalm = () => preferences().calm || calm.matches;
@@ -24,5 +44,7 @@ function applyLook() {
 }
 
 applyLook();
+// Another tab has changed them.
+addEventListener("storage", ({ key }) => key?.endsWith(":preferences") && onChange());
 dark.addEventListener("change", applyLook);
 calm.addEventListener("change", applyLook);

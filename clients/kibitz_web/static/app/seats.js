@@ -18,7 +18,10 @@ const heldElsewhere = (room) => heldSeats().filter((seat) => seat.room !== room)
 
 /** @param {Seat & Json} seat */
 export function holdSeat(seat) {
-  remember("seats", { held: [seat, ...heldElsewhere(seat.room)].slice(0, MOST_KEPT) });
+  const held = [seat, ...heldElsewhere(seat.room)];
+  // A game under way is the last to be forgotten.
+  if (held.length > MOST_KEPT) held.splice(held.map((each) => !each.progress).lastIndexOf(true) || -1, 1);
+  remember("seats", { held });
   return seat;
 }
 
@@ -28,7 +31,7 @@ export function dropSeat({ room, token }) {
 }
 
 /** On a site with accounts, the site names its users. */
-export const ownName = () => (site.server.accounts ? undefined : preferences().name || undefined);
+export const ownName = () => (site.server.accounts ? undefined : preferences().name.trim() || undefined);
 
 /** @param {string} game @param {Json} fields */
 export async function createRoom(game, fields = {}) {

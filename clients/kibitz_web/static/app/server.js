@@ -14,3 +14,6 @@ export async function loadSite() {
 /** A room can outlive its game's place in the catalogue. @param {string} name @returns {Json} */
 export const gameNamed = (name) =>
   site.games.find((game) => game.name === name) ?? { name, title: name, modes: [], options: {}, actions: {} };
+
+/** The public rooms that a player is in, most watched first. @returns {Promise<Json[]>} */
+export const liveRooms = async () => (await client.lobby()).rooms.filter((/** @type {Json} */ room) => room.online);

@@ -4,6 +4,7 @@ import * as hooks from "../vendor/hooks.js";
 import { html } from "./preact.js";
 import { setGameWording } from "./refusals.js";
 import { BASE } from "./server.js";
+import { loadStyles } from "./styles.js";
 
 const BUILT_IN = ["minesweeper", "roguelike", "wordle"];
 
@@ -19,10 +20,16 @@ export async function loadView(game) {
   return module;
 }
 
+/** @param {string} folder @returns {Promise<ViewModule>} */
+async function importOwn(folder) {
+  const [module] = await Promise.all([import(`../games/${folder}/view.js`), loadStyles(`games/${folder}/view.css`)]);
+  return module;
+}
+
 /** @param {Json} game @returns {Promise<ViewModule>} */
 async function importView({ name, view }) {
-  if (!view && BUILT_IN.includes(name)) return import(`../games/${name}/view.js`);
-  const generic = await import("../games/generic/view.js");
+  if (!view && BUILT_IN.includes(name)) return importOwn(name);
+  const generic = await importOwn("generic");
   if (!view) return generic;
   try {
     return { ...generic, ...adopt(await import(new URL(view.replace(/^\//, ""), BASE).href)) };
@@ -36,7 +43,7 @@ async function importView({ name, view }) {
  * A game's own module is a single file, so it is handed `html` and the hooks, and hands over its styles.
  * @param {Json} module
  */
-function adopt({ css, refusals, hasProgress, ...parts }) {
+function adopt({ css, refusals, progress, hasProgress, ...parts }) {
   if (css) {
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(css);
@@ -46,5 +53,5 @@ function adopt({ css, refusals, hasProgress, ...parts }) {
     name,
     (/** @type {Json} */ props) => html`<${Part} ...${props} html=${html} hooks=${hooks} />`,
   ]);
-  return { ...Object.fromEntries(equipped), refusals, hasProgress };
+  return { ...Object.fromEntries(equipped), refusals, progress, hasProgress };
 }

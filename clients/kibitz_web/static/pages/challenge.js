@@ -14,6 +14,8 @@ const REFRESH_MS = 10_000;
 /** @param {PageProps} props */
 export default function Challenge({ id }) {
   const played = heldSeats().find((seat) => seat.challenge === id);
+  // A row names no room, but hardly two take the same number of milliseconds.
+  const isOwn = (/** @type {Json} */ row) => row.elapsed_ms > 0 && row.elapsed_ms === played?.elapsed_ms;
   const show = (/** @type {Json} */ { game, results }) => {
     const accept = async () =>
       holdSeat({ ...(await startGame(game, { challenge: id, public: false })), challenge: id });
@@ -33,6 +35,7 @@ export default function Challenge({ id }) {
       </div>
       <section class="card stack"><h2>How others did</h2><${ResultsTable}
         rows=${results}
+        isOwn=${isOwn}
         empty="Nobody has finished it yet."
       /></section>
     </div>`;

@@ -7,6 +7,7 @@ import { startGame } from "../app/seats.js";
 import { loadSite } from "../app/server.js";
 import { DailyStatistics } from "../room/daily-statistics.js";
 import { BusyButton } from "../ui/busy-button.js";
+import { NameIfMissing } from "../ui/fields.js";
 import { GameArt } from "../ui/game-art.js";
 import { Heading, Loaded } from "../ui/states.js";
 
@@ -33,7 +34,7 @@ function DailyCard({ game, today }) {
               onClick=${() => startGame(game.name, { daily: true })}
             >Play<//>`
         }
-        <a href=${href(`leaderboards/${game.name}`, { category: "daily", day: today })}>Today's best</a>
+        <a href=${href(`leaderboards/${game.name}`, { category: "daily", day: "today" })}>Today's best</a>
       </div>
     </div>
   </article>`;
@@ -44,6 +45,7 @@ export default function Daily() {
     <${Heading} title="Daily puzzles">
       ${dayText(server.today)}. Everyone gets the same ones, and they change at midnight (${server.time_zone}).
     <//>
+    <${NameIfMissing} />
     <div class="cards">
       ${games.map((game) => game.daily && html`<${DailyCard} game=${game} today=${server.today} />`)}
     </div>`;

@@ -3,12 +3,13 @@ import { useLoad } from "../app/hooks.js";
 import { html, useEffect } from "../app/preact.js";
 import { inPlainWords } from "../app/refusals.js";
 import { href } from "../app/router.js";
-import { heldSeats, startGame } from "../app/seats.js";
-import { client, site } from "../app/server.js";
+import { startGame } from "../app/seats.js";
+import { liveRooms, site } from "../app/server.js";
 import { BusyButton } from "../ui/busy-button.js";
+import { NameIfMissing } from "../ui/fields.js";
 import { blurbOf, GameArt } from "../ui/game-art.js";
-import { Icon } from "../ui/icon.js";
-import { LiveRooms, RoomLink } from "../ui/room-list.js";
+import { OwnGames } from "../ui/own-games.js";
+import { LiveRooms } from "../ui/room-list.js";
 import { CodeForm } from "./join.js";
 
 const REFRESH_MS = 5000;
@@ -31,8 +32,8 @@ const GameCard = ({ game }) => html`<article class="card game-card">
 </article>`;
 
 function LiveGames() {
-  const { value, error } = useLoad(() => client.lobby(), [], REFRESH_MS);
-  const rooms = value?.rooms.slice(0, 12) ?? [];
+  const { value, error } = useLoad(liveRooms, [], REFRESH_MS);
+  const rooms = value?.slice(0, 12) ?? [];
   return html`<section class="stack">
     <div class="row apart"><h2><span class="live-dot" />Live now</h2><a href="#/tv">Watch TV</a></div>
     ${
@@ -45,32 +46,13 @@ function LiveGames() {
   </section>`;
 }
 
-function OwnRooms() {
-  const seats = site.server.accounts
-    ? []
-    : heldSeats()
-        .filter((seat) => seat.game)
-        .slice(0, 3);
-  if (!seats.length) return null;
-  return html`<section class="stack">
-    <h2>Your latest rooms</h2>
-    <ul class="room-list">
-      ${seats.map(
-        ({ room, game, mode, over }) =>
-          html`<${RoomLink} id=${room} game=${game} mode=${mode} detail=${over ? "finished" : "carry on"}>
-            <${Icon} name="play" />
-          <//>`,
-      )}
-    </ul>
-  </section>`;
-}
-
 export default function Home() {
   useEffect(() => {
     document.title = "Kibitz";
   }, []);
   const raced = site.games.find((game) => game.modes.includes("race"));
   return html`
+    <${OwnGames} title="Carry on" over=${false} />
     <section class="hero">
       <div class="stack">
         <h1>Games are better <em>with someone watching.</em></h1>
@@ -82,6 +64,7 @@ export default function Home() {
       </div>
     </section>
     <div class="cards">${site.games.map((game) => html`<${GameCard} game=${game} />`)}</div>
+    <${NameIfMissing} />
     <${LiveGames} />
-    <${OwnRooms} />`;
+    <${OwnGames} title="Your finished games" over />`;
 }

@@ -3,18 +3,24 @@ import { useLoad } from "../app/hooks.js";
 import { html, useRef } from "../app/preact.js";
 import { inPlainWords } from "../app/refusals.js";
 import { href, redirect } from "../app/router.js";
-import { client, site } from "../app/server.js";
+import { heldSeats } from "../app/seats.js";
+import { client, loadSite, site } from "../app/server.js";
 import { Choice, Field } from "../ui/fields.js";
 import { ResultsTable } from "../ui/results-table.js";
 import { Heading, Loading } from "../ui/states.js";
 
 const REFRESH_MS = 10_000;
+const TODAY = "today";
 
 /** @param {PageProps} props */
 export default function Leaderboards({ id, params: { category, day } }) {
   const games = site.games.filter(({ modes }) => modes.includes("solo"));
   const game = id || (games[0] ?? site.games[0]).name;
-  const { value, error } = useLoad(() => client.leaderboard(game, { category, day }), [category, day], REFRESH_MS);
+  // The server says what day it is each time, so that a page left open moves on at midnight.
+  const load = async () =>
+    client.leaderboard(game, { category, day: day === TODAY ? (await loadSite()).server.today : day });
+  const { value, error } = useLoad(load, [category, day], REFRESH_MS);
+  const own = new Set(heldSeats().map(({ room }) => room));
   // The choices stay in place, and keep the focus, while the next list loads.
   const last = useRef(value);
   last.current = value ?? last.current;
@@ -39,15 +45,15 @@ export default function Leaderboards({ id, params: { category, day } }) {
         label="Period"
         choices=${{ all: "All time", day: "One day" }}
         value=${day ? "day" : "all"}
-        onChange=${(/** @type {string} */ period) => filter({ day: period === "day" && site.server.today })}
+        onChange=${(/** @type {string} */ period) => filter({ day: period === "day" && TODAY })}
       />
       ${
         day &&
         html`<${Field}
           label="Day"
           type="date"
-          value=${day}
-          onChange=${(/** @type {string} */ next) => next && filter({ day: next })}
+          value=${day === TODAY ? site.server.today : day}
+          onChange=${(/** @type {string} */ next) => next && filter({ day: next === site.server.today ? TODAY : next })}
         />`
       }
       ${
@@ -62,7 +68,7 @@ export default function Leaderboards({ id, params: { category, day } }) {
     </div>
     <div class="card">
       ${error && html`<p class="problem" role="alert">${inPlainWords(error)}</p>`}
-      ${value && html`<${ResultsTable} rows=${value.rows} empty="No wins here yet. Yours could be the first." />`}
+      ${value && html`<${ResultsTable} rows=${value.rows} isOwn=${(/** @type {Json} */ row) => own.has(row.room)} empty="No wins here yet. Yours could be the first." />`}
       ${!value && !error && html`<${Loading} />`}
     </div>`;
 }

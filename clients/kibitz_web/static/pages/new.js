@@ -1,7 +1,7 @@
 import { modeText } from "../app/format.js";
-import { useLoad, useRedraw } from "../app/hooks.js";
+import { useLoad } from "../app/hooks.js";
 import { html, useState } from "../app/preact.js";
-import { prefer, preferences } from "../app/preferences.js";
+import { prefer, usePreferences } from "../app/preferences.js";
 import { go, href, redirect } from "../app/router.js";
 import { startGame } from "../app/seats.js";
 import { client, site } from "../app/server.js";
@@ -49,13 +49,9 @@ export default function NewRoom({ id, params }) {
 /** @param {{game: Json, mode: string}} props */
 function RoomForm({ game, mode }) {
   const [options, setOptions] = useState({});
-  const redraw = useRedraw();
+  const preferences = usePreferences();
   const { value: module, error } = useLoad(() => loadView(game), []);
   const challenge = async () => go(href(`challenge/${await client.createChallenge(game.name, options)}`));
-  const list = (/** @type {boolean} */ on) => {
-    prefer({ public: on });
-    redraw();
-  };
   return html`<${Form}
     submit=${mode === "solo" ? "Play" : "Create room"}
     disabled=${!module && !error}
@@ -68,8 +64,8 @@ function RoomForm({ game, mode }) {
     <${Switch}
       label="List publicly"
       hint="Anyone can watch from the home page and on TV."
-      value=${preferences().public}
-      onChange=${list}
+      value=${preferences.public}
+      onChange=${(/** @type {boolean} */ on) => prefer({ public: on })}
     />
   <//>`;
 }

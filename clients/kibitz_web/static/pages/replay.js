@@ -1,12 +1,15 @@
 import { clockText, seatName } from "../app/format.js";
 import { useLoad, useTitle } from "../app/hooks.js";
+import { linkTo } from "../app/links.js";
 import { html, useLayoutEffect, useMemo, useState } from "../app/preact.js";
 import { href, redirect } from "../app/router.js";
 import { client, gameNamed } from "../app/server.js";
+import { loadStyles } from "../app/styles.js";
 import { loadView } from "../app/views.js";
 import { Wall } from "../race/wall.js";
 import { Stage } from "../room/stage.js";
 import { Timeline } from "../room/timeline.js";
+import { CopyButton } from "../ui/copy.js";
 import { Icon } from "../ui/icon.js";
 import { Loaded } from "../ui/states.js";
 
@@ -18,17 +21,19 @@ export default function ReplayPage({ id, params }) {
   const load = async () => {
     const replay = await client.replay(id, params.round);
     const game = gameNamed(replay.start.room.game);
+    if (replay.start.room.mode === "race") await loadStyles("styles/race.css");
     return { timeline: new Timeline(replay), game, module: await loadView(game) };
   };
-  const show = (/** @type {Json} */ loaded) => html`<${Replay} key=${params.round} ...${loaded} seat=${params.seat} />`;
+  const show = (/** @type {Json} */ loaded) =>
+    html`<${Replay} key="${params.round} ${params.t}" ...${loaded} seat=${params.seat} from=${params.t} />`;
   return html`<${Loaded} from=${useLoad(load, [params.round])} show=${show} />`;
 }
 
-/** @param {number} length */
-function usePlayhead(length) {
-  const [at, setAt] = useState(0);
+/** A link to a moment opens paused there. @param {number} length @param {number} from Seconds, or NaN. */
+function usePlayhead(length, from) {
+  const [at, setAt] = useState(from > 0 ? Math.min(length, Math.round(from * 1000)) : 0);
   const [speed, setSpeed] = useState(1);
-  const [wanted, setWanted] = useState(true);
+  const [wanted, setWanted] = useState(!(from > 0));
   const playing = wanted && at < length;
   // A plain effect waits for a frame, so play would start and pause late.
   useLayoutEffect(() => {
@@ -52,9 +57,9 @@ function usePlayhead(length) {
   return { at, speed, playing, setSpeed, toggle, seek };
 }
 
-/** @param {{timeline: Timeline, game: Json, module: ViewModule, seat?: string}} props */
-function Replay({ timeline, game, module, seat = "" }) {
-  const { at, speed, playing, setSpeed, toggle, seek } = usePlayhead(timeline.length);
+/** @param {{timeline: Timeline, game: Json, module: ViewModule, seat?: string, from?: string}} props */
+function Replay({ timeline, game, module, seat = "", from }) {
+  const { at, speed, playing, setSpeed, toggle, seek } = usePlayhead(timeline.length, Number(from));
   const view = timeline.viewAt(at);
   const { room } = timeline.end;
   const name = room.mode === "race" ? seat : "main";
@@ -120,6 +125,11 @@ function Replay({ timeline, game, module, seat = "" }) {
       >
         ${SPEEDS.map((each) => html`<option value=${each}>${each}×</option>`)}
       </select>
+      <${CopyButton}
+        text=${linkTo(`replay/${room.id}`, { round: room.round, seat, t: Math.floor(at) / 1000 })}
+        label="Copy a link to this moment"
+        iconOnly
+      />
     </div>
     ${stage}`;
 }

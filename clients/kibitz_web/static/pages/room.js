@@ -3,6 +3,7 @@
 import { seatName } from "../app/format.js";
 import { useLoad, useRedraw } from "../app/hooks.js";
 import { html, useState } from "../app/preact.js";
+import { inPlainWords } from "../app/refusals.js";
 import { href } from "../app/router.js";
 import { heldSeat, holdSeat, ownName } from "../app/seats.js";
 import { client, gameNamed, site } from "../app/server.js";
@@ -10,6 +11,12 @@ import { Connection } from "../room/connection.js";
 import { RoomPage } from "../room/room-page.js";
 import { Form, NameField } from "../ui/fields.js";
 import { Heading, Loaded, Notice } from "../ui/states.js";
+
+/** How often someone who waits at a locked room looks again. */
+const LOCKED_MS = 3000;
+
+/** @param {string} id @returns {Promise<Json>} */
+const roomNamed = async (id) => (await client.request("GET", `/api/rooms/${id}`)).room;
 
 /** Takes the invite or token out of the address bar, where it would be copied as a watch link. @param {string} id */
 const tidyAddress = (id) => history.replaceState(null, "", href(`room/${id}`));
@@ -24,7 +31,7 @@ async function findWayIn({ id, params: { invite, seat, token } }) {
     return { seat: await (invite ? claim : claim.catch(spectateIfRefused)) };
   }
   if (heldSeat(id) || !invite) return { seat: heldSeat(id) };
-  return { invitedTo: (await client.request("GET", `/api/rooms/${id}`)).room };
+  return { invitedTo: await roomNamed(id) };
 }
 
 /** @param {Json} error */
@@ -34,14 +41,19 @@ function spectateIfRefused(error) {
 }
 
 /** @param {{room: Json, invite: string, onJoin(seat?: Seat): void}} props */
-function Invitation({ room, invite, onJoin }) {
-  const [full, setFull] = useState("");
+function Invitation({ room: first, invite, onJoin }) {
+  const room =
+    useLoad(async () => (first.locked ? roomNamed(first.id) : first), [], first.locked && LOCKED_MS).value ?? first;
+  const [full, setFull] = useState(room.mode === "solo" ? "It is a game for one." : "");
   const join = () =>
     client.join(room.id, invite, { name: ownName() }).then(
       (seat) => onJoin(holdSeat(seat)),
-      (error) => (error.code === "room_full" ? setFull(error.message) : Promise.reject(error)),
+      (error) => (error.code === "room_full" ? setFull(inPlainWords(error)) : Promise.reject(error)),
     );
   const watch = html`<button type="button" class="button" onClick=${() => onJoin()}>Just watch</button>`;
+  if (room.locked) {
+    return html`<${Notice} title="This room is locked" text="Ask the host to unlock it. This page will notice.">${watch}<//>`;
+  }
   if (full) return html`<${Notice} title="This room is full" text=${full}>${watch}<//>`;
   return html`<div class="narrow">
     <${Heading} title="Join ${gameNamed(room.game).title}">

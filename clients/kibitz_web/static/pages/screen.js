@@ -1,16 +1,19 @@
 // The big screen: a spectator's view of a race, for a projector. The host's link brings the code and the invite.
 
+import { spaced } from "../app/format.js";
 import { useTitle } from "../app/hooks.js";
 import { html } from "../app/preact.js";
 import { Countdown, RaceClock } from "../race/clocks.js";
-import { JoinPanel, joinAddress, Roll, spaced } from "../race/joining.js";
-import { Podium, replayOf, Standings } from "../race/standings.js";
+import { JoinPanel, joinAddress, Roll } from "../race/joining.js";
+import { Podium } from "../race/podium.js";
+import { replayOf } from "../race/ranking.js";
+import { Standings } from "../race/standings.js";
 import { Wall } from "../race/wall.js";
 import { Connection } from "../room/connection.js";
 import { Brand } from "../ui/header.js";
 import { Notice } from "../ui/states.js";
 
-const MOST_STANDINGS = 12;
+const MOST_STANDINGS = 10;
 
 /** @param {RoomProps & {code?: string, invite?: string}} props */
 function Screen({ live, view, game, module, code, invite }) {

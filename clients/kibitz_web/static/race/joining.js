@@ -1,17 +1,11 @@
 // How people get into a room, and who has.
 
-import { counted } from "../app/format.js";
+import { counted, spaced } from "../app/format.js";
 import { useLoad } from "../app/hooks.js";
 import { linkTo, publicBase, reachesOnlyThisMachine } from "../app/links.js";
 import { html } from "../app/preact.js";
 import { client } from "../app/server.js";
 import { LinkField } from "../ui/copy.js";
-
-/** A code in two halves, to read aloud. @param {string} code */
-export function spaced(code) {
-  const half = Math.ceil(code.length / 2);
-  return /[\s-]/.test(code) ? code : `${code.slice(0, half)} ${code.slice(half)}`;
-}
 
 /** What to type on a phone. The home page asks for the code. */
 export const joinAddress = () => publicBase().replace(/^https:\/\/|^http:\/\/|\/$/g, "");
@@ -19,13 +13,13 @@ export const joinAddress = () => publicBase().replace(/^https:\/\/|^http:\/\/|\/
 /** @param {Json} room @returns {[string, Json][]} */
 export const playersOf = (room) => Object.entries(room.seats).filter(([, seat]) => seat.plays !== false);
 
-/** @param {{text: string}} props */
-function QrCode({ text }) {
+/** @param {{text: string, of: string}} props */
+export function QrCode({ text, of }) {
   const svg = useLoad(() => client.request("POST", "/api/qr", { text }), [text]).value;
   return html`<div class="qr">${
     svg &&
     html`<img
-    alt="QR code of the invite link"
+    alt="QR code of the ${of}"
     src="data:image/svg+xml,${encodeURIComponent(svg)}"
   />`
   }</div>`;
@@ -41,7 +35,7 @@ export function JoinPanel({ room, code, invite, withLink }) {
         <p class="code" data-testid="code">${spaced(code)}</p>
         ${room.locked && html`<p class="problem">The room is locked.</p>`}
       </div>
-      <${QrCode} text=${link} />
+      <${QrCode} text=${link} of="invite link" />
     </div>
     ${withLink && html`<${LinkField} label="Invite link" link=${link} />`}
     ${
@@ -57,7 +51,7 @@ export function JoinPanel({ room, code, invite, withLink }) {
 /** @param {{room: Json}} props */
 export function Roll({ room }) {
   const players = playersOf(room);
-  return html`<section class="stack roll" data-crowded=${players.length > 30}>
+  return html`<section class="stack roll" style=${{ "--scale": Math.min(1.3, 4.2 / Math.sqrt(players.length + 1)) }}>
     <h2 aria-live="polite">${counted(players.length, "player")}</h2>
     <ul>${players.map(([seat, { name }]) => html`<li key=${seat}><bdi>${name}</bdi></li>`)}</ul>
   </section>`;

@@ -1,4 +1,14 @@
-/** @typedef {{seat: string, name: string, place: number, placed: boolean, points: number, board: Board}} Racer */
+import { href } from "../app/router.js";
+
+/**
+ * To be `placed`, and so to get a medal, a racer must have won or be ahead of someone.
+ * @typedef {{seat: string, name: string, place: number, placed: boolean, status: string, result?: string,
+ *   total: number}} Racer
+ */
+
+/** @param {Json} room */
+export const replayOf = (room) => (/** @type {string} */ seat) =>
+  href(`replay/${room.id}`, { round: room.round, seat });
 
 /**
  * Number by number, and a list before any longer one that it begins.
@@ -9,24 +19,33 @@ function compare(first, second) {
   return differs < 0 ? first.length - second.length : first[differs] - second[differs];
 }
 
-/** @param {Racer} racer @returns {number[]} */
-const rankOf = (racer) => racer.board.fields.rank ?? [Number.MAX_SAFE_INTEGER];
-
-/**
- * A race's boards, best first. Equal ranks share a place. To be `placed`, and so to get a medal, a racer must have
- * won or be ahead of someone.
- * @param {RoomView} view @returns {Racer[]}
- */
-export function ranked({ room, boards }) {
-  const racers = Object.entries(room.seats)
-    .filter(([seat]) => boards[seat])
-    .map(([seat, { name, points = 0 }]) => ({ seat, name, points, place: 1, placed: true, board: boards[seat] }))
-    .sort((first, second) => compare(rankOf(first), rankOf(second)));
-  racers.forEach((racer, index) => {
-    const ahead = racers[index - 1];
-    racer.place = ahead && compare(rankOf(ahead), rankOf(racer)) === 0 ? ahead.place : index + 1;
+/** @template T @param {T[]} rows @param {(row: T) => number[]} rankOf @returns {(T & {place: number})[]} */
+function inPlaces(rows, rankOf) {
+  const sorted = [...rows].sort((first, second) => compare(rankOf(first), rankOf(second)));
+  let place = 1;
+  return sorted.map((row, index) => {
+    if (index && compare(rankOf(sorted[index - 1]), rankOf(row))) place = index + 1;
+    return { ...row, place };
   });
-  const last = racers.at(-1)?.place;
-  for (const racer of racers) racer.placed = racer.place !== last || racer.board.fields.status === "won";
-  return racers;
 }
+
+/** @param {RoomView} view */
+function asBoardsStand({ room, boards }) {
+  const racers = Object.entries(room.seats).flatMap(([seat, { name, points = 0 }]) => {
+    const fields = boards[seat]?.fields;
+    return fields ? { seat, name, total: points, status: fields.status, result: fields.rank_text } : [];
+  });
+  return inPlaces(racers, ({ seat }) => boards[seat].fields.rank ?? [Number.MAX_SAFE_INTEGER]);
+}
+
+/** A race's racers, best first. Equal ranks share a place. @param {RoomView} view @returns {Racer[]} */
+export function ranked(view) {
+  /** @type {Omit<Racer, "placed">[]} */
+  const racers = view.room.results ?? asBoardsStand(view);
+  const last = racers.at(-1)?.place;
+  return racers.map((racer) => ({ ...racer, placed: racer.place !== last || racer.status === "won" }));
+}
+
+/** @template {{total: number}} T @param {T[]} racers */
+export const byTotal = (racers) =>
+  inPlaces(racers, ({ total }) => [-total]).map((racer) => ({ ...racer, placed: racer.total > 0 }));

@@ -1,22 +1,11 @@
 import { useAnnouncement } from "../app/hooks.js";
 import { html, useState } from "../app/preact.js";
-import { href } from "../app/router.js";
+import { client } from "../app/server.js";
 import { Choice } from "../ui/fields.js";
-import { ranked } from "./ranking.js";
+import { Icon } from "../ui/icon.js";
+import { byTotal, ranked, replayOf } from "./ranking.js";
 
 /** @typedef {import("./ranking.js").Racer} Racer */
-
-/** @param {Json} room */
-export const replayOf = (room) => (/** @type {string} */ seat) =>
-  href(`replay/${room.id}`, { round: room.round, seat });
-
-/** @param {Racer[]} racers */
-function byTotal(racers) {
-  const placeOf = (/** @type {Racer} */ { points }) => 1 + racers.filter((other) => other.points > points).length;
-  return racers
-    .map((racer) => ({ ...racer, place: placeOf(racer), placed: true }))
-    .sort((first, second) => first.place - second.place);
-}
 
 /** The best `most`, and this seat wherever it stands. @param {{view: RoomView, seat?: string, most: number}} props */
 export function Standings({ view, seat, most }) {
@@ -30,12 +19,12 @@ export function Standings({ view, seat, most }) {
 
   const row = (/** @type {Racer} */ racer) => {
     const name = html`<bdi title=${racer.name}>${racer.name}</bdi>`;
-    const medal = racer.placed && (over || racer.board.fields.status === "won");
-    return html`<tr key=${racer.seat} class=${racer === own ? "own" : ""} data-status=${racer.board.fields.status}>
+    const medal = racer.placed && (over || racer.status === "won");
+    return html`<tr key=${racer.seat} class=${racer === own ? "own" : ""} data-status=${racer.status}>
       <td><span class="place" data-place=${medal && racer.place}>${over || racer.placed ? racer.place : "–"}</span></td>
       <th scope="row">${over ? html`<a href=${replayOf(view.room)(racer.seat)}>${name}</a>` : name}</th>
-      <td class="result">${racer.board.fields.rank_text}</td>
-      ${over && html`<td class="number"><b>${racer.points}</b></td>`}
+      <td class="result">${racer.result}</td>
+      ${over && html`<td class="number"><b>${racer.total}</b></td>`}
     </tr>`;
   };
   return html`<section class="card stack standings">
@@ -62,16 +51,35 @@ export function Standings({ view, seat, most }) {
   </section>`;
 }
 
-/** @param {{view: RoomView}} props */
-export const Podium = ({ view }) => html`<ol class="podium" aria-label="Podium">
-  ${ranked(view)
-    .filter(({ placed }) => placed)
-    .slice(0, 3)
-    .map(
-      ({ name, place, board }) => html`<li>
-        <bdi>${name}</bdi>
-        <small>${board.fields.rank_text}</small>
-        <b data-place=${place}>${place}</b>
-      </li>`,
-    )}
-</ol>`;
+/** The points so far, for the time between two rounds. @param {{room: Json, seat?: string}} props */
+export function Totals({ room, seat: own }) {
+  const seats = Object.entries(room.seats).filter(([, { plays, points }]) => plays !== false || points);
+  const rows = byTotal(seats.map(([seat, { name, points }]) => ({ seat, name, total: points })));
+  return html`<section class="card stack standings">
+    <h2>Totals</h2>
+    <table class="results" aria-label="Totals">
+      <thead><tr><th><span class="unseen">Place</span></th><th>Name</th><th class="number">Points</th></tr></thead>
+      <tbody>
+        ${rows.map(
+          ({ seat, name, total, place, placed }) => html`<tr key=${seat} class=${seat === own ? "own" : ""}>
+            <td><span class="place" data-place=${placed && place}>${place}</span></td>
+            <th scope="row"><bdi>${name}</bdi></th>
+            <td class="number"><b>${total}</b></td>
+          </tr>`,
+        )}
+      </tbody>
+    </table>
+  </section>`;
+}
+
+/** @param {{room: Json}} props */
+export const Downloads = ({ room }) => html`<div class="row even">
+  ${["csv", "json"].map(
+    (format) => html`<a
+      class="button"
+      href="${client.url}/api/rooms/${room.id}/results?format=${format}"
+      download="results.${format}"
+      aria-label="Download results as ${format.toUpperCase()}"
+    ><${Icon} name="download" />${format.toUpperCase()}</a>`,
+  )}
+</div>`;

@@ -1,7 +1,7 @@
 import { html, useMemo } from "../app/preact.js";
 import { ranked } from "./ranking.js";
 
-/** @param {import("./ranking.js").Racer & {module: ViewModule, started: boolean, link?: string}} props */
+/** @param {import("./ranking.js").Racer & {board: Board, module: ViewModule, started: boolean, link?: string}} props */
 function Tile({ name, place, placed, board, module, started, link }) {
   // Among a hundred boards, one move redraws one.
   const picture = useMemo(() => started && html`<${module.Thumbnail} board=${board} />`, [board, started]);
@@ -23,7 +23,7 @@ function Tile({ name, place, placed, board, module, started, link }) {
  */
 export function Wall({ view, module, linkOf, fit }) {
   const { phase } = view.room;
-  const racers = ranked(view);
+  const racers = ranked(view).filter(({ seat }) => view.boards[seat]);
   if (phase !== "finished" || !fit) racers.sort((first, second) => Number(first.seat) - Number(second.seat));
   const rows = Math.max(1, Math.round(Math.sqrt(racers.length / (phase === "finished" ? 2.6 : 1.6))));
   const started = phase === "playing" || phase === "finished";
@@ -36,6 +36,7 @@ export function Wall({ view, module, linkOf, fit }) {
       (racer) => html`<${Tile}
       key=${racer.seat}
       ...${racer}
+      board=${view.boards[racer.seat]}
       module=${module}
       started=${started}
       link=${linkOf?.(racer.seat)}

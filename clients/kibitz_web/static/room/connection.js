@@ -4,6 +4,7 @@ import { useLoad, useRoom } from "../app/hooks.js";
 import { html, useEffect, useState } from "../app/preact.js";
 import { dropSeat } from "../app/seats.js";
 import { client, gameNamed } from "../app/server.js";
+import { loadStyles } from "../app/styles.js";
 import { loadView } from "../app/views.js";
 import { Loading, Notice } from "../ui/states.js";
 
@@ -12,6 +13,16 @@ import { Loading, Notice } from "../ui/states.js";
 const SEAT_LOST = 4403;
 const NO_ROOM = 4404;
 const SEAT_TAKEN = 4409;
+
+/** @param {Json} room */
+async function loadParts({ game, mode }) {
+  const [module, company] = await Promise.all([
+    loadView(gameNamed(game)),
+    mode === "solo" ? undefined : import("./company.js"),
+    mode === "solo" ? undefined : loadStyles("styles/race.css"),
+  ]);
+  return { module, company };
+}
 
 /** @param {ConnectionProps} props */
 export function Connection(props) {
@@ -25,15 +36,15 @@ function Link({ id, seat, show, onWatch, onReopen }) {
   const live = useRoom(() => (seat ? client.play(seat) : client.watch(id)));
   const { view, closed } = live;
   const game = view && gameNamed(view.room.game);
-  const module = useLoad(async () => game && loadView(game), [game?.name]);
+  const parts = useLoad(async () => view && loadParts(view.room), [game?.name]);
   useEffect(() => {
     if (seat && (closed?.code === SEAT_LOST || closed?.code === NO_ROOM)) dropSeat(seat);
   }, [closed]);
 
-  if (module.error) throw module.error;
+  if (parts.error) throw parts.error;
   if (closed)
     return html`<${Ended} closed=${closed} seated=${Boolean(seat)} onWatch=${onWatch} onReopen=${onReopen} />`;
-  const page = view && game && module.value && show({ live, view, game, module: module.value });
+  const page = view && game && parts.value && show({ live, view, game, ...parts.value });
   const lost = live.state === "reconnecting";
   return html`
     <div role="status" class="link-state">
@@ -68,7 +79,7 @@ function Ended({ closed, seated, onWatch, onReopen }) {
     return seated
       ? html`<${Notice}
         title="This seat is no longer yours"
-        text="The host removed it, or gave out a new link to it."
+        text="The host removed it, or gave it to another device."
       >${watch}<//>`
       : html`<${Notice} title="You may not watch this room" text="You may need to log in first." />`;
   }

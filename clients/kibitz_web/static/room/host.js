@@ -1,89 +1,43 @@
 // The host's controls.
 
-import { counted } from "../app/format.js";
 import { orToast } from "../app/notices.js";
 import { html, useState } from "../app/preact.js";
 import { go } from "../app/router.js";
 import { dropSeat } from "../app/seats.js";
 import { client } from "../app/server.js";
-import { recall, remember } from "../app/storage.js";
-import { playersOf } from "../race/joining.js";
+import { isFinished } from "../kibitz.js";
+import { ask } from "../ui/ask.js";
+import { BusyButton } from "../ui/busy-button.js";
 import { DialogButton } from "../ui/dialog.js";
-import { Choice, Form, NumberField, Switch } from "../ui/fields.js";
-
-const COUNTDOWNS = { 0: "None", 3: "3 s", 5: "5 s", 10: "10 s" };
+import { Form, Switch } from "../ui/fields.js";
+import { restartRound } from "./restarting.js";
 
 /**
  * A switch for something that the room holds. It moves at once, and moves back if refused.
- * @param {{live: Room, kind: string, value: boolean, label: string}} props
+ * @param {{live: Room, action(on: boolean): Json, value: boolean, label: string}} props
  */
-function RoomSwitch({ live, kind, value, ...rest }) {
+export function RoomSwitch({ live, action, value, ...rest }) {
   const [asked, setAsked] = useState(/** @type {boolean | null} */ (null));
-  const ask = async (/** @type {boolean} */ on) => {
+  const set = async (/** @type {boolean} */ on) => {
     setAsked(on);
-    await orToast(live.move({ kind, on }));
+    await orToast(live.move(action(on)));
     setAsked(null);
   };
-  return html`<${Switch} value=${asked ?? value} onChange=${ask} ...${rest} />`;
-}
-
-/** @param {RoomProps} props */
-export function StartForm({ live, view: { room }, game }) {
-  const race = room.mode === "race";
-  const [timing, setTiming] = useState(() => /** @type {Json} */ ({ seconds: 3, ...(race && recall("race")) }));
-  const missing = Math.max(1, race ? 1 : game.min_seats) - playersOf(room).length;
-  const start = () => {
-    if (race) remember("race", timing);
-    return live.move({
-      kind: "room.start",
-      countdown_ms: race ? timing.seconds * 1000 : undefined,
-      time_limit_ms: timing.minutes && Math.round(timing.minutes * 60_000),
-    });
-  };
-  const needs = missing > 0 && html`<small>Waiting for ${counted(missing, "more player")}.</small>`;
-  return html`<section class="card">
-    <${Form} submit="Start" look="primary large" onSubmit=${start} disabled=${missing > 0} beside=${needs}>
-      <div class="filters">
-        ${
-          race &&
-          html`<${Choice}
-            label="Countdown"
-            choices=${COUNTDOWNS}
-            value=${timing.seconds}
-            onChange=${(/** @type {string} */ seconds) => setTiming({ ...timing, seconds })}
-          />`
-        }
-        <${NumberField}
-          label="Time limit in minutes"
-          placeholder="None"
-          min="0.05"
-          max="1440"
-          step="any"
-          value=${timing.minutes}
-          onChange=${(/** @type {number} */ minutes) => setTiming({ ...timing, minutes })}
-        />
-      </div>
-      <${RoomSwitch}
-        live=${live}
-        kind="room.play"
-        label="I am playing too"
-        value=${room.seats[room.host].plays !== false}
-      />
-    <//>
-  </section>`;
+  return html`<${Switch} value=${asked ?? value} onChange=${set} ...${rest} />`;
 }
 
 /** @param {RoomProps & {close(): void}} props */
-function NextRoundForm({ live, view: { room }, game, module, close }) {
+function NextRoundForm(props) {
+  const { view, game, module, close } = props;
   const [options, setOptions] = useState(/** @type {Json | undefined} */ (undefined));
-  const begin = () => live.move({ kind: "room.restart", options }).then(close);
+  const begin = async () => (await restartRound(props, options)) && close();
   return html`<${Form} submit="Begin the round" onSubmit=${begin}>
     <${Switch}
       label="Keep the same options"
       value=${!options}
       onChange=${(/** @type {boolean} */ same) => setOptions(same ? undefined : {})}
     />
-    ${options && html`<${module.Options} game=${game} mode=${room.mode} value=${options} onChange=${setOptions} />`}
+    ${options && html`<${module.Options} game=${game} mode=${view.room.mode} value=${options} onChange=${setOptions} />`}
   <//>`;
 }
 
@@ -95,18 +49,24 @@ export const NextRound = ({ title, look, ...room }) =>
     show=${(/** @type {() => void} */ close) => html`<${NextRoundForm} ...${room} close=${close} />`}
   />`;
 
-/** @param {{title: string, text: string, submit: string, onSubmit(): Promise<unknown>}} props */
-function Confirm({ title, text, submit, onSubmit }) {
-  const show = (/** @type {() => void} */ close) =>
-    html`<${Form} submit=${submit} onSubmit=${() => onSubmit().then(close)}><p>${text}</p><//>`;
-  return html`<${DialogButton} title=${title} look="danger" show=${show} />`;
-}
+/** A button for what cannot be undone. @param {{title: string, text: string, yes: string, onYes(): Promise<unknown>}} props */
+export const DangerButton = ({ onYes, ...question }) =>
+  html`<${BusyButton} look="danger" onClick=${async () => (await ask(question)) && onYes()}>${question.title}<//>`;
+
+/** @param {{live: Room}} props */
+export const EndRound = ({ live }) => html`<${DangerButton}
+  title="End the round"
+  text="Play stops now, as if time were up."
+  yes="End it now"
+  onYes=${() => live.move({ kind: "room.end" })}
+/>`;
 
 /** @param {RoomProps & {held: Seat}} props */
 export function HostPanel(props) {
   const { live, view, held } = props;
   const { room } = view;
-  const hosted = room.mode === "race" || room.mode === "versus";
+  // A race's host who is not playing has this button at the top of the page.
+  const endsHere = room.mode === "versus" || (room.mode === "race" && live.board && !isFinished(live.board));
   const remove = async () => {
     await client.delete(held);
     dropSeat(held);
@@ -118,28 +78,19 @@ export function HostPanel(props) {
       room.mode !== "solo" &&
       html`<${RoomSwitch}
         live=${live}
-        kind="room.lock"
+        action=${(/** @type {boolean} */ on) => ({ kind: "room.lock", on })}
         label="Lock the room"
         hint="Nobody new can join."
         value=${Boolean(room.locked)}
       />`
     }
     ${room.mode !== "race" && !room.daily && !room.challenge && html`<${NextRound} ...${props} title="New round" />`}
-    ${
-      hosted &&
-      room.phase === "playing" &&
-      html`<${Confirm}
-        title="End the round"
-        text="Play stops now, as if time were up."
-        submit="End it now"
-        onSubmit=${() => live.move({ kind: "room.end" })}
-      />`
-    }
-    <${Confirm}
+    ${endsHere && room.phase === "playing" && html`<${EndRound} live=${live} />`}
+    <${DangerButton}
       title="Delete the room"
       text="Every name, result and replay in it goes for good."
-      submit="Delete it"
-      onSubmit=${remove}
+      yes="Delete it"
+      onYes=${remove}
     />
   </section>`;
 }

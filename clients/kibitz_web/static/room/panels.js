@@ -1,15 +1,16 @@
 // The panels beside the board that anyone may see.
 
+import { range, spaced } from "../app/format.js";
 import { linkTo } from "../app/links.js";
 import { html } from "../app/preact.js";
 import { href } from "../app/router.js";
 import { heldSeat } from "../app/seats.js";
-import { client, site } from "../app/server.js";
-import { spaced } from "../race/joining.js";
+import { site } from "../app/server.js";
 import { LinkField } from "../ui/copy.js";
 import { Icon } from "../ui/icon.js";
 import { DailyStatistics } from "./daily-statistics.js";
-import { NextRound } from "./host.js";
+
+const MOST_ROUNDS = 200;
 
 /** @param {RoomProps} props */
 export function Sharing({ live, view: { room } }) {
@@ -38,29 +39,20 @@ export function Sharing({ live, view: { room } }) {
   </section>`;
 }
 
-/** @param {{room: Json}} props */
-function Downloads({ room }) {
-  const results = `${client.url}/api/rooms/${room.id}/results`;
-  return html`<div class="row even">
-    <a
-      class="button"
-      href="${results}?format=csv"
-      download="results.csv"
-      aria-label="Download results as CSV"
-    ><${Icon} name="download" />CSV</a>
-    <a
-      class="button"
-      href=${results}
-      download="results.json"
-      aria-label="Download results as JSON"
-    ><${Icon} name="download" />JSON</a>
-  </div>`;
-}
+/** The replays of the rounds before this one, latest first. @param {{room: Json}} props */
+export const Rounds = ({ room }) => html`<section class="card stack">
+  <h2>Earlier rounds</h2>
+  <ul class="row round-list">
+    ${range(Math.min(room.round - 1, MOST_ROUNDS)).map((back) => {
+      const round = room.round - 1 - back;
+      const link = href(`replay/${room.id}`, { round });
+      return html`<li><a class="button small" aria-label="Replay of round ${round}" href=${link}>${round}</a></li>`;
+    })}
+  </ul>
+</section>`;
 
 /** What there is to do once a round is over. @param {RoomProps} props */
-export function Afterwards(props) {
-  const { live, view } = props;
-  const { room } = view;
+export function Afterwards({ live, view: { room } }) {
   const challenge = room.challenge && heldSeat(room.id)?.challenge;
   const leaders = href(`leaderboards/${room.game}`, room.daily && { category: "daily", day: room.daily });
   return html`<section class="card stack">
@@ -69,11 +61,6 @@ export function Afterwards(props) {
       room.daily &&
       live.you &&
       html`<${DailyStatistics} game=${room.game} today=${[room.daily, site.server.today].sort().pop()} />`
-    }
-    ${
-      room.mode === "race" &&
-      live.you?.seat === room.host &&
-      html`<${NextRound} ...${props} title="Next round" look="primary" />`
     }
     ${challenge && html`<a class="button primary" href=${href(`challenge/${challenge}`)}>See how others did</a>`}
     <a
@@ -85,6 +72,5 @@ export function Afterwards(props) {
       !room.challenge &&
       html`<a class="button" href=${leaders}><${Icon} name="cup" />Leaderboard</a>`
     }
-    ${room.mode === "race" && html`<${Downloads} room=${room} />`}
   </section>`;
 }

@@ -3,6 +3,8 @@ import { html, useState } from "../app/preact.js";
 import { LinkField } from "../ui/copy.js";
 import { DialogButton } from "../ui/dialog.js";
 import { Field, Form } from "../ui/fields.js";
+import { SeatBadge } from "../ui/seat-badge.js";
+import { DangerButton } from "./host.js";
 
 /** @param {{live: Room, room: Json, seat: string, close(): void}} props */
 function ManageSeat({ live, room, seat, close }) {
@@ -34,10 +36,11 @@ function ManageSeat({ live, room, seat, close }) {
             ><small>For a player who lost their seat. The old device is signed out.</small><//>`
         }
         <hr />
-        <${Form}
-          submit="Remove from the room"
-          look="danger"
-          onSubmit=${() => live.move({ kind: "room.remove", seat })}
+        <${DangerButton}
+          title="Remove from the room"
+          text="${room.seats[seat].name} loses their seat and their game. Their finished rounds stay in the results."
+          yes="Remove them"
+          onYes=${() => live.move({ kind: "room.remove", seat })}
         />`
     }`;
 }
@@ -53,7 +56,7 @@ export function Players({ live, room }) {
       html`<${ManageSeat} live=${live} room=${room} seat=${seat} close=${close} />`;
     return html`<li key=${seat}>
       <span class="presence ${online ? "online" : ""}" role="img" aria-label=${online ? "Connected" : "Away"} />
-      <bdi>${name}</bdi>
+      ${room.mode === "coop" ? html`<${SeatBadge} room=${room} seat=${seat} />` : html`<bdi>${name}</bdi>`}
       <small>${notes.filter(Boolean).join(", ")}</small>
       ${own === room.host && html`<${DialogButton} title="Manage ${name}" icon="more" show=${manage} />`}
     </li>`;

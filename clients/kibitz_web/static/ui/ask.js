@@ -1,15 +1,16 @@
 import { html, render } from "../app/preact.js";
 import { Dialog } from "./dialog.js";
 
-/** Where the open question is drawn. */
-const holder = document.body.appendChild(document.createElement("div"));
+/** @returns {HTMLDialogElement | null} */
+const openQuestion = () => document.querySelector(".question > dialog[open]");
 
 /**
  * Asks before something that cannot be undone. The safe answer has the focus, and closing the question is a no.
  * @param {{title: string, text: string, yes: string}} question @returns {Promise<boolean>}
  */
 export function ask({ title, text, yes }) {
-  if (holder.firstChild) return Promise.resolve(false);
+  if (openQuestion()) return Promise.resolve(false);
+  const holder = document.body.appendChild(Object.assign(document.createElement("div"), { className: "question" }));
   return new Promise((resolve) => {
     let agreed = false;
     const show = (/** @type {() => void} */ close) => {
@@ -25,6 +26,7 @@ export function ask({ title, text, yes }) {
     };
     const answer = () => {
       render(null, holder);
+      holder.remove();
       resolve(agreed);
     };
     render(html`<${Dialog} title=${title} show=${show} onClose=${answer} />`, holder);
@@ -32,6 +34,6 @@ export function ask({ title, text, yes }) {
 }
 
 /** Withdraws the open question, because what it asked about has passed. */
-export const withdrawQuestion = () => holder.querySelector("dialog")?.close();
+export const withdrawQuestion = () => openQuestion()?.close();
 
 addEventListener("hashchange", withdrawQuestion);

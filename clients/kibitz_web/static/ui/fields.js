@@ -1,5 +1,5 @@
 import { html, useId, useState } from "../app/preact.js";
-import { prefer, preferences } from "../app/preferences.js";
+import { prefer, preferences, usePreferences } from "../app/preferences.js";
 import { inPlainWords } from "../app/refusals.js";
 import { site } from "../app/server.js";
 
@@ -67,17 +67,24 @@ export function Choice({ label, hint, choices, value, onChange }) {
   </fieldset>`;
 }
 
-/** Edits the name that new seats get. */
-export function NameField() {
+/** Edits the name that new seats get. @param {{hint?: string}} props */
+export function NameField({ hint }) {
+  const { name } = usePreferences();
   if (site.server.accounts) return null;
-  const onChange = (/** @type {string} */ name) => prefer({ name: name.trim() });
   return html`<${Field}
     label="Your name"
+    hint=${hint}
     maxlength="32"
     autocomplete="nickname"
-    defaultValue=${preferences().name}
-    onChange=${onChange}
+    value=${name}
+    onChange=${(/** @type {string} */ typed) => prefer({ name: typed })}
   />`;
+}
+
+/** Asks for a name where a game can be started without one, until there is one. */
+export function NameIfMissing() {
+  const [missing] = useState(!preferences().name.trim() && !site.server.accounts);
+  return missing && html`<div class="own-name"><${NameField} hint="It goes on the leaderboards." /></div>`;
 }
 
 /**

@@ -1,6 +1,5 @@
-import { useRedraw } from "../app/hooks.js";
 import { html } from "../app/preact.js";
-import { prefer, preferences } from "../app/preferences.js";
+import { prefer, usePreferences } from "../app/preferences.js";
 import { DialogButton } from "./dialog.js";
 import { Choice, NameField, Switch } from "./fields.js";
 import { Icon } from "./icon.js";
@@ -27,14 +26,11 @@ export const Header = ({ page }) => html`<header class="top">
 </header>`;
 
 function Settings() {
-  const redraw = useRedraw();
-  /** @param {keyof ReturnType<typeof preferences>} name */
+  const preferences = usePreferences();
+  /** @param {keyof typeof preferences} name */
   const bound = (name) => ({
-    value: preferences()[name],
-    onChange: (/** @type {unknown} */ value) => {
-      prefer({ [name]: value });
-      redraw();
-    },
+    value: preferences[name],
+    onChange: (/** @type {unknown} */ value) => prefer({ [name]: value }),
   });
   return html`<div class="stack">
     <${NameField} />
@@ -45,6 +41,6 @@ function Settings() {
       ...${bound("colourBlind")}
     />
     <${Switch} label="Reduce motion" ...${bound("calm")} />
-    <${Switch} label="List my games publicly" hint="They show on the home page and on TV." ...${bound("public")} />
+    <${Switch} label="List my games publicly" hint="New games show on the home page and on TV." ...${bound("public")} />
   </div>`;
 }

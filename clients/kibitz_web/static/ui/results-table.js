@@ -5,9 +5,9 @@ import { Icon } from "./icon.js";
 
 /**
  * Finished games, best first. Rows that name a room link to its replay.
- * @param {{rows: Json[], empty: string}} props
+ * @param {{rows: Json[], empty: string, isOwn(row: Json): boolean}} props
  */
-export function ResultsTable({ rows, empty }) {
+export function ResultsTable({ rows, empty, isOwn }) {
   if (!rows.length) return html`<p class="empty">${empty}</p>`;
   const replays = "room" in rows[0];
   // Some games' results end with the time already.
@@ -21,11 +21,13 @@ export function ResultsTable({ rows, empty }) {
       </tr>
     </thead>
     <tbody>
-      ${rows.map(
-        (row, index) => html`<tr>
-          <td><span class="place" data-place=${(row.status ?? "won") === "won" && index + 1}>${index + 1}</span></td>
-          <th scope="row"><bdi>${row.name}</bdi></th>
-          <td>${row.result || row.status}</td>
+      ${rows
+        .map((row, index) => ({ place: index + 1, ...row }))
+        .map(
+          (/** @type {Json} */ row) => html`<tr class=${isOwn(row) ? "own" : ""}>
+          <td><span class="place" data-place=${(row.status ?? "won") === "won" && !row.assisted && row.place}>${row.place}</span></td>
+          <th scope="row"><bdi>${row.name}</bdi>${isOwn(row) && html` <small>(you)</small>`}</th>
+          <td>${row.result || row.status}${row.assisted && ", with a peek"}</td>
           ${times && html`<td class="number">${timeText(row.elapsed_ms)}</td>`}
           ${
             replays &&
@@ -37,7 +39,7 @@ export function ResultsTable({ rows, empty }) {
               ><${Icon} name="play" /></a></td>`
           }
         </tr>`,
-      )}
+        )}
     </tbody>
   </table>`;
 }

@@ -1,10 +1,11 @@
-// The minefield: as large as the page allows, panning when it cannot fit, and playable by keyboard.
+// The cells: they pan when they do not all fit, and can be played by keyboard.
 
 import { useRedraw } from "../../app/hooks.js";
 import { announce } from "../../app/notices.js";
 import { html, useLayoutEffect, useRef, useState } from "../../app/preact.js";
+import { clamp } from "./camera.js";
 import { Picture } from "./picture.js";
-import { usePointer } from "./pointer.js";
+import { usePointing } from "./pointing.js";
 import { describe } from "./sprites.js";
 import { Sweeper } from "./sweeper.js";
 
@@ -23,9 +24,6 @@ const STEPS = {
   End: [0, Infinity],
 };
 
-/** @param {number} least @param {number} value @param {number} most */
-const clamp = (least, value, most) => Math.max(least, Math.min(value, most));
-
 /**
  * The first cell and the number of cells to paint along one side.
  * @param {number} scrolled @param {number} visible @param {number} length
@@ -35,14 +33,14 @@ function span(scrolled, visible, length) {
   return [clamp(0, (Math.floor(scrolled / MARGIN) - 1) * MARGIN, length - count), count];
 }
 
-/** @param {{board: Board, move: Send | null, flagging: boolean, cell: number}} props */
-export function Field({ board, move, flagging, cell }) {
+/** @param {ViewProps & {flagging: boolean, camera: import("./camera.js").Camera}} props */
+export function Field({ board, move, flagging, camera }) {
+  const { cell, pane, space } = camera;
   const { rows, cols } = board.fields;
   const redraw = useRedraw();
   const [sweeper] = useState(() => new Sweeper(board, redraw));
   Object.assign(sweeper, { board, move });
-  const pointer = usePointer(sweeper, flagging);
-  const pane = useRef(/** @type {HTMLElement | null} */ (null));
+  const held = usePointing(sweeper, camera, flagging);
   const marker = useRef(/** @type {HTMLElement | null} */ (null));
   const [cursor, setCursor] = useState({ row: rows >> 1, col: cols >> 1 });
   const [byKeys, setByKeys] = useState(false);
@@ -57,6 +55,7 @@ export function Field({ board, move, flagging, cell }) {
   useLayoutEffect(() => {
     if (byKeys) marker.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }, [cursor, byKeys]);
+  useLayoutEffect(() => camera.scrollToAnchor());
 
   const tell = (/** @type {import("./sweeper.js").Spot} */ { row, col }) =>
     announce(`Row ${row + 1}, column ${col + 1}: ${describe(sweeper.spriteAt(row, col))}`);
@@ -80,22 +79,24 @@ export function Field({ board, move, flagging, cell }) {
     } else if (!event.repeat) (opens ? sweeper.open(cursor) : sweeper.flag(cursor)).then(() => tell(cursor));
   };
 
-  const [top, tall] = span(
-    (pane.current?.scrollTop ?? 0) / cell,
-    (pane.current?.clientHeight ?? innerHeight) / cell,
-    rows,
-  );
-  const [left, wide] = span(
-    (pane.current?.scrollLeft ?? 0) / cell,
-    (pane.current?.clientWidth ?? innerWidth) / cell,
-    cols,
-  );
+  const [top, tall] = span((pane.current?.scrollTop ?? 0) / cell, space.height / cell, rows);
+  const [left, wide] = span((pane.current?.scrollLeft ?? 0) / cell, space.width / cell, cols);
   /** @param {number[]} box Top, left, height and width, in cells. */
   const over = (...box) =>
     Object.fromEntries(["top", "left", "height", "width"].map((name, at) => [name, `${box[at] * cell}px`]));
+  // A player's pane does not shrink with the board, so the switches under it stay where the thumb is.
+  const least = move ? camera.comfortable : 0;
+  const paneSize = {
+    minWidth: `${Math.min(space.width, least * cols)}px`,
+    minHeight: `${Math.min(space.height, least * rows)}px`,
+    maxWidth: `${space.width}px`,
+    maxHeight: `${space.height}px`,
+    overflow: camera.showsAll ? "hidden" : "auto",
+  };
   return html`<div
     ref=${pane}
     class="mines-pane"
+    style=${paneSize}
     role="application"
     tabindex="0"
     aria-label="Minefield, ${rows} rows by ${cols} columns. Arrow keys move${move ? ", Space opens and F flags" : ""}."
@@ -104,17 +105,14 @@ export function Field({ board, move, flagging, cell }) {
     onPointerDown=${() => setByKeys(false)}
     onScroll=${redraw}
   >
-    <div
-      class="mines-field"
-      style=${over(0, 0, rows, cols)}
-      ...${move ? pointer : { onContextMenu: pointer.onContextMenu }}
-    >
+    <div class="mines-field" style=${over(0, 0, rows, cols)}>
       <${Picture}
         area=${{ top, left, rows: tall, cols: wide }}
-        side=${Math.round(cell * devicePixelRatio)}
+        side=${Math.ceil(cell * devicePixelRatio)}
         spriteAt=${sweeper.spriteAt}
         style=${over(top, left, tall, wide)}
       />
+      ${held && html`<i class="mines-hold" style=${over(held.row, held.col, 1, 1)} />`}
       ${byKeys && html`<i ref=${marker} class="mines-cursor" style=${over(cursor.row, cursor.col, 1, 1)} />`}
     </div>
   </div>`;

@@ -5,6 +5,7 @@ import { range } from "../../app/format.js";
 /** 0 to 8 are open cells with that many mines around them. */
 export const SPRITE = { empty: 0, hidden: 9, flag: 10, mine: 11, exploded: 12, wrongFlag: 13 };
 const COUNT = 14;
+const MOST_SETS = 8;
 
 /** @param {Cell | undefined} cell @param {{row: number, col: number} | undefined} exploded @returns {number} */
 export function spriteOf(cell, exploded) {
@@ -82,5 +83,7 @@ export function patternsOf(side) {
   const patterns =
     sets.get(key) ?? range(COUNT).map((sprite) => patternOf(sprite, side, getComputedStyle(document.body)));
   sets.set(key, patterns);
+  // A pinch passes through many sizes, and Safari allows a page's canvases little memory.
+  if (sets.size > MOST_SETS) sets.delete([...sets.keys()][0]);
   return patterns;
 }

@@ -29,7 +29,7 @@ export class Sweeper {
 
   /** Holds a cell down, or the cells around a number. @param {Spot | null} spot */
   press(spot) {
-    const spots = !spot ? [] : this.#isOpen(spot) ? this.#around(spot) : [spot];
+    const spots = !spot ? [] : this.isOpen(spot) ? this.#around(spot) : [spot];
     this.#pressed = spots.map(({ row, col }) => place(row, col));
     this.#redraw();
   }
@@ -51,14 +51,14 @@ export class Sweeper {
 
   /** Sets or clears a flag. @param {Spot} spot */
   async flag(spot) {
-    if (this.#isOpen(spot)) return;
+    if (this.isOpen(spot)) return;
     const on = this.#settled(spot) === SPRITE.hidden;
     await this.#send({ kind: "flag", ...spot, on }, [spot], on ? SPRITE.flag : SPRITE.hidden);
   }
 
   /** What a tap does with the flag switch on. @param {Spot} spot */
   flagOrChord(spot) {
-    return this.#isOpen(spot) ? this.chord(spot) : this.flag(spot);
+    return this.isOpen(spot) ? this.chord(spot) : this.flag(spot);
   }
 
   /** @param {Json} action @param {Spot[]} spots @param {number} sprite */
@@ -82,7 +82,7 @@ export class Sweeper {
   }
 
   /** @param {Spot} spot */
-  #isOpen(spot) {
+  isOpen(spot) {
     return this.#settled(spot) < SPRITE.hidden;
   }
 

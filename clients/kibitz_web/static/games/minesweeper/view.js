@@ -1,59 +1,20 @@
 import { humanised, timeText } from "../../app/format.js";
-import { useKeys, useWidth } from "../../app/hooks.js";
-import { html, useRef, useState } from "../../app/preact.js";
+import { useKeys } from "../../app/hooks.js";
+import { html } from "../../app/preact.js";
 import { isFinished, place } from "../../kibitz.js";
-import { Elapsed, Figures, Outcome } from "../../ui/figures.js";
-import { Icon } from "../../ui/icon.js";
-import { Field } from "./field.js";
+import { Figures, Outcome } from "../../ui/figures.js";
+import { Frame } from "./frame.js";
 import { DIFFICULTIES } from "./options.js";
 import { Picture } from "./picture.js";
 import { spriteOf } from "./sprites.js";
 
 export { Options } from "./options.js";
 
-/** What the frame takes from the page's width, and the header and toolbar from its height. */
-const AROUND = { width: 22, height: 290 };
-
-/** @param {Json} fields @param {number} width */
-function cellSize({ rows, cols }, width) {
-  const least = matchMedia("(pointer: coarse)").matches ? 32 : 24;
-  const fits = Math.min((width - AROUND.width) / cols, (innerHeight - AROUND.height) / rows);
-  return Math.max(least, Math.min(44, Math.floor(fits)));
-}
-
 /** @param {Board} board */
 const isMasked = ({ fields, cells }) => fields.revealed > 0 && !cells.size;
 
 /** @param {Json} fields */
 const percentOpen = ({ rows, cols, mines, revealed }) => Math.floor((100 * revealed) / (rows * cols - mines));
-
-/** @type {Record<string, string>} */
-const FACES = {
-  won: "M4 13q4-6 8 0m4 0q4-6 8 0M8 18q6 7 12 0",
-  lost: "m5 7 6 6m0-6-6 6m12-6 6 6m0-6-6 6M9 22q5-5 10 0",
-  playing: "M9 8v4m10-4v4M8 18q6 5 12 0",
-};
-
-/** @param {ViewProps} props */
-function Toolbar({ board: { fields }, clock, restart }) {
-  const face = html`<svg viewBox="0 0 28 28" aria-hidden="true">
-    <path d=${FACES[fields.status] ?? FACES.playing} />
-  </svg>`;
-  return html`<div class="mines-toolbar">
-    <${Figures} of=${{ Mines: fields.remaining_mines, Score: fields.revealed }} />
-    ${
-      restart
-        ? html`<button
-      class="mines-face"
-      aria-label="Restart"
-      title="Restart (F2)"
-      onClick=${() => restart()}
-    >${face}</button>`
-        : html`<span class="mines-face">${face}</span>`
-    }
-    <${Figures} of=${{ Time: html`<${Elapsed} clock=${clock} />` }} />
-  </div>`;
-}
 
 /** @param {ViewProps} props */
 function Ending({ board: { fields }, room, restart }) {
@@ -88,18 +49,9 @@ const Levels = ({ fields, restart }) => html`<div class="row centred" role="grou
 /** @param {ViewProps} props */
 export function View(props) {
   const { board, move, restart } = props;
-  const [flagging, setFlagging] = useState(false);
-  const box = useRef(/** @type {HTMLElement | null} */ (null));
-  const width = useWidth(box);
   useKeys((event) => event.key === "F2" && restart?.());
-  return html`<div ref=${box} class="minesweeper">
-    <div class="card mines-frame">
-      <${Toolbar} ...${props} />
-      ${
-        width > 0 &&
-        html`<${Field} board=${board} move=${move} flagging=${flagging} cell=${cellSize(board.fields, width)} />`
-      }
-    </div>
+  return html`<div class="minesweeper">
+    <${Frame} ...${props} />
     ${
       isMasked(board) &&
       html`<p class="masked">
@@ -109,21 +61,38 @@ export function View(props) {
     ${isFinished(board) && html`<${Ending} ...${props} />`}
     ${
       move &&
-      html`<button
-        class="button mines-switch"
-        aria-pressed=${flagging}
-        onClick=${() => setFlagging(!flagging)}
-      ><${Icon} name="flag" />Flag mode</button>`
+      html`<small class="keys-only">
+          Right-click flags. Click a number to open around it. Keys: <kbd>arrows</kbd> <kbd>Space</kbd> <kbd>F</kbd>
+        </small>
+        <small class="touch-only">A long press flags. Drag to move about, and pinch to zoom.</small>`
     }
     ${restart && html`<${Levels} fields=${board.fields} restart=${restart} />`}
-    ${
-      move &&
-      html`<small class="keys-only">
-        Right-click flags. Click a number to open around it. Keys: <kbd>arrows</kbd> <kbd>Space</kbd> <kbd>F</kbd>
-      </small>`
-    }
   </div>`;
 }
+
+export const HowToPlay = () => html`
+  <p>Open every cell that hides no mine. A number counts the mines in the eight cells around it.</p>
+  <ul>
+    <li><b>Open</b> a cell with a tap or a click. The first one is always safe.</li>
+    <li><b>Flag</b> a mine with a long press, a right click, or a tap in Flag mode.</li>
+    <li>Once a number has all its flags, tap it to <b>open the rest</b> around it.</li>
+    <li>Drag to move about, and pinch to zoom. Where cells are too small to hit, a tap only zooms in.</li>
+  </ul>`;
+
+/** @param {Board} board */
+export const progress = ({ fields }) => `${fields.cols} × ${fields.rows}, ${percentOpen(fields)}% open`;
+
+const TOO_MANY_MINES = "That is too many mines for a board with no guessing.";
+
+/** @type {Wording} */
+export const refusals = {
+  no_board: `${TOO_MANY_MINES} Try another cell.`,
+  bad_options(message) {
+    if (message.includes("no-guess")) return `${TOO_MANY_MINES} Lower Mines, or turn off No guessing.`;
+    const most = message.match(/^`mines` must be from 0 to (\d+)/)?.[1];
+    return most && `Mines can be at most ${most} on this board.`;
+  },
+};
 
 /** @param {{board: Board}} props */
 export function Thumbnail({ board }) {

@@ -13,16 +13,15 @@ const SUBJECTS = {
   korean: { name: "Korean", sign: "가", skill: "Will take a quarter of your willpower" },
   pe: { name: "PE", sign: "PE", skill: "Will raise your maximum willpower" },
 };
-const GROWS_WITH = ["understanding", "cramming", "willpower", "ignorance"];
 const DUE_SOON = 5;
 
 /** @param {number[]} range */
-export const rangeText = ([low, high], plus = 0) => (low === high ? `${low + plus}` : `${low + plus}–${high + plus}`);
+const rangeText = ([low, high], plus = 0) => (low === high ? `${low + plus}` : `${low + plus}–${high + plus}`);
 
 /** @param {Json} book @returns {[string, string]} An icon and a sentence. */
 function intentOf({ intent, damage, heal, subject }) {
-  if (intent === "attack") return ["bolt", `Will tire you by ${rangeText(damage)}`];
-  if (intent === "heal") return ["again", `Will regain ${rangeText(heal)} pages`];
+  if (intent === "attack") return ["bolt", `Will take ${rangeText(damage)} willpower`];
+  if (intent === "heal") return ["again", `Will undo up to ${heal[1]} solved pages`];
   if (intent === "shield") return ["shield", "Will block your attack"];
   return ["star", SUBJECTS[subject]?.skill ?? "Will use its skill"];
 }
@@ -61,8 +60,8 @@ export const Student = ({ name, player, weapon }) => html`<section class="card s
   }} />
 </section>`;
 
-/** @param {{book: Json, fighting: boolean}} props */
-export function Book({ book, fighting }) {
+/** @param {{book: Json, fighting: boolean, note?: string}} props */
+export function Book({ book, fighting, note }) {
   const subject = SUBJECTS[book.subject];
   const [icon, intent] = intentOf(book);
   return html`<section class="card stack rogue-book" data-subject=${book.subject}>
@@ -85,15 +84,16 @@ export function Book({ book, fighting }) {
       fighting &&
       html`<p class="rogue-intent" data-intent=${book.intent} aria-live="polite"><${Icon} name=${icon} />${intent}</p>`
     }
+    ${note && html`<small>${note}</small>`}
   </section>`;
 }
 
-/** @param {{weapon: Json, label: string}} props */
-export const Weapon = ({ weapon, label }) => html`<section class="card rogue-weapon" aria-label=${label}>
+/** @param {{weapon: Json, label: string, note?: string}} props */
+export const Weapon = ({ weapon, label, note }) => html`<section class="card rogue-weapon" aria-label=${label}>
   <b class="rogue-grade" data-grade=${weapon.grade}><span class="unseen">Grade </span>${weapon.grade}</b>
   <div>
     <small>${label}</small>
     <h2>${weapon.name}</h2>
-    <small>+${weapon.damage} focus · +${weapon.heal} sleep · grows with ${GROWS_WITH[weapon.type]}</small>
+    <small><b>+${weapon.damage} Focus, +${weapon.heal} Sleep.</b> ${note}</small>
   </div>
 </section>`;

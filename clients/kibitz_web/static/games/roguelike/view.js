@@ -5,7 +5,7 @@ import { Choice } from "../../ui/fields.js";
 import { Bar, Figures, Outcome } from "../../ui/figures.js";
 import { Log } from "../../ui/log.js";
 import { Book, Student, Weapon } from "./cards.js";
-import { Choices, Question } from "./choices.js";
+import { Choices, lastChoice } from "./choices.js";
 
 const STAGES = 10;
 
@@ -34,7 +34,7 @@ function Ending({ board: { fields }, restart }) {
       Book: `${stage} of ${STAGES}`,
       Days: days,
       Pages: pages,
-      "Best level": peak_level,
+      "Best understanding": peak_level,
     }} />
     ${restart && html`<button class="button primary" onClick=${() => restart()}>Play again</button>`}
   <//>`;
@@ -42,42 +42,65 @@ function Ending({ board: { fields }, restart }) {
 
 /** @param {ViewProps} props */
 export function View(props) {
-  const { board, seat, move } = props;
+  const { board, room, seat, move } = props;
   const { fields } = board;
-  const { stage, days_used, term_days, player, weapon, book, offer, question, phase } = fields;
+  const { stage, days_used, term_days, player, weapon, book, offer, phase, notes = {} } = fields;
   const over = isFinished(board);
-  const progress = html`<div class="rogue-progress">
+  const term = html`<div class="rogue-progress">
     <b>${stage === STAGES ? "Final exam" : `Book ${stage} of ${STAGES}`}</b>
     <${Shelf} fields=${fields} />
     <span data-testid="days"><b>Day ${days_used}</b> of ${term_days}</span>
   </div>`;
   if (!book) {
     return html`<div class="roguelike">
-      ${progress}
+      ${term}
       <div class="card"><${Bar} label="Willpower" value=${player.hp} max=${player.max_hp} look="" /></div>
       ${over && html`<${Ending} ...${props} />`}
       <p class="masked">The books stay hidden while others can still play this run.</p>
     </div>`;
   }
-  const workbook = html`<${Book} book=${book} fighting=${phase === "battle" && !over} />`;
+  const workbook = html`<${Book} book=${book} fighting=${phase === "battle" && !over} note=${notes.book} />`;
   const student = html`<${Student} name=${seat ? "You" : "The student"} player=${player} weapon=${weapon} />`;
-  const held = html`<${Weapon} weapon=${weapon} label="Stationery in hand" />`;
+  const held = html`<${Weapon} weapon=${weapon} label="Stationery in hand" note=${notes.weapon} />`;
+  const chosen = lastChoice(board.log);
   return html`<div class="roguelike">
-    ${progress}
+    ${term}
     ${over && html`<${Ending} ...${props} />`}
-    <div class="rogue-pair">
-      ${offer ? html`<${Weapon} weapon=${offer} label="On offer" />` : workbook}
-      ${offer ? held : student}
+    <div class="rogue-desk" data-over=${over}>
+      <div class="rogue-pair">
+        ${offer ? html`<${Weapon} weapon=${offer} label="On offer" note=${notes.offer} />` : workbook}
+        ${offer ? held : student}
+      </div>
+      ${
+        !over &&
+        html`<div class="rogue-menu">
+          <${Choices} fields=${fields} move=${move} />
+          ${chosen && (!move || room.mode === "coop") && html`<p class="rogue-chosen">Last choice: <b>${chosen}</b></p>`}
+        </div>`
+      }
     </div>
-    ${
-      question && !over
-        ? html`<${Question} question=${question} move=${move} />`
-        : move && html`<${Choices} fields=${fields} move=${move} />`
-    }
     <${Log} log=${board.log} />
     ${offer ? student : held}
   </div>`;
 }
+
+export const HowToPlay = () => html`
+  <p>Finish ten workbooks before the term ends. You lose if your Willpower runs out, or if a book falls due.</p>
+  <ul>
+    <li>Each day the book shows its next move, and you pick yours. Every choice says what it gives and costs.</li>
+    <li><b>Focus</b> is how many pages an attack solves. <b>Sleep</b> is how much Willpower a night gives back.</li>
+    <li>A book hits harder every day, and ever faster. Do not dawdle, and flee one that has grown too strong.</li>
+    <li>A finished book gives <b>Understanding</b>, which raises Focus and Sleep. Spending it lowers them again.</li>
+    <li><b>Stationery</b> adds to both. Enhance it, or draw for a rarer grade.</li>
+  </ul>`;
+
+/** @param {Board} board */
+export const progress = ({ fields }) => `Book ${fields.stage} of ${STAGES}, day ${fields.days_used}`;
+
+/** @type {Wording} */
+export const refusals = {
+  illegal_move: (message) => (message.startsWith("You cannot") ? "That choice has passed." : undefined),
+};
 
 /** @param {{board: Board}} props */
 export const Thumbnail = ({ board: { fields } }) =>

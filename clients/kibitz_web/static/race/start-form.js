@@ -1,0 +1,56 @@
+import { counted } from "../app/format.js";
+import { html, useState } from "../app/preact.js";
+import { recall, remember } from "../app/storage.js";
+import { RoomSwitch } from "../room/host.js";
+import { Choice, Form, NumberField } from "../ui/fields.js";
+import { playersOf } from "./joining.js";
+
+const COUNTDOWNS = { 0: "None", 3: "3 s", 5: "5 s", 10: "10 s" };
+
+/** @param {RoomProps} props */
+export function StartForm({ live, view: { room }, game }) {
+  const race = room.mode === "race";
+  const [timing, setTiming] = useState(() => /** @type {Json} */ ({ seconds: 3, ...(race && recall("race")) }));
+  const missing = Math.max(1, race ? 1 : game.min_seats) - playersOf(room).length;
+  const start = () => {
+    if (race) remember("race", timing);
+    return live.move({
+      kind: "room.start",
+      countdown_ms: race ? timing.seconds * 1000 : undefined,
+      time_limit_ms: timing.minutes && Math.round(timing.minutes * 60_000),
+    });
+  };
+  const needs = html`<small>
+    ${missing > 0 ? `Waiting for ${counted(missing, "more player")}.` : `${counted(playersOf(room).length, "player")} so far`}
+  </small>`;
+  return html`<section class="card">
+    <${Form} submit="Start" look="primary large" onSubmit=${start} disabled=${missing > 0} beside=${needs}>
+      <div class="filters">
+        ${
+          race &&
+          html`<${Choice}
+            label="Countdown"
+            choices=${COUNTDOWNS}
+            value=${timing.seconds}
+            onChange=${(/** @type {string} */ seconds) => setTiming({ ...timing, seconds })}
+          />`
+        }
+        <${NumberField}
+          label="Time limit in minutes"
+          placeholder="None"
+          min="0.05"
+          max="1440"
+          step="any"
+          value=${timing.minutes}
+          onChange=${(/** @type {number} */ minutes) => setTiming({ ...timing, minutes })}
+        />
+      </div>
+      <${RoomSwitch}
+        live=${live}
+        action=${(/** @type {boolean} */ on) => ({ kind: "room.play", on })}
+        label="I am playing too"
+        value=${room.seats[room.host].plays !== false}
+      />
+    <//>
+  </section>`;
+}

@@ -1,0 +1,22 @@
+import { recordDaily } from "../app/dailies.js";
+import { useMemo } from "../app/preact.js";
+import { heldSeat, holdSeat } from "../app/seats.js";
+
+/**
+ * Keeps this browser's notes on a room up to date, before anything that shows them is drawn.
+ * @param {RoomProps & {held?: Seat}} props
+ */
+export function useNotes({ live, view: { room }, module, held }) {
+  const { board } = live;
+  const begun = board?.fields.status === "playing" && (module.hasProgress?.(board) ?? true);
+  const progress = begun ? (module.progress?.(board) ?? "In play") : undefined;
+  useMemo(() => {
+    const kept = heldSeat(room.id);
+    // A host who tries a player's seat link must not lose the room by it.
+    if (!held || (kept?.seat === room.host && live.you?.seat !== room.host)) return;
+    const { game, mode, daily } = room;
+    const notes = { game, mode, daily, progress, over: room.phase === "finished", at: Date.now() };
+    holdSeat({ ...kept, ...held, seat: live.you?.seat, ...notes, elapsed_ms: board?.fields.elapsed_ms });
+    if (daily && board) recordDaily(room, board.fields);
+  }, [room.phase, board?.fields.status, progress]);
+}

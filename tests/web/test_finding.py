@@ -1,0 +1,100 @@
+"""The page does what it shows, and leads back to what one has played."""
+
+import re
+
+from playwright.async_api import expect
+
+from kibitz_client import Client
+from support.browser import SMALL_PHONE
+from support.pages import IN_BROWSER, WALL, button, field, figure, guess, heading, in_view, room_of, seat_link
+
+pytestmark = IN_BROWSER
+
+
+async def test_home_puts_unfinished_games_first_with_their_progress_and_drops_none(visit, client, url):
+    page = await visit("about:blank", SMALL_PHONE)
+    for rows in (9, 10, 11, 12):
+        seat = await client.create("minesweeper", {**WALL, "rows": rows})
+        async with client.play(seat) as room:
+            await room.move({"kind": "reveal", "row": 4, "col": 4})
+        await page.goto(seat_link(url, seat))
+        await expect(figure(page, "Score")).to_have_text("1")
+        await page.get_by_role("link", name="Kibitz").tap()
+    await button(page, "Play Homework Roguelike").tap()
+    await page.locator(".roguelike").wait_for()
+    await page.get_by_role("link", name="Kibitz").tap()
+    games = page.get_by_role("list", name="Carry on").get_by_role("link")
+    await in_view(games.last)
+    await button(page, "Show all 5").tap()
+    await expect(games).to_contain_text([*(f"9 × {rows}, 1% open" for rows in (12, 11, 10, 9)), "Not started"])
+
+
+async def test_the_form_of_a_new_game_follows_settings(visit, client, url):
+    page = await visit(f"{url}/#/new/minesweeper")
+    await button(page, "Settings").click()
+    await field(page, "List my games publicly").check()
+    await page.get_by_role("dialog").get_by_label("Your name").press_sequentially("Ann Lee")
+    await button(page, "Close").click()
+    await expect(field(page, "List publicly")).to_be_checked()
+    await expect(field(page, "Your name")).to_have_value("Ann Lee")
+    await button(page, "Play").click()
+    await expect(page.get_by_text("Public", exact=True)).to_be_visible()
+    assert (await client.view(room_of(page))).room["seats"]["1"]["name"] == "Ann Lee"
+
+
+async def test_an_earlier_round_is_listed_and_its_replay_is_shared_at_a_moment(visit, client, url):
+    seat = await client.create("minesweeper", WALL)
+    async with client.play(seat) as room:
+        await room.move({"kind": "reveal", "row": 0, "col": 0})
+        await room.restart()
+    page = await visit(f"{url}/#/room/{seat.room}", permissions=["clipboard-read", "clipboard-write"])
+    await page.get_by_role("link", name="Replay of round 1").click()
+    await field(page, "Position").fill("300")
+    await button(page, "Copy a link to this moment").click()
+    await expect(page.locator(".announcements")).to_contain_text("Copied")
+    friend = await visit(await page.evaluate("navigator.clipboard.readText()"))
+    await expect(button(friend, "Play")).to_be_visible()
+    await expect(field(friend, "Position")).to_have_value("300")
+
+
+async def test_a_daily_won_after_show_answer_is_no_win(visit, client, url):
+    seat = await client.create("wordle", daily=True)
+    async with client.play(seat) as room:
+        for _ in range(4):
+            await room.move({"kind": "guess", "word": "xxxxx"})
+        answer = (await room.move({"kind": "peek"}))["private"]["answer"]
+    page = await visit(seat_link(url, seat))
+    await guess(page, answer)
+    for label, value in {"Played": "1", "Won": "0%", "Streak": "0"}.items():
+        await expect(figure(page, label)).to_have_text(value)
+
+
+async def test_todays_leaderboard_moves_on_at_midnight(visit, url):
+    page = await visit("about:blank")
+    await page.clock.install()
+    await page.goto(f"{url}/#/daily")
+    await page.get_by_role("link", name="Today's best").first.click()
+    await field(page, "Day").wait_for()
+
+    async def tomorrow(route):
+        await route.fulfill(json={**await (await route.fetch()).json(), "today": "2099-01-01"})
+
+    await page.route("**/api/server", tomorrow)
+    await expect(page.locator(".loading")).to_have_count(0)
+    async with page.expect_request(re.compile("leaderboards.*day=2099-01-01")):
+        await page.clock.fast_forward(11_000)
+    await expect(field(page, "Day")).to_have_value("2099-01-01")
+
+
+async def test_live_now_leaves_out_a_room_that_its_player_has_left(visit, serve):
+    server = serve("--heartbeat-seconds", "0.5")
+    async with Client(server.url) as client:
+        left, stayed = [await client.create("minesweeper", name=name, public=True) for name in ("Left", "Stayed")]
+        async with client.play(left) as room:
+            await room.move({"kind": "flag", "row": 0, "col": 0, "on": True})
+        async with client.play(stayed):
+            page = await visit(server.url)
+            await expect(heading(page, "Live now")).to_be_visible()
+            await expect(page.get_by_role("list", name="Live games").get_by_role("link")).to_have_text(
+                [re.compile("Stayed")]
+            )
