@@ -24,6 +24,8 @@ _SEPARATORS = f"{_COMMAS};؛；\t"
 _SEPARATOR = re.compile(f"[{_SEPARATORS}]")
 _SEPARATOR_OR_LABEL_END = re.compile(f"[{_SEPARATORS}:]")
 _COLUMN_END = re.compile(rf"[{_SEPARATORS}/|=:(\[]|\s[\W\d]")
+# A comment, the fence of a Markdown block, or a spreadsheet's note of its separator. `#1` is numbering.
+_REMARK = re.compile(r"#(?!\d)|//|```|sep=")
 # Such as `12.`, `b)`, a bullet or an opening quote. A digit that touches the letters, as in `1st`, is part of the word.
 _BEFORE_THE_WORD = regex.compile(r"(?:\(?[a-zA-Z][.)]\s)?[^\p{L}\p{M}]*+(?<!\d)")
 _AFTER_THE_WORD = regex.compile(r"(?r)[\s\p{P}\p{Cf}]*")
@@ -114,10 +116,12 @@ def _numbered(lines: Iterable[str]) -> list[tuple[int, str]]:
 
 def _across_or_down(lines: list[tuple[int, str]]) -> Iterator[tuple[int, str]]:
     # Separators on several lines make columns. On one line alone, perhaps under a title, they stand between words.
-    separated = list(islice((number for number, line in lines if _SEPARATOR.search(line)), 2))
+    content = [(number, line) for number, line in lines if not _REMARK.match(line)]
+    separated = (number for number, line in content if len(content) == 1 or _SEPARATOR.search(line))
+    across = list(islice(separated, 2))
     for number, line in lines:
-        if len(lines) == 1 or separated == [number]:
-            yield from ((number, entry) for entry in _words_across(line, alone=len(lines) == 1))
+        if across == [number]:
+            yield from ((number, entry) for entry in _words_across(line, alone=len(content) == 1))
         else:
             yield number, line
 
@@ -134,6 +138,8 @@ def _first_column(entry: str) -> tuple[str, bool]:
     """The column, and whether there are letters after it."""
     if unicodedata.normalize("NFKC", entry[:LONGEST_TEXT]).isalpha():
         return entry, False
+    if _REMARK.match(entry):
+        raise Refusal("not_letters", "This is a comment.")
     column, *rest = _COLUMN_END.split(entry, maxsplit=1)
     if not column.isalpha():
         before = _BEFORE_THE_WORD.match(entry)
