@@ -1,26 +1,33 @@
 import { range } from "../../app/format.js";
 import { html, useLayoutEffect, useRef, useState } from "../../app/preact.js";
 import { prefersCalm } from "../../app/preferences.js";
-import { place } from "../../kibitz.js";
-import { LENGTH, ROWS } from "./typist.js";
+import { colsOf, drawn, inCapitals, ROWS, rowOf } from "./letters.js";
 
 /** @type {Record<string, string>} */
 export const MEANINGS = { correct: "correct", partial: "in another place", incorrect: "not in the word" };
 
 const SHAKE = { translate: ["0", "-7px", "7px", "-5px", "5px", "0"] };
 
-/** @param {Board} board @param {number} row @returns {(Json | undefined)[]} */
-export const rowOf = (board, row) => range(LENGTH).map((col) => board.cells.get(place(row, col)));
-
-/** A row as a screen reader says it. @param {(Json | undefined)[]} cells */
-export const spoken = (cells) =>
+/** A row as a screen reader says it. @param {(Json | undefined)[]} cells @param {Board} board */
+export const spoken = (cells, board) =>
   cells
-    .flatMap((cell) => (cell ? `${cell.char?.toUpperCase() || "a letter"} ${MEANINGS[cell.status] ?? ""}`.trim() : []))
+    .flatMap((cell) =>
+      cell ? `${cell.char ? inCapitals(cell.char, board) : "a letter"} ${MEANINGS[cell.status] ?? ""}`.trim() : [],
+    )
     .join(", ") || "empty";
 
-/** @param {{board: Board, typist: import("./typist.js").Typist}} props */
-export function Tiles({ board, typist }) {
-  const { guesses, status } = board.fields;
+/** @param {Json | undefined} cell @param {number} col @param {Board} board */
+const tile = (cell, col, board) =>
+  html`<span lang=${board.fields.language} data-mark=${cell?.status} style=${{ "--col": col }}>
+    ${drawn(cell?.char)}
+  </span>`;
+
+/**
+ * `draft` takes the place of the letters that the board has in its current row.
+ * @param {{board: Board, typist: import("./typist.js").Typist, draft?: string[], names: string[]}} props
+ */
+export function Tiles({ board, typist, draft, names }) {
+  const { guesses, status, direction } = board.fields;
   // Only the rows that are scored while someone looks turn over.
   const [firstNew] = useState(guesses);
   const grid = useRef(/** @type {HTMLElement | null} */ (null));
@@ -29,29 +36,26 @@ export function Tiles({ board, typist }) {
   }, [typist.refusals]);
 
   const line = (/** @type {number} */ row) => {
-    const { letters } = typist;
     const cells =
-      row === guesses
-        ? range(LENGTH).map((col) => (col < letters.length ? { char: letters[col], status: "typing" } : undefined))
+      draft && row === guesses
+        ? range(colsOf(board)).map((col) => (draft[col] ? { char: draft[col], status: "typing" } : undefined))
         : rowOf(board, row);
     const turns = row >= firstNew && row < guesses;
     return html`<div
       role="img"
-      aria-label="Row ${row + 1}: ${spoken(cells)}"
+      aria-label="Row ${row + 1}${names[row] ? `, by ${names[row]}` : ""}: ${spoken(cells, board)}"
       data-turns=${turns}
       data-wins=${turns && status === "won" && row === guesses - 1}
       data-waits=${row === guesses && typist.guessing}
-    >
-      ${cells.map((cell, col) => html`<span data-mark=${cell?.status} style=${{ "--col": col }}>${cell?.char}</span>`)}
-    </div>`;
+    >${cells.map((cell, col) => tile(cell, col, board))}</div>`;
   };
-  return html`<div ref=${grid} class="wordle-tiles" role="group" aria-label="Guesses">${range(ROWS).map(line)}</div>`;
+  return html`<div ref=${grid} class="wordle-tiles" dir=${direction} role="group" aria-label="Guesses">
+    ${range(ROWS).map(line)}
+  </div>`;
 }
 
-/** @param {Json | undefined} cell */
-const smallTile = (cell) => html`<span data-mark=${cell?.status}>${cell?.char}</span>`;
-
 /** @param {{board: Board}} props */
-export const Thumbnail = ({ board }) => html`<div class="wordle-tiles wordle-thumbnail">
-  ${range(ROWS).map((row) => html`<div>${rowOf(board, row).map(smallTile)}</div>`)}
-</div>`;
+export const Thumbnail = ({ board }) =>
+  html`<div class="wordle-tiles wordle-thumbnail" dir=${board.fields.direction} style=${{ "--cols": colsOf(board) }}>
+    ${range(ROWS).map((row) => html`<div>${rowOf(board, row).map((cell, col) => tile(cell, col, board))}</div>`)}
+  </div>`;

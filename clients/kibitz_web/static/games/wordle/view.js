@@ -1,34 +1,51 @@
-import { range, timeText } from "../../app/format.js";
-import { useAnnouncement, useKeys, useRedraw } from "../../app/hooks.js";
-import { html, useEffect, useRef, useState } from "../../app/preact.js";
-import { preferences, prefersCalm } from "../../app/preferences.js";
+import { range, seatName, timeText } from "../../app/format.js";
+import { useAnnouncement, useRedraw } from "../../app/hooks.js";
+import { html, useEffect, useState } from "../../app/preact.js";
+import { prefersCalm, usePreferences } from "../../app/preferences.js";
 import { isFinished } from "../../kibitz.js";
+import { ask } from "../../ui/ask.js";
 import { CopyButton } from "../../ui/copy.js";
-import { Switch } from "../../ui/fields.js";
 import { Elapsed, Outcome } from "../../ui/figures.js";
 import { Icon } from "../../ui/icon.js";
+import { Entry } from "./entry.js";
 import { Keyboard } from "./keyboard.js";
-import { rowOf, spoken, Tiles } from "./tiles.js";
-import { ROWS, Typist } from "./typist.js";
+import { colsOf, drawn, inCapitals, keyRowsOf, lettersOf, ROWS, rowOf, wordOf } from "./letters.js";
+import { Drafts, draftsOf, Guessers } from "./partners.js";
+import { spoken, Tiles } from "./tiles.js";
+import { Typist } from "./typist.js";
 
+export { Options } from "./options.js";
 export { Thumbnail } from "./tiles.js";
+export { HowToPlay, refusals } from "./wording.js";
 
 const GUESSES_BEFORE_PEEK = 4;
 const TURN_MS = 1300;
 const STILL_SECRET = "The word stays secret while others can still play it.";
 const PRAISE = ["First try!", "Uncanny!", "Sharp!", "Well found!", "Got there!", "Just in time!"];
 
-/** The result as text to share, which gives no letter away. @param {Board} board @param {Json} room */
-function emojiGrid(board, room) {
-  const { status, guesses, hard, assisted } = board.fields;
+/** @param {Board} board */
+export const hasProgress = (board) => board.fields.guesses > 0;
+
+/** @param {Board} board */
+export function progress(board) {
+  const words = range(board.fields.guesses).map((row) => inCapitals(wordOf(board, row), board));
+  return words.length ? `${words.length} of ${ROWS} guesses: ${words.join(", ")}` : "No guess yet";
+}
+
+/**
+ * The result as text to share, which gives no letter away.
+ * @param {Board} board @param {Json} room @param {boolean} colourBlind
+ */
+function emojiGrid(board, room, colourBlind) {
+  const { status, guesses, hard, assisted, direction } = board.fields;
   /** @type {Record<string, string>} */
-  const squares = preferences().colourBlind ? { correct: "🟧", partial: "🟦" } : { correct: "🟩", partial: "🟨" };
+  const squares = colourBlind ? { correct: "🟧", partial: "🟦" } : { correct: "🟩", partial: "🟨" };
   const score = `${status === "won" ? guesses : "X"}/${ROWS}${hard ? "*" : ""}`;
-  const lines = range(guesses).map((row) =>
-    rowOf(board, row)
-      .map((cell) => squares[cell?.status] ?? "⬛")
-      .join(""),
-  );
+  const lines = range(guesses).map((row) => {
+    const line = rowOf(board, row).map((cell) => squares[cell?.status] ?? "⬛");
+    // Squares have no direction of their own, so they are put in the order that the screen showed.
+    return (direction === "rtl" ? line.reverse() : line).join("");
+  });
   return [["Kibitz Wordle", room.daily, score, assisted && "(assisted)"].filter(Boolean).join(" "), "", ...lines].join(
     "\n",
   );
@@ -36,7 +53,9 @@ function emojiGrid(board, room) {
 
 /** @param {ViewProps} props */
 function Ending({ board, room, seat, restart }) {
-  const { status, guesses, answer, assisted, elapsed_ms } = board.fields;
+  const { status, guesses, answer, assisted, elapsed_ms, language } = board.fields;
+  const { colourBlind } = usePreferences();
+  const word = html`<bdi class="wordle-answer" lang=${language}>${drawn(answer)}</bdi>`;
   const won = status === "won";
   const title = won
     ? assisted
@@ -47,12 +66,12 @@ function Ending({ board, room, seat, restart }) {
       : "Round over";
   return html`<${Outcome} won=${won} title=${title}>
     ${won && html`<p>Solved in ${guesses} of ${ROWS}, in ${timeText(elapsed_ms ?? 0)}.</p>`}
-    ${!won && html`<p>${answer ? html`The word was <b class="wordle-answer">${answer}</b>.` : STILL_SECRET}</p>`}
+    ${!won && html`<p>${answer ? html`The word was ${word}.` : STILL_SECRET}</p>`}
     ${
       seat &&
       html`<div class="row">
         ${restart && html`<button class="button primary" onClick=${() => restart()}>Play again</button>`}
-        <${CopyButton} text=${emojiGrid(board, room)} label="Share result" />
+        <${CopyButton} text=${emojiGrid(board, room, colourBlind)} label="Share result" />
       </div>`
     }
   <//>`;
@@ -61,22 +80,29 @@ function Ending({ board, room, seat, restart }) {
 /** @param {ViewProps} props */
 function Toolbar({ board, room, clock, move, restart }) {
   const [answer, setAnswer] = useState("");
-  const peek = async () => setAnswer((await move?.({ kind: "peek" }))?.private?.answer ?? "");
+  const { word_number, word_count, language } = board.fields;
+  const peek = async () => {
+    const whose = Object.keys(room.seats).length > 1 ? " That goes for everyone in the room." : "";
+    const text = `You can play on, but the game will not count as a win of your own.${whose}`;
+    if (!(await ask({ title: "Show the answer?", text, yes: "Show it" }))) return;
+    setAnswer((await move?.({ kind: "peek" }))?.private?.answer ?? "");
+  };
   const early = board.fields.guesses < GUESSES_BEFORE_PEEK;
   useAnnouncement(answer && `The answer is ${answer}`);
   return html`<div class="wordle-toolbar">
     ${room.mode !== "race" && html`<span class="badge"><${Icon} name="clock" /><${Elapsed} clock=${clock} /></span>`}
     ${board.fields.hard && html`<span class="badge live">Hard</span>`}
+    ${word_count > 1 && html`<span class="badge">Word ${word_number} of ${word_count}</span>`}
     <span class="wordle-gap" />
     ${
       answer
-        ? html`<span class="badge wordle-answer" data-testid="answer">${answer}</span>`
+        ? html`<bdi class="badge wordle-answer" lang=${language} data-testid="answer">${drawn(answer)}</bdi>`
         : move &&
           room.mode !== "race" &&
           html`<button
             class="button small"
             disabled=${early}
-            title=${early ? "After four guesses" : "The game will not be ranked"}
+            title=${early ? "After four guesses" : undefined}
             onClick=${peek}
           >Show Answer</button>`
     }
@@ -103,40 +129,34 @@ function useEnded(board) {
 
 /** @param {ViewProps} props */
 export function View(props) {
-  const { board, seat, move } = props;
-  const { guesses, keys } = board.fields;
+  const { board, room, seat, move } = props;
+  const { guesses, keys, guessed_by = [] } = board.fields;
   const ended = useEnded(board);
-  const press = seat && ((/** @type {string} */ key) => typist.press(key));
+  const inCompany = room.mode === "coop" && (Object.keys(room.seats).length > 1 || guessed_by.length > 0);
+  const drafts = inCompany && !isFinished(board) ? draftsOf(board, room) : {};
+  // The current row shows this seat's draft. For a watcher it shows the first that there is.
+  const inRow = seat ?? Object.keys(drafts)[0];
+  const { [inRow]: rowDraft = "", ...otherDrafts } = drafts;
   const redraw = useRedraw();
-  const [typist] = useState(() => new Typist(board, redraw));
+  const [typist] = useState(() => new Typist(board, inCompany ? rowDraft : wordOf(board, guesses), redraw));
   Object.assign(typist, { board, move });
-  const box = useRef(/** @type {HTMLElement | null} */ (null));
-  useAnnouncement(guesses > 0 && `Guess ${guesses}: ${spoken(rowOf(board, guesses - 1))}`);
-  useKeys((event) => {
-    const { key, repeat, target } = event;
-    const submits = key === "Enter" && !repeat && !(/** @type {Element} */ (target).closest("button, a"));
-    if (!move || !(submits || key === "Backspace" || /^\p{L}$/u.test(key))) return;
-    event.preventDefault();
-    // Typing takes the focus from whichever button had it, so that Enter submits the word.
-    box.current?.focus({ preventScroll: true });
-    typist.press(key);
-  });
-  return html`<div ref=${box} class="wordle" tabindex="-1">
+  useAnnouncement(guesses > 0 && `Guess ${guesses}: ${spoken(rowOf(board, guesses - 1), board)}`);
+
+  const draft = move ? typist.letters : inCompany ? lettersOf(rowDraft, board) : undefined;
+  const names = guessed_by.map((/** @type {string} */ by) => by && seatName(room, by));
+  const sizes = { "--cols": colsOf(board), "--key-rows": keyRowsOf(board).length || 3 };
+  return html`<div class="wordle" data-company=${inCompany} style=${sizes}>
     <${Toolbar} ...${props} />
-    <${Tiles} board=${board} typist=${typist} />
-    ${ended ? html`<${Ending} ...${props} />` : keys && html`<${Keyboard} marks=${keys} press=${press} />`}
+    <div class="wordle-board">
+      <${Tiles} board=${board} typist=${typist} draft=${draft} names=${names} />
+      ${inCompany && html`<${Guessers} room=${room} seats=${[...guessed_by, rowDraft && !seat && inRow]} />`}
+    </div>
+    ${inCompany && !ended && html`<${Drafts} board=${board} room=${room} drafts=${otherDrafts} />`}
+    ${
+      ended
+        ? html`<${Ending} ...${props} />`
+        : keys && (seat ? html`<${Entry} board=${board} typist=${typist} />` : html`<${Keyboard} board=${board} />`)
+    }
     ${!keys && html`<p class="masked">The letters stay hidden while others can still play this word.</p>`}
   </div>`;
-}
-
-/** @param {OptionsProps} props */
-export function Options({ value, onChange }) {
-  const bound = (/** @type {string} */ name) => ({
-    value: value[name],
-    onChange: (/** @type {boolean} */ on) => onChange({ ...value, [name]: on }),
-  });
-  return html`
-    <${Switch} label="Hard mode" hint="Every guess must use what earlier ones proved." ...${bound("hard")} />
-    <${Switch} label="Real words only" hint="A guess must be in the dictionary." ...${bound("known_words_only")} />
-    <p><a href="#/word">Set a word for a friend</a></p>`;
 }
