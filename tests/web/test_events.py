@@ -118,7 +118,7 @@ async def test_a_challenge_link_gives_a_friend_the_same_puzzle_and_shows_how_oth
     await button(maker, "Make a challenge link").click()
     link = await field(maker, "Challenge link").input_value()
     await button(maker, "Play the challenge").click()
-    await guess(maker, "\n".join(["xxxxx"] * 6))
+    await guess(maker, "\n".join(letter * 5 for letter in "uvwxyz"))
     answer = await maker.locator(".outcome .wordle-answer").text_content()
     assert answer not in link.lower()
 
