@@ -1,11 +1,13 @@
 """The checks that must hold once all is quiet. They read the store directly, as a request might finish its work."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import orjson
 
 from kibitz_protocol import Close, RoomView
+from kibitz_server.rooms.applying import apply
 from kibitz_server.rooms.recording import FinishedRound, Recorder
 from kibitz_server.rooms.room import Room
 from kibitz_server.stores.backend import Entry
@@ -32,10 +34,10 @@ class History(NamedTuple):
         room = Room.create(journal[0], GAMES[True])
         recorder = Recorder(room, already_archived=False)
         for entry in journal[1:]:
-            room.apply(entry, recorder.on_change)
+            apply(room, entry, recorder.on_change)
         recordings = {finished.number: finished.recording for finished in recorder.finished}
         if recorder.in_play:
-            recordings[room.round.state.number] = recorder.in_play
+            recordings[room.round.number] = recorder.in_play
         marks = {number: marks_in(b"".join(each.pieces(masked=False))) for number, each in recordings.items()}
         return cls(room, recorder.finished, marks)
 
@@ -103,7 +105,7 @@ class Audit:
         history = self.histories.get(room)
         if history and history.room.profile.public and room not in self._deleted:
             listed = self._row("lobby", room) or {}
-            right = history.room.round.state.number, viewers, len(online)
+            right = history.room.round.number, viewers, len(online)
             if (listed.get("round"), listed.get("viewers"), listed.get("online")) != right:
                 yield f"The lobby has {listed} for {room}, where the round, viewers and online are {right}."
 
@@ -113,8 +115,18 @@ class Audit:
             for (room,) in self._database.sql.execute(f"SELECT room FROM {table}"):
                 yield f"{room} is still in the store's {table}."
         for table, key in self._database.sql.execute("SELECT name, key FROM rows"):
-            if not table.startswith(("meta", "dailies", "categories:")):
+            if not table.startswith(("meta", "dailies", "categories:")) and not self._may_outlive(table, key):
                 yield f"The row {key} of {table} outlived its room."
+
+    def _may_outlive(self, table: str, key: str) -> bool:
+        """Erasing takes many ops. A row can slip through if the store loses one, or if its writer is late and dies."""
+        rooms = re.findall(r"[0-9a-f]{24}", f"{table} {key} {self._value(table, key) if table == 'codes' else ''}")
+        lost_part = any(room in write for write in self._database.lost_writes for room in rooms)
+        return lost_part or f"{table} {key}" in self._database.late_writes
+
+    def _was_lost(self, table: str, key: str) -> bool:
+        """The store can lose a row, and then take the trim that says that the row is written."""
+        return f"{table} {key}" in self._database.lost_writes
 
     def _has_its_rules(self, room: str) -> bool:
         """Once a game's `version` has risen, its earlier rounds are not promised to keep their boards."""
@@ -131,10 +143,10 @@ class Audit:
         return reasons.get(code, False)
 
     def _reported(self, room: str, finished: FinishedRound) -> Failures:
-        heard = self._site.heard.get(f"{room}:{finished.number}", [])
+        heard = self._site.heard.get(key := f"{room}:{finished.number}", [])
         places = [(placing.seat, placing.place) for placing in finished.placings]
         wrong = [result for result in heard if [(seat.seat, seat.place) for seat in result.seats] != places]
-        if not heard:
+        if not heard and not self._was_lost("outbox", key):
             yield f"The site never heard of round {finished.number} of {room}."
         elif wrong and room not in self._database.rooms_that_lost:
             yield f"The site heard {wrong[0]}, where the places are {places}."
@@ -144,7 +156,9 @@ class Audit:
         stored = self._database.sql.execute(query, (room, finished.number)).fetchone()
         if (shown := stored and marks_in(orjson.dumps(orjson.loads(stored[0])["open"]))) != marks:
             yield f"Round {finished.number} of {room} has the marks {marks}, and its replay has {shown}."
-        rows = self._row(f"results:{room}", str(finished.number))
+        if self._was_lost(*(place := (f"results:{room}", str(finished.number)))):
+            return
+        rows = self._row(*place)
         right = [(placing.seat, placing.place, placing.elapsed_ms) for placing in finished.placings]
         if rows is None or [(row["seat"], row["place"], row["elapsed_ms"]) for row in rows] != right:
             yield f"Round {finished.number} of {room} has the results {rows}, and not {right}."
@@ -152,10 +166,15 @@ class Audit:
     def _ranked(self, room: Room, finished: FinishedRound) -> Failures:
         won = room.profile.mode == "solo" and finished.placings[0].status == "won"
         table = f"leaders:{room.profile.game}:{'daily' if finished.plan.daily else 'all'}:all"
-        row = self._row(table, f"{room.profile.id}:{finished.number}")
+        row = self._row(table, key := f"{room.id}:{finished.number}")
+        if self._was_lost(table, key):
+            return
         if (row and row["elapsed_ms"]) != (finished.placings[0].elapsed_ms if won else None):
-            yield f"Round {finished.number} of {room.profile.id} has the leaderboard row {row}."
+            yield f"Round {finished.number} of {room.id} has the leaderboard row {row}."
 
     def _row(self, table: str, key: str) -> Any:
+        return (value := self._value(table, key)) and orjson.loads(value)
+
+    def _value(self, table: str, key: str) -> Any:
         found = self._database.sql.execute("SELECT value FROM rows WHERE name = ? AND key = ?", (table, key)).fetchone()
-        return found and orjson.loads(found[0])
+        return found and found[0]

@@ -24,7 +24,7 @@ class Subscriber(Protocol):
 class Backup(NamedTuple):
     data: bytes
     lengths: dict[str, int]
-    timeline: int
+    writes: int
 
 
 class _SharedOps(Ops):
@@ -60,6 +60,12 @@ class Database:
         """By mark: a bit for each timeline in which the store has, or had, a move with that mark."""
         self.lost_marks: set[int] = set()
         self.rooms_that_lost: set[str] = set()
+        self._writes: list[str] = []
+        self.lost_writes: set[str] = set()
+        """Each names the table and the row that a lost op wrote or removed."""
+        self.late_writes: set[str] = set()
+        """The same, for rows that were written after their room was deleted."""
+        self._deleted: set[str] = set()
 
     def now(self) -> int:
         return int((EPOCH_SECONDS + self._world.now + self.clock_ahead_seconds) * 1000)
@@ -75,16 +81,21 @@ class Database:
                 self._record(op[1], Entry._make((*result, op[2])))
             elif op[0] == "visit" and op[-1]:
                 self._publish(op[1], None)
+            elif op[0] in ("put", "remove", "drop"):
+                self._writes.append(written := " ".join(op[1:3]))
+                if op[0] == "put" and any(room in written for room in self._deleted):
+                    self.late_writes.add(written)
         return now, results
 
     def back_up(self) -> Backup:
         lengths = {room: len(journal) for room, journal in self.journals.items()}
-        return Backup(self.sql.serialize(), lengths, self.timeline)
+        return Backup(self.sql.serialize(), lengths, len(self._writes))
 
     def restore(self, backup: Backup) -> None:
         """Loses every write since the backup, as a crash or a failover of Redis can."""
         self.sql.deserialize(backup.data)
         self.timeline += 1
+        self.lost_writes.update(self._writes[backup.writes :])
         for room, journal in self.journals.items():
             kept = backup.lengths.get(room, 0)
             for mark in _marks_in(journal[kept:]) - _marks_in(journal[:kept]):
@@ -99,6 +110,8 @@ class Database:
     def _record(self, room: str, entry: Entry) -> None:
         self._world.note(f"store: {room} has {entry.seq} {entry.command}")
         self.journals[room].append(entry)
+        if entry.command == '{"do":"delete"}':
+            self._deleted.add(room)
         for mark in _marks_in([entry]):
             self.timelines_of[mark] |= -1 << self.timeline
         self._publish(room, entry)

@@ -26,7 +26,7 @@ CALM_SECONDS = 45
 RETENTION_SECONDS = 31 * 86_400
 THRESHOLDS = {
     "kibitz_server.audience.feed.SMALL_CROWD": (1, 32),
-    "kibitz_server.replicas.journal.CHECKPOINT_EVERY": (5, 256),
+    "kibitz_server.replicas.replica.CHECKPOINT_EVERY": (5, 256),
 }
 """Each run picks one value of each. The low one lets a few people reach code that otherwise takes a crowd or hours."""
 
@@ -122,7 +122,7 @@ class _Story:
             if busy := [task.get_coro() for task in server.loop.tasks if task in earlier - server.lifelong_tasks]:
                 yield f"{server.name} still runs {busy}."
         gc.collect()
-        if rooms := [thing.profile.id for thing in gc.get_objects() if isinstance(thing, Room)]:
+        if rooms := [thing.id for thing in gc.get_objects() if isinstance(thing, Room)]:
             yield f"Rooms are still in memory: {rooms}."
 
     def _check(self, failures: Failures) -> None:

@@ -10,7 +10,7 @@ from starlette.types import ASGIApp
 from kibitz_server import RoundResult, Settings
 from kibitz_server.app import running
 from kibitz_server.context import Context
-from kibitz_server.games.catalogue import catalogue
+from kibitz_server.games.catalogue import Catalogue
 from kibitz_server.runtime.clock import Clock
 from kibitz_server.runtime.ids import Ids
 from kibitz_server.stores.store import Store
@@ -22,7 +22,7 @@ from simulator.world import EPOCH_SECONDS, World, describe
 
 # Short times and a small buffer, so that a run of half a minute meets each of them often.
 SETTINGS = Settings(idle_seconds=2, heartbeat_seconds=2, stall_seconds=3, max_unsent_bytes=500)
-GAMES = {False: catalogue([Marks, Changing]), True: catalogue([Marks, Changed])}
+GAMES = {False: Catalogue([Marks, Changing]), True: Catalogue([Marks, Changed])}
 
 
 class Site:
@@ -82,8 +82,8 @@ class Server:
     async def _serve(self, site: Site, ids: Ids) -> None:
         clock = Clock(self._read_clock, self._read_clock, lambda: EPOCH_SECONDS + self._world.now)
         async with Store(self.store_link, clock, ids) as store:
-            context = Context(SETTINGS, GAMES[self.upgraded], store, clock, ids, None, site.on_result)
-            async with running(context) as self.apps:
+            context = Context(SETTINGS, GAMES[self.upgraded], store, clock, ids)
+            async with running(context, None, site.on_result) as self.apps:
                 self.lifelong_tasks = set(self.loop.tasks)
                 try:
                     await self._stopping.wait()

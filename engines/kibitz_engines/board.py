@@ -151,7 +151,14 @@ class Board:
     def fire_deadline(self) -> Step:
         """Runs the game's `on_deadline` at the deadline's own time."""
         assert self.deadline is not None
-        return self._step(self.deadline, self.game.on_deadline)
+
+        def ring(turn: Turn) -> None:
+            self.game.on_deadline(turn)
+            # A deadline is cut down to a whole millisecond. Cut down to this very one, it would fire for ever.
+            if turn.deadline is not None and turn.now < turn.deadline < turn.now + 1:
+                turn.deadline = turn.now + 1
+
+        return self._step(self.deadline, ring)
 
     def drop_deadline(self) -> Step:
         """Clears a deadline whose step raised."""

@@ -10,18 +10,20 @@ from starlette.routing import Router, WebSocketRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from kibitz_engines.game import AnyGame
+from kibitz_server.access.gate import Gate
 from kibitz_server.context import Context
-from kibitz_server.games.catalogue import catalogue, installed_games
+from kibitz_server.games.catalogue import Catalogue, installed_games
 from kibitz_server.hooks import Authorize, OnResult
-from kibitz_server.http import about, documents, events, rooms
-from kibitz_server.http.exchange import FAILURES, on_failure
+from kibitz_server.http.about import AboutRoutes
+from kibitz_server.http.events import EventRoutes
+from kibitz_server.http.exchange import FAILURES, Exchange
+from kibitz_server.http.rooms import RoomRoutes
 from kibitz_server.http.site import site
 from kibitz_server.runtime.clock import Clock
 from kibitz_server.runtime.ids import Ids
-from kibitz_server.services.chores import start_chores
-from kibitz_server.services.registry import Registry
+from kibitz_server.services.assembly import Services, open_services
 from kibitz_server.settings import Settings
-from kibitz_server.sockets.handshake import Greeter
+from kibitz_server.sockets.handshake import Handshake
 from kibitz_server.stores.opening import store_at
 
 
@@ -35,7 +37,7 @@ class App:
         authorize: Authorize | None,
         on_result: OnResult | None,
     ) -> None:
-        self._settings, self._games = settings, catalogue(games)
+        self._settings, self._games = settings, Catalogue(games)
         self._authorize, self._on_result = authorize, on_result
         self._lifespan_protocol = Router(lifespan=lambda _: self.lifespan())
         self._running: dict[str, ASGIApp] = {}
@@ -44,8 +46,8 @@ class App:
     async def lifespan(self) -> AsyncIterator[None]:
         """Opens the store, and runs the rooms. A site that mounts this app enters it in its own lifespan."""
         async with store_at(self._settings.store, serving=True) as store:
-            context = Context(self._settings, self._games, store, Clock(), Ids(), self._authorize, self._on_result)
-            async with running(context) as self._running:
+            context = Context(self._settings, self._games, store, Clock(), Ids())
+            async with running(context, self._authorize, self._on_result) as self._running:
                 try:
                     yield
                 finally:
@@ -72,35 +74,31 @@ def create_app(
 
 
 @asynccontextmanager
-async def running(context: Context) -> AsyncIterator[dict[str, ASGIApp]]:
+async def running(
+    context: Context, authorize: Authorize | None, on_result: OnResult | None
+) -> AsyncIterator[dict[str, ASGIApp]]:
     """Runs one server, and gives the ASGI app for each type of connection. The simulator starts here."""
-    registry = Registry(context)
-    start_chores(registry)
-    try:
-        yield {"http": _http_app(registry), "websocket": _socket_app(registry)}
-    finally:
-        await registry.close()
-        await context.tasks.cancel()
+    gate = Gate(context.settings, authorize)
+    async with open_services(context, on_result) as services:
+        services.start_chores()
+        sockets = Router([WebSocketRoute("/ws/{room}", Handshake(context, gate, services))], redirect_slashes=False)
+        yield {"http": _http_app(context, gate, services), "websocket": sockets}
 
 
-def _socket_app(registry: Registry) -> ASGIApp:
-    return Router([WebSocketRoute("/ws/{room}", Greeter(registry))], redirect_slashes=False)
-
-
-def _http_app(registry: Registry) -> ASGIApp:
-    origins = registry.context.gate.cors_origins
+def _http_app(context: Context, gate: Gate, services: Services) -> ASGIApp:
+    exchange = Exchange(context, gate, services.rooms)
     cors = Middleware(
         CORSMiddleware,
-        allow_origins=origins,
+        allow_origins=gate.cors_origins,
         allow_methods=["GET", "POST", "DELETE"],
         allow_headers=["Authorization", "Content-Type"],
-        allow_credentials="*" not in origins,
+        allow_credentials="*" not in gate.cors_origins,
     )
-    app = Starlette(
-        routes=[*rooms.ROUTES, *events.ROUTES, *about.ROUTES, *documents.ROUTES],
-        middleware=[cors],
-        exception_handlers=dict.fromkeys(FAILURES, on_failure),
-    )
+    routes = [
+        *RoomRoutes(exchange, services.rooms, services.watching).routes,
+        *EventRoutes(exchange, gate, services).routes,
+        *AboutRoutes(context, has_accounts=gate.has_accounts).routes,
+    ]
+    app = Starlette(routes=routes, middleware=[cors], exception_handlers=dict.fromkeys(FAILURES, exchange.on_failure))
     app.router.redirect_slashes, app.router.default = False, site()
-    app.state.registry = registry
     return app

@@ -8,7 +8,7 @@ from kibitz_protocol import RoomView
 from kibitz_server import Settings, create_app
 from kibitz_server.audience.feed import SMALL_CROWD
 from kibitz_server.audience.frames import frame, payloads
-from kibitz_server.replicas.replica import LiveRoom
+from kibitz_server.replicas.replica import Replica
 from kibitz_server.rooms.room import Room
 from kibitz_testing.table import serving
 from support.waiting import until
@@ -142,7 +142,7 @@ def test_frames_of_every_length_come_apart_again(length):
 
 async def test_rooms_that_are_left_free_their_memory_and_tasks(tmp_path, request):
     def live_rooms():
-        return sum(type(thing) in (LiveRoom, Room) for thing in gc.get_objects())
+        return sum(type(thing) in (Replica, Room) for thing in gc.get_objects())
 
     # A full collection is rare in a server, so this must not need one.
     gc.collect()

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 import pytest
 
 from kibitz_server import Settings, create_app
-from kibitz_server.services.puzzles import day_at, end_of
+from kibitz_server.records.days import day_at, end_of
 from kibitz_testing.table import serving
 from support.processes import KIBITZ, clean_environment
 from support.waiting import until

@@ -5,12 +5,14 @@ import asyncio
 
 from kibitz_cli.errors import CommandError
 from kibitz_cli.settings_flags import add_store_flag
-from kibitz_server.records import listings
-from kibitz_server.rooms import commands
-from kibitz_server.runtime.ids import is_id
-from kibitz_server.stores.errors import RoomGone, StoreError
+from kibitz_server import Settings
+from kibitz_server.context import Context
+from kibitz_server.games.catalogue import Catalogue
+from kibitz_server.runtime.clock import Clock
+from kibitz_server.runtime.ids import Ids, is_id
+from kibitz_server.services.assembly import open_services
+from kibitz_server.stores.errors import StoreError
 from kibitz_server.stores.opening import existing_store_at
-from kibitz_server.stores.store import Store
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -36,21 +38,11 @@ async def _remove(address: str, room: str, number: int | None) -> str:
         raise CommandError(f"A room's id is 24 digits and letters, as in its link, not {room!r}.")
     async with existing_store_at(address) as store:
         await store.check()
-        return await (_remove_room(store, room) if number is None else _remove_row(store, room, number))
-
-
-async def _remove_room(store: Store, room: str) -> str:
-    # The entry closes the room's sockets, and lets a server finish the job if this command is cut short.
-    try:
-        await store.append_and_wait(room, commands.encode(commands.Delete()), even_if_full=True)
-    except RoomGone:
-        if not await listings.remove_rows(store, room):
-            raise
-    await listings.erase_room(store, room)
-    return f"Removed room {room}."
-
-
-async def _remove_row(store: Store, room: str, number: int) -> str:
-    if not await listings.remove_rows(store, room, only_key=listings.round_key(room, number)):
-        raise CommandError(f"Round {number} of that room is on no leaderboard.")
-    return f"Removed round {number} of room {room} from the leaderboards."
+        # With no game, a room is deleted without being played.
+        async with open_services(Context(Settings(), Catalogue([]), store, Clock(), Ids())) as services:
+            if number is None:
+                await services.rooms.remove(room)
+                return f"Removed room {room}."
+            if not await services.rooms.unrank(room, number):
+                raise CommandError(f"Round {number} of that room is on no leaderboard.")
+            return f"Removed round {number} of room {room} from the leaderboards."

@@ -10,8 +10,9 @@ from kibitz_cli.game_flags import games_from
 from kibitz_cli.settings_flags import add_flag, add_settings_flags, settings_from
 from kibitz_cli.word_flags import add_word_flags
 from kibitz_server import Settings, create_app
-from kibitz_server.games.catalogue import GameError
+from kibitz_server.games.rules import GameError
 from kibitz_server.standalone.addresses import bind, lan_url, local_url
+from kibitz_server.standalone.errors import CannotServe
 from kibitz_server.standalone.process import Companion, run_server
 from kibitz_server.standalone.supervisor import run_workers
 from kibitz_server.standalone.worker import Orders
@@ -34,29 +35,32 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     _check(arguments)
+    try:
+        _serve(arguments)
+    except (CannotServe, GameError, StoreError) as error:
+        raise CommandError(str(error)) from None
+
+
+def _serve(arguments: argparse.Namespace) -> None:
     # With workers this socket only keeps the port. Binding it fails if any server has it, even one with workers.
     listener = bind(arguments.host, arguments.port)
     # Behind a proxy, this machine's own address is not the one that others use.
     proxied = bool(arguments.trusted_proxies)
     public_url = arguments.public_url or (None if proxied else lan_url(listener)) or ""
     settings = settings_from(arguments, public_url=public_url, loopback_only=not (public_url or proxied))
-    try:
-        app = create_app(settings, games_from(arguments))
-        about_store = asyncio.run(_inspect_store(settings, may_be_away=arguments.workers > 0))
-        companions: list[Companion] = [
-            partial(_announce, local_url(listener), arguments.workers, settings, about_store)
-        ]
-        if arguments.demo:
-            from kibitz_cli.demo import run_demo
+    app = create_app(settings, games_from(arguments))
+    about_store = asyncio.run(_inspect_store(settings, may_be_away=arguments.workers > 0))
+    companions: list[Companion] = [partial(_announce, local_url(listener), arguments.workers, settings, about_store)]
+    if arguments.demo:
+        from kibitz_cli.demo import run_demo
 
-            companions.append(partial(run_demo, local_url(listener)))
-        if arguments.workers:
-            orders = Orders(arguments, settings, listener.family, listener.getsockname())
-            run_workers(arguments.workers, orders, companions)
-        else:
-            run_server(app, settings, listener, arguments.trusted_proxies, companions)
-    except (GameError, StoreError) as error:
-        raise CommandError(str(error)) from None
+        companions.append(partial(run_demo, local_url(listener)))
+    if arguments.workers:
+        load_games = partial(games_from, arguments)
+        orders = Orders(settings, load_games, arguments.trusted_proxies, listener.family, listener.getsockname())
+        run_workers(arguments.workers, orders, companions)
+    else:
+        run_server(app, settings, listener, arguments.trusted_proxies, companions)
 
 
 def _check(arguments: argparse.Namespace) -> None:

@@ -74,9 +74,11 @@ class Limits:
         rate, burst = self._settings.messages_per_second, self._settings.message_burst
         return Bucket(self._clock, rate, burst) if self._on else None
 
-    def too_fast(self) -> Refusal:
+    def spend(self, bucket: Bucket | None, messages: int) -> None:
+        if bucket is None or bucket.take(messages):
+            return
         rate, burst = self._settings.messages_per_second, self._settings.message_burst
-        return Refusal(
+        raise Refusal(
             "rate_limited", f"At most {rate:g} messages a second, in bursts of {burst} (messages_per_second)."
         )
 
@@ -103,7 +105,7 @@ class Limits:
             raise Refusal("rate_limited", f"At most {most:g} s of slow work a minute (work_seconds_per_minute).")
 
     def try_code(self, address: str, code: str) -> None:
-        """A code that has worked from this address is free, so one guesser does not block a class."""
+        """A code that has worked from this address costs nothing, so that one guesser does not lock out a class."""
         if self._on and code not in (visitor := self._visitor(address)).good_codes and not visitor.wrong_codes.take():
             most = self._settings.wrong_codes_per_minute
             raise Refusal("rate_limited", f"At most {most} wrong codes a minute (wrong_codes_per_minute).")

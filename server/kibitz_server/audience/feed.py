@@ -1,63 +1,55 @@
-"""Fan-out: brings each of a room's viewers up to date, players first."""
+"""Fan-out: brings each viewer of a room up to date, players first."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from math import inf
 
-from kibitz_protocol import merge_diffs
+from kibitz_protocol import Close, merge_diffs
+from kibitz_server.audience import ticks
 from kibitz_server.audience.frames import frame, header
 from kibitz_server.audience.snapshots import Snapshots
-from kibitz_server.audience.viewer import Viewer
+from kibitz_server.audience.viewer import WHY_EVICTED, Viewer
 from kibitz_server.context import Context
-from kibitz_server.replicas.journal import Journal
-from kibitz_server.rooms.change import Change
+from kibitz_server.replicas.follower import Follower
+from kibitz_server.rooms.change import Answer, Change
+from kibitz_server.rooms.room import Room
+from kibitz_server.rooms.visibility import diff_for
+from kibitz_server.runtime.tasks import Timer
 
 SMALL_CROWD = 32
 """This many viewers are written to at once. More are served in passes."""
 PASS_SECONDS = 0.05
 SLICE_BYTES, WRITE_COST_BYTES = 256 * 1024, 4096
-"""So a slice of a pass is at most 64 viewers, and fewer where their frames are large."""
+"""A pass yields after each slice, which is at most 64 viewers, and fewer where their frames are large."""
+TICK_BEAT_SECONDS = 0.01
 
 
-class Audience:
-    """Keeps the news that some viewer has yet to get. Each viewer's cursor says how far it is.
+class Feed(Follower):
+    """Shows the room that it is given, at the time that `now` says. It need not be the room as it is at present.
 
-    A viewer gets all that it missed in one write, and those with the same cursor share the bytes.
-    So a slow pass sends fewer and larger diffs, and nothing queues.
+    It keeps the news that some viewer has yet to get, and each viewer's cursor says how far that viewer is. A viewer
+    gets all that it missed in one write, and those with the same cursor share the bytes. So under load a feed sends
+    fewer and larger diffs, and nothing queues.
     """
 
-    __slots__ = (
-        "_context",
-        "_end",
-        "_first",
-        "_frames",
-        "_journal",
-        "_news",
-        "_passing",
-        "_personal",
-        "_since",
-        "players",
-        "snapshots",
-        "spectators",
-    )
-
-    def __init__(self, context: Context, journal: Journal) -> None:
-        self._context, self._journal = context, journal
+    def __init__(self, context: Context, room: Room, now: Callable[[], int]) -> None:
+        self._tasks, self._monotonic, self._timing = context.tasks, context.clock.monotonic, context.metrics.fan_out
+        self.room, self._now = room, now
         self.players: dict[str, Viewer] = {}
         self.spectators: dict[Viewer, None] = {}
-        self.snapshots = Snapshots()
+        self._snapshots, self._tick_timer = Snapshots(room), Timer()
         self._news: list[Change | bytes] = []
+        """Changes, and notices that are already frames."""
         self._first = self._end = 0
-        self._personal = False
-        self._frames: dict[int, bytes | None] = {}
-        self._since = 0.0
+        """The cursors of the first item of the news, and of the next one to come."""
+        self._differs_by_seat = False
+        self._frames: dict[int, tuple[bytes, bool]] = {}
+        """By cursor: what `_build` gave for a spectator."""
+        self._undelivered_since = 0.0
         self._passing = False
 
     def __len__(self) -> int:
         return len(self.players) + len(self.spectators)
-
-    def everyone(self) -> list[Viewer]:
-        return [*self.players.values(), *self.spectators]
 
     def join(self, viewer: Viewer) -> None:
         if viewer.seat is None:
@@ -65,123 +57,170 @@ class Audience:
         else:
             self.players[viewer.seat] = viewer
         self.update(viewer)
+        self._keep_ticking()
 
     def leave(self, viewer: Viewer) -> None:
         self.spectators.pop(viewer, None)
         if viewer.seat is not None and self.players.get(viewer.seat) is viewer:
             del self.players[viewer.seat]
 
-    def add(self, change: Change) -> None:
-        """Call `deliver` once the room is between entries."""
-        self.snapshots.forget(change)
-        if change.masked is not None or change.hands is not None:
-            self._personal = True
-        self._append(change)
+    def public_snapshot(self) -> bytes:
+        return b"".join(self._snapshots.of(None, self._now()))
 
     def announce(self, notice: bytes) -> None:
         """Sends a frame to everyone. It is only of use now, so a viewer that is skipped never gets it."""
-        if self._news or len(self.players) + len(self.spectators) > SMALL_CROWD:
+        if self._news or len(self) > SMALL_CROWD:
             self._append(notice)
-            self.deliver()
+            self._deliver()
             return
-        for viewer in (*self.players.values(), *self.spectators):
+        for viewer in self._everyone():
             if viewer.ready:
                 viewer.write(notice)
 
-    def deliver(self) -> None:
-        if not self._since:
-            return
-        players = self.players.values()
-        if len(players) + len(self.spectators) <= SMALL_CROWD:
-            self._serve((*players, *self.spectators), inf)
-            self._delivered(self._end, self._since)
-            self._since = 0.0
-            return
-        if len(players) <= SMALL_CROWD:
-            self._serve(tuple(players), inf)
-        if not self._passing:
-            self._passing = True
-            self._context.tasks.spawn(self._pass_while_there_is_news())
-
     def update(self, viewer: Viewer, answer: bytes = b"") -> int:
         """Writes what a viewer lacks, then an answer that is never skipped. Returns about how many bytes."""
-        frames: bytes | None = b""
+        frames = b""
         if viewer.ready and viewer.cursor != self._end:
-            frames, viewer.cursor = self._frames_for(viewer), self._end
-        if frames is None:
-            head, body = self.snapshots.of(self._journal.room, viewer.seat, self._context.store.now())
-            viewer.write_snapshot(header(len(head) + len(body)) + head, body)
-            return len(body) + self.update(viewer, answer)
+            (frames, needs_snapshot), viewer.cursor = self._frames_for(viewer), self._end
+            if needs_snapshot:
+                if frames:
+                    viewer.write(frames)
+                head, body = self._snapshots.of(viewer.seat, self._now())
+                viewer.write_snapshot(header(len(head) + len(body)) + head, body)
+                return len(body) + self.update(viewer, answer)
         if frames or answer:
             viewer.write(frames + answer)
         return len(frames)
+
+    def on_change(self, change: Change) -> None:
+        if self._snapshots.has_cache:
+            self._snapshots.forget(change)
+        if change.whole:
+            self._tick_timer.cancel()  # The clock may be another one now.
+        if change.masked is not None or change.hands is not None:
+            self._differs_by_seat = True
+        self._append(change)
+
+    def on_applied(self, answer: Answer | None) -> None:
+        if answer is not None and answer.evicts is not None:
+            seat, code = answer.evicts
+            if evicted := self.players.get(seat):
+                evicted.close(code, WHY_EVICTED[code])
+        self._deliver()
+        self._keep_ticking()
+
+    def on_reloaded(self) -> None:
+        for seat_id, player in list(self.players.items()):
+            if (seat := self.room.seat(seat_id)) is None or seat.holder != player.sender:
+                player.close(Close.TRY_LATER, "The room was reloaded. Take the seat again.")
+
+    def on_closed(self, code: Close, reason: str) -> None:
+        self._tick_timer.cancel()
+        for viewer in self._everyone():
+            viewer.close(code, reason)
+
+    def is_busy(self) -> bool:
+        return bool(self)
+
+    def _everyone(self) -> list[Viewer]:
+        return [*self.players.values(), *self.spectators]
+
+    def _keep_ticking(self, *, just_ticked: bool = False) -> None:
+        if not self._tick_timer.is_set and self and self.room.clock.running:
+            seconds = ticks.seconds_to_tick(self.room, self._now(), just_ticked=just_ticked)
+            self._tick_timer.set_roughly(seconds, self._tick, TICK_BEAT_SECONDS)
+
+    def _tick(self) -> None:
+        self._keep_ticking(just_ticked=True)
+        if self._tick_timer.is_set:
+            self.announce(ticks.tick(self.room, self._now()))
 
     def _append(self, news: Change | bytes) -> None:
         self._news.append(news)
         self._end += 1
         self._frames.clear()
-        self._since = self._since or self._context.clock.monotonic()
+        self._undelivered_since = self._undelivered_since or self._monotonic()
+
+    def _deliver(self) -> None:
+        if not self._undelivered_since:
+            return
+        players = self.players.values()
+        if len(players) + len(self.spectators) <= SMALL_CROWD:
+            self._serve((*players, *self.spectators), inf)
+            self._delivered(self._end, self._undelivered_since)
+            self._undelivered_since = 0.0
+            return
+        if len(players) <= SMALL_CROWD:
+            self._serve(tuple(players), inf)
+        if not self._passing:
+            self._passing = True
+            self._tasks.spawn(self._pass_while_there_is_news())
 
     async def _pass_while_there_is_news(self) -> None:
         try:
-            while self._since:
-                began, end, since, self._since = self._context.clock.monotonic(), self._end, self._since, 0.0
-                viewers = iter(self.everyone())
+            while since := self._undelivered_since:
+                began, end, self._undelivered_since = self._monotonic(), self._end, 0.0
+                viewers = iter(self._everyone())
                 while not self._serve(viewers, SLICE_BYTES):
                     await asyncio.sleep(0)
                 self._delivered(end, since)
-                await asyncio.sleep(began + PASS_SECONDS - self._context.clock.monotonic())
+                await asyncio.sleep(began + PASS_SECONDS - self._monotonic())
         finally:
             self._passing = False
 
     def _serve(self, viewers: Iterable[Viewer], budget: float) -> bool:
         """Updates viewers until about this many bytes are written. Returns whether it got through them."""
-        end, shared = self._end, self._frames
+        end, cursor, frames = self._end, None, b""
         for viewer in viewers:
             if viewer.cursor == end:
                 continue
-            # This is `update` for a spectator whose bytes are built. A crowd's whole cost is in these lines.
-            if viewer.ready and viewer.seat is None and (frames := shared.get(viewer.cursor)):
+            if viewer.ready and viewer.seat is None and viewer.cursor == cursor:
+                # `update`, for a spectator who needs the same bytes as the one before. A crowd's whole cost is here.
                 viewer.cursor = end
                 viewer.write(frames)
                 budget -= len(frames) + WRITE_COST_BYTES
             else:
+                was_at = viewer.cursor
                 budget -= self.update(viewer) + WRITE_COST_BYTES
+                if (built := self._frames.get(was_at)) and built[0] and not built[1]:
+                    cursor, frames = was_at, built[0]
             if budget < 0:
                 return False
         return True
 
     def _delivered(self, end: int, since: float) -> None:
-        """Everyone who is ready has got this far. The others will need a snapshot."""
+        """Everyone who is ready has got this far, so that news is dropped. The others will need a snapshot."""
         if end > self._first:
             del self._news[: end - self._first]
             self._first = end
             self._frames.clear()
-            self._personal = self._personal and bool(self._news)
-        if (timing := self._context.metrics.fan_out).due():
-            timing.since(since)
+            self._differs_by_seat = self._differs_by_seat and bool(self._news)
+        if self._timing.due():
+            self._timing.end(since)
 
-    def _frames_for(self, viewer: Viewer) -> bytes | None:
-        """None if it needs a snapshot."""
+    def _frames_for(self, viewer: Viewer) -> tuple[bytes, bool]:
         if viewer.cursor < self._first:
-            return None
-        if self._personal and viewer.seat is not None:
+            return b"", True
+        if self._differs_by_seat and viewer.seat is not None:
             return self._build(viewer.cursor, viewer.seat)
         if viewer.cursor not in self._frames:
             self._frames[viewer.cursor] = self._build(viewer.cursor, None)
         return self._frames[viewer.cursor]
 
-    def _build(self, cursor: int, seat: str | None) -> bytes | None:
-        diffs, notices = [], b""
+    def _build(self, cursor: int, seat: str | None) -> tuple[bytes, bool]:
+        """The frames for the news after a cursor, and whether a snapshot must follow them in place of a diff."""
+        diffs, notices, needs_snapshot = [], b"", False
         for news in self._news[cursor - self._first :]:
             if isinstance(news, bytes):
                 notices += news
             elif news.whole:
-                return None
+                needs_snapshot = True
             else:
-                diffs.append(news.seen_by(seat))
+                diffs.append(diff_for(seat, news))
+        # Notices go first, so that no tick follows the change that stops the clock.
+        if needs_snapshot:
+            return notices, True
         diff = diffs[0] if len(diffs) == 1 else merge_diffs(diffs)
         if not diff["boards"] and "room" not in diff:
-            return notices
-        # Ticks go first, so that none follows the diff that stops the clock.
-        return notices + frame({"type": "diff", "seq": self._journal.room.state.seq, **diff})
+            return notices, False
+        return notices + frame({"type": "diff", "seq": self.room.seq, **diff}), False

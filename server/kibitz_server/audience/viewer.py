@@ -1,4 +1,4 @@
-"""What a room needs of a socket."""
+"""What a feed needs of a socket."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -6,23 +6,25 @@ from collections.abc import Callable
 from kibitz_protocol import Close
 
 BEHIND = -1
+"""A cursor before all news, which needs a snapshot."""
+WHY_EVICTED = {Close.SEAT_TAKEN: "This seat was opened elsewhere.", Close.FORBIDDEN: "The host has closed this seat."}
 
 
 class Viewer(ABC):
     """A player or a spectator."""
 
-    __slots__ = ("cursor", "key", "ready", "seat", "write")
+    __slots__ = ("cursor", "ready", "seat", "sender", "write")
 
-    def __init__(self, write: Callable[[bytes], None], seat: str | None, key: str) -> None:
+    def __init__(self, write: Callable[[bytes], None]) -> None:
         self.write = write
         """Takes whole frames, and never waits."""
-        self.seat = seat
-        self.key = key
-        """The key with which a player took the seat."""
+        self.seat: str | None = None
+        self.sender = ""
+        """The id with which a player's connection took the seat."""
         self.ready = True
         """False while its buffer is full, and once it has closed."""
         self.cursor = BEHIND
-        """How far it has got in its audience's news."""
+        """How far it has got in its feed's news."""
 
     @abstractmethod
     def write_snapshot(self, head: bytes, body: bytes) -> None:

@@ -1,26 +1,14 @@
-"""Finds games, and reads their options and actions. The server knows none by name."""
+"""Finds games. The server knows none by name."""
 
 import re
-from collections.abc import Iterable
-from importlib import import_module
+from collections.abc import Iterable, Iterator
 from importlib.metadata import EntryPoint, entry_points
-from inspect import getfile
-from pathlib import Path
-from typing import Any, get_args
 
-import msgspec
-from msgspec import Raw
-
-from kibitz_engines import Action, BadOptions, Game, Mode, Options
-from kibitz_engines.game import AnyGame, declared_types, overrides
-from kibitz_protocol.views import Json
-from kibitz_server.access.decoding import decode
+from kibitz_engines import Game, Refusal
+from kibitz_engines.game import AnyGame
+from kibitz_server.games.rules import GameError, Rules
 
 GROUP = "kibitz.games"
-
-
-class GameError(Exception):
-    """A game cannot be served. The text says which, and why."""
 
 
 def installed_games() -> list[type[AnyGame]]:
@@ -41,72 +29,20 @@ def load_game(reference: str) -> type[AnyGame]:
     return game
 
 
-class Rules:
-    """A game as the server uses it."""
+class Catalogue:
+    """The games that one server has. A later game replaces an earlier one of the same name."""
 
-    def __init__(self, game: type[AnyGame]) -> None:
-        self.game = game
-        self.has_deadlines = overrides(game, "on_deadline")
-        self.has_look_up = overrides(game, "look_up")
-        self.has_mask = overrides(game, "masked_view")
-        try:
-            self._check()
-            self.has_daily = self.has_mask and "solo" in game.modes
-            options, actions = declared_types(game)
-            self._options = msgspec.json.Decoder(options)
-            self._actions = msgspec.json.Decoder(actions)
-            self._schemas = {"options": msgspec.json.schema(options), "actions": msgspec.json.schema(actions)}
-            msgspec.json.Decoder(game)
-            self.view_module = self._read_view_module()
-        except (TypeError, NameError, OSError, ImportError) as error:
-            raise GameError(f"Cannot serve the game {game.__module__}:{game.__name__}: {error}") from error
+    def __init__(self, games: Iterable[type[AnyGame]]) -> None:
+        self._by_name = {rules.game.name: rules for rules in map(Rules, games)}
 
-    def options(self, given: Json) -> Options:
-        try:
-            return decode(self._options, msgspec.json.encode(given), "options", "bad_options")
-        except RecursionError:
-            raise BadOptions("Bad options. They are nested too deeply.") from None
+    def __iter__(self) -> Iterator[Rules]:
+        return iter(self._by_name.values())
 
-    def stored_options(self, stored: Raw) -> Options:
-        return self._options.decode(stored)
+    def get(self, game: str) -> Rules | None:
+        return self._by_name.get(game)
 
-    def action(self, given: Raw) -> Action:
-        action: Action = decode(self._actions, given, "action")
-        return action
-
-    def describe(self) -> Json:
-        game = self.game
-        return {
-            "name": game.name,
-            "title": game.title or game.name.replace("_", " ").replace("-", " ").capitalize(),
-            "modes": game.modes,
-            **self._schemas,
-            "min_seats": game.min_seats,
-            "max_seats": game.max_seats,
-            "daily": self.has_daily,
-            "view": None if self.view_module is None else f"api/games/{game.name}/view.js",
-        }
-
-    def _check(self) -> None:
-        game = self.game
-        name: Any = getattr(game, "name", None)
-        if not isinstance(name, str) or not re.fullmatch(r"[a-z][a-z0-9_-]{0,39}", name):
-            raise TypeError('it needs a `name` of lower-case letters, digits, - and _, such as name = "chess"')
-        if not game.modes or not set(game.modes) <= set(get_args(Mode)):
-            raise TypeError(f"`modes` must be a tuple of some of {', '.join(get_args(Mode))}")
-        if "race" in game.modes and not self.has_mask:
-            raise TypeError("a race needs `masked_view`")
-        for method in ("apply", "view"):
-            if not overrides(game, method):
-                raise TypeError(f"it needs a method `{method}`")
-
-    def _read_view_module(self) -> bytes | None:
-        if self.game.view_module is None:
-            return None
-        module, _, path = self.game.view_module.partition(":")
-        return (Path(getfile(import_module(module))).parent / path).read_bytes()
-
-
-def catalogue(games: Iterable[type[AnyGame]]) -> dict[str, Rules]:
-    """By name. A later game replaces an earlier one of the same name."""
-    return {rules.game.name: rules for rules in map(Rules, games)}
+    def named(self, game: str) -> Rules:
+        """For a name that a client gave."""
+        if game not in self._by_name:
+            raise Refusal("unknown_game", f"`game` must be one of {', '.join(self._by_name)}.")
+        return self._by_name[game]

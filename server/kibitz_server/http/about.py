@@ -1,58 +1,79 @@
-"""What the server says of itself."""
+"""What the server says of itself: its games, its health, and its protocol as OpenAPI and AsyncAPI documents."""
 
+from functools import cache, lru_cache
+
+import orjson
 from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
 from kibitz_engines import Refusal
-from kibitz_server.http.exchange import HEADERS, answer, context_of
-from kibitz_server.services.puzzles import day_at
+from kibitz_protocol.documents import asyncapi, openapi
+from kibitz_server.context import Context
+from kibitz_server.http.exchange import HEADERS, answer
+from kibitz_server.records.days import day_at
 
 
-async def list_games(request: Request) -> Response:
-    return answer({"games": [rules.describe() for rules in context_of(request).games.values()]})
+class AboutRoutes:
+    def __init__(self, context: Context, *, has_accounts: bool) -> None:
+        self._store, self._settings, self._games = context.store, context.settings, context.games
+        self._metrics, self._has_accounts = context.metrics, has_accounts
+        self.routes = [
+            Route("/api/games", self.list_games),
+            Route("/api/games/{game}/view.js", self.send_view_module),
+            Route("/api/server", self.describe_server),
+            Route("/healthz", self.check_alive),
+            Route("/readyz", self.check_ready),
+            Route("/metrics", self.show_metrics),
+            Route("/openapi.json", self.send_openapi),
+            Route("/asyncapi.json", self.send_asyncapi),
+        ]
+
+    async def list_games(self, request: Request) -> Response:
+        return answer({"games": [rules.describe() for rules in self._games]})
+
+    async def send_view_module(self, request: Request) -> Response:
+        rules = self._games.get(request.path_params["game"])
+        if rules is None or rules.view_module is None:
+            raise Refusal("not_found", "That game brings no view module.")
+        return Response(rules.view_module, headers=HEADERS, media_type="text/javascript")
+
+    async def describe_server(self, request: Request) -> Response:
+        settings = self._settings
+        return answer(
+            {
+                "url": settings.public_url.rstrip("/") + "/" if settings.public_url else None,
+                "loopback_only": settings.loopback_only,
+                "accounts": self._has_accounts,
+                "today": str(day_at(self._store.now(), settings.time_zone)),
+                "time_zone": settings.time_zone,
+            }
+        )
+
+    async def check_alive(self, request: Request) -> Response:
+        return answer({"status": "ok"})
+
+    async def check_ready(self, request: Request) -> Response:
+        await self._store.check()
+        return answer({"status": "ok"})
+
+    async def show_metrics(self, request: Request) -> Response:
+        return Response(self._metrics.text(), media_type=CONTENT_TYPE_LATEST)
+
+    async def send_openapi(self, request: Request) -> Response:
+        return answer(_openapi())
+
+    async def send_asyncapi(self, request: Request) -> Response:
+        asked_at = str(request.url.replace(path=request.scope.get("root_path", ""), query=""))
+        return answer(_asyncapi(self._settings.public_url or asked_at))
 
 
-async def send_view_module(request: Request) -> Response:
-    rules = context_of(request).games.get(request.path_params["game"])
-    if rules is None or rules.view_module is None:
-        raise Refusal("not_found", "That game brings no view module.")
-    return Response(rules.view_module, headers=HEADERS, media_type="text/javascript")
+@cache
+def _openapi() -> bytes:
+    return orjson.dumps(openapi())
 
 
-async def describe_server(request: Request) -> Response:
-    context = context_of(request)
-    settings = context.settings
-    return answer(
-        {
-            "url": settings.public_url.rstrip("/") + "/" if settings.public_url else None,
-            "loopback_only": settings.loopback_only,
-            "accounts": context.gate.has_accounts,
-            "today": str(day_at(context.store.now(), settings.time_zone)),
-            "time_zone": settings.time_zone,
-        }
-    )
-
-
-async def check_alive(request: Request) -> Response:
-    return answer({"status": "ok"})
-
-
-async def check_ready(request: Request) -> Response:
-    await context_of(request).store.check()
-    return answer({"status": "ok"})
-
-
-async def show_metrics(request: Request) -> Response:
-    return Response(context_of(request).metrics.text(), media_type=CONTENT_TYPE_LATEST)
-
-
-ROUTES = [
-    Route("/api/games", list_games),
-    Route("/api/games/{game}/view.js", send_view_module),
-    Route("/api/server", describe_server),
-    Route("/healthz", check_alive),
-    Route("/readyz", check_ready),
-    Route("/metrics", show_metrics),
-]
+@lru_cache(maxsize=8)
+def _asyncapi(base_url: str) -> bytes:
+    return orjson.dumps(asyncapi(base_url))

@@ -10,77 +10,75 @@ from starlette.routing import Route
 
 from kibitz_engines import Refusal
 from kibitz_protocol.requests import JoinCode, NewChallenge, QrCode
+from kibitz_server.access.gate import Gate
 from kibitz_server.access.limits import address_of
-from kibitz_server.http.exchange import HEADERS, answer, body_of, context_of, registry_of
-from kibitz_server.http.rooms import opened_room
-from kibitz_server.records import codes, leaderboards, results
-from kibitz_server.services import puzzles
+from kibitz_server.http.exchange import HEADERS, Exchange, answer
+from kibitz_server.records.results import as_csv
+from kibitz_server.services.assembly import Services
 
 LONGEST_QR_BYTES = 300
 
 
-async def look_up_code(request: Request) -> Response:
-    context, address = context_of(request), address_of(request.scope)
-    code = codes.cleaned((await body_of(request, JoinCode)).code)
-    context.limits.try_code(address, code)
-    if (room_id := await codes.room_of(context.store, code)) is None:
-        raise Refusal("unknown_code", "No room has that code.")
-    context.limits.code_was_good(address, code)
-    profile = (await registry_of(request).open(room_id)).room.profile
-    await context.gate.admit(request, "join", room=room_id, game=profile.game)
-    return answer({"room": room_id, "invite": profile.invite})
+class EventRoutes:
+    def __init__(self, exchange: Exchange, gate: Gate, services: Services) -> None:
+        self._exchange, self._gate = exchange, gate
+        self._rooms, self._watching, self._puzzles = services.rooms, services.watching, services.puzzles
+        self.routes = [
+            Route("/api/codes", self.look_up_code, methods=["POST"]),
+            Route("/api/qr", self.draw_qr_code, methods=["POST"]),
+            Route("/api/rooms/{room}/results", self.show_results),
+            Route("/api/challenges", self.create_challenge, methods=["POST"]),
+            Route("/api/challenges/{challenge}", self.show_challenge),
+            Route("/api/leaderboards/{game}", self.show_leaderboard),
+        ]
 
+    async def look_up_code(self, request: Request) -> Response:
+        asked = await self._exchange.body_of(request, JoinCode)
+        profile = await self._rooms.find_by_code(asked.code, address_of(request.scope))
+        await self._gate.admit(request, "join", room=profile.id, game=profile.game)
+        return answer({"room": profile.id, "invite": profile.invite})
 
-async def draw_qr_code(request: Request) -> Response:
-    text = (await body_of(request, QrCode)).text
-    if len(text.encode()) > LONGEST_QR_BYTES:
-        raise Refusal("too_large", f"`text` may have at most {LONGEST_QR_BYTES} bytes.")
-    context, address = context_of(request), address_of(request.scope)
-    context.limits.create(address)
-    return Response(_qr_svg(text), headers=HEADERS, media_type="image/svg+xml")
+    async def draw_qr_code(self, request: Request) -> Response:
+        text = (await self._exchange.body_of(request, QrCode)).text
+        if len(text.encode()) > LONGEST_QR_BYTES:
+            raise Refusal("too_large", f"`text` may have at most {LONGEST_QR_BYTES} bytes.")
+        self._exchange.charge_creation(request)
+        return Response(_qr_svg(text), headers=HEADERS, media_type="image/svg+xml")
 
+    async def show_results(self, request: Request) -> Response:
+        wanted = request.query_params.get("format", "json").lower()
+        if wanted not in ("json", "csv"):
+            raise Refusal("bad_message", "`format` must be json or csv.")
+        room_id, _ = await self._exchange.admit_to_room(request, "watch")
+        rows = await self._watching.results(room_id)
+        if wanted == "json":
+            return answer({"results": rows})
+        game = (await self._rooms.profile_of(room_id)).game
+        download = {"Content-Disposition": f'attachment; filename="{game}-results.csv"'}
+        return Response(as_csv(rows), headers={**HEADERS, **download}, media_type="text/csv")
 
-async def show_results(request: Request) -> Response:
-    wanted = request.query_params.get("format", "json").lower()
-    if wanted not in ("json", "csv"):
-        raise Refusal("bad_message", "`format` must be json or csv.")
-    live, _ = await opened_room(request, "watch")
-    if live.room.state.finished_seq > live.journal.archived_seq:
-        await live.settling.run()
-    rows = await results.of(live.context.store, live.room)
-    if wanted == "json":
-        return answer({"results": rows})
-    download = {"Content-Disposition": f'attachment; filename="{live.room.profile.game}-results.csv"'}
-    return Response(results.as_csv(rows), headers={**HEADERS, **download}, media_type="text/csv")
+    async def create_challenge(self, request: Request) -> Response:
+        asked = await self._exchange.body_of(request, NewChallenge)
+        await self._exchange.admit_to_game(request, "create", asked.game)
+        address = self._exchange.charge_creation(request)
+        return answer(
+            {"challenge": await self._puzzles.create_challenge(asked.game, asked.options or {}, address)}, 201
+        )
 
+    async def show_challenge(self, request: Request) -> Response:
+        challenge = request.path_params["challenge"]
+        game = (await self._puzzles.find_challenge(challenge)).game
+        await self._gate.admit(request, "watch", game=game)
+        return answer({"game": game, "results": await self._watching.attempts(challenge)})
 
-async def create_challenge(request: Request) -> Response:
-    context, asked = context_of(request), await body_of(request, NewChallenge)
-    rules = context.rules_of(asked.game)
-    await context.gate.admit(request, "create", game=asked.game)
-    context.limits.create(address_of(request.scope))
-    return answer(
-        {"challenge": await puzzles.create_challenge(context, rules, asked.options or {}, address_of(request.scope))},
-        201,
-    )
-
-
-async def show_challenge(request: Request) -> Response:
-    context, challenge = context_of(request), request.path_params["challenge"]
-    game = (await puzzles.find_challenge(context, challenge)).game
-    await context.gate.admit(request, "watch", game=game)
-    return answer({"game": game, "results": await leaderboards.attempts(context.store, challenge)})
-
-
-async def show_leaderboard(request: Request) -> Response:
-    context, game, query = context_of(request), request.path_params["game"], request.query_params
-    context.rules_of(game)
-    try:
-        day = str(date.fromisoformat(query["day"])) if query.get("day") else None
-    except ValueError:
-        raise Refusal("bad_message", "`day` must be a date as YYYY-MM-DD.") from None
-    await context.gate.admit(request, "watch", game=game)
-    return answer(await leaderboards.page(context.store, game, query.get("category"), day))
+    async def show_leaderboard(self, request: Request) -> Response:
+        game, query = request.path_params["game"], request.query_params
+        try:
+            day = str(date.fromisoformat(query["day"])) if query.get("day") else None
+        except ValueError:
+            raise Refusal("bad_message", "`day` must be a date as YYYY-MM-DD.") from None
+        await self._exchange.admit_to_game(request, "watch", game)
+        return answer(await self._watching.leaderboard(game, query.get("category"), day))
 
 
 def _qr_svg(text: str) -> bytes:
@@ -88,13 +86,3 @@ def _qr_svg(text: str) -> bytes:
     # Any mask scans, and trying all eight for the best would take eight times as long.
     segno.make_qr(text, error="m", mask=2).save(svg, kind="svg", omitsize=True, light="white", xmldecl=False)
     return svg.getvalue()
-
-
-ROUTES = [
-    Route("/api/codes", look_up_code, methods=["POST"]),
-    Route("/api/qr", draw_qr_code, methods=["POST"]),
-    Route("/api/rooms/{room}/results", show_results),
-    Route("/api/challenges", create_challenge, methods=["POST"]),
-    Route("/api/challenges/{challenge}", show_challenge),
-    Route("/api/leaderboards/{game}", show_leaderboard),
-]

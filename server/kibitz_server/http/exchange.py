@@ -12,34 +12,18 @@ from starlette.responses import Response
 from kibitz_engines import Refusal
 from kibitz_protocol.codes import http_status
 from kibitz_server.access.decoding import decode
+from kibitz_server.access.gate import Gate
 from kibitz_server.access.limits import address_of
 from kibitz_server.context import Context
-from kibitz_server.services.registry import Registry
-from kibitz_server.stores.errors import StoreError
+from kibitz_server.hooks import Doing, User
+from kibitz_server.services.rooms import Rooms
+from kibitz_server.stores.errors import StoreError, as_refusal
 
 T = TypeVar("T")
 
 FAILURES = (Refusal, StoreError, HTTPException, ClientDisconnect)
 BYTES_PER_WORK_SECOND = 25_000_000
 HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
-
-
-def registry_of(request: Request) -> Registry:
-    registry: Registry = request.app.state.registry
-    return registry
-
-
-def context_of(request: Request) -> Context:
-    return registry_of(request).context
-
-
-async def body_of(request: Request, kind: type[T]) -> T:
-    most, body = context_of(request).settings.max_body_bytes, bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > most:
-            raise Refusal("too_large", f"A request's body may have at most {most} bytes (max_body_bytes).")
-    return decode(msgspec.json.Decoder(kind), bytes(body).removeprefix(BOM_UTF8), "request")
 
 
 def answer(content: Any, status: int = 200) -> Response:
@@ -49,22 +33,49 @@ def answer(content: Any, status: int = 200) -> Response:
     )
 
 
-def large_answer(request: Request, content: bytes) -> Response:
-    """It stays in memory until it is read, so its size counts as work."""
-    context_of(request).limits.work(address_of(request.scope), len(content) / BYTES_PER_WORK_SECOND)
-    return answer(content)
+class Exchange:
+    def __init__(self, context: Context, gate: Gate, rooms: Rooms) -> None:
+        self._settings, self._games = context.settings, context.games
+        self._limits, self._metrics = context.limits, context.metrics
+        self._gate, self._rooms = gate, rooms
 
+    async def body_of(self, request: Request, kind: type[T]) -> T:
+        most, body = self._settings.max_body_bytes, bytearray()
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > most:
+                raise Refusal("too_large", f"A request's body may have at most {most} bytes (max_body_bytes).")
+        return decode(msgspec.json.Decoder(kind), bytes(body).removeprefix(BOM_UTF8), "request")
 
-async def on_failure(request: Request, error: Exception) -> Response:
-    status = None
-    if isinstance(error, Refusal):
-        refusal = error
-    elif isinstance(error, StoreError):
-        refusal = error.as_refusal()
-    elif isinstance(error, HTTPException):
-        status = error.status_code
-        refusal = Refusal("not_found" if status == 404 else "bad_message", f"{error.detail}.")
-    else:
-        refusal = Refusal("bad_message", "The request was cut short.")
-    context_of(request).metrics.refusals.labels(refusal.code).inc()
-    return answer({"error": {"code": refusal.code, "message": refusal.message}}, status or http_status(refusal.code))
+    async def admit_to_game(self, request: Request, action: Doing, game: str | None) -> User | None:
+        if game is not None:
+            self._games.named(game)
+        return await self._gate.admit(request, action, game=game)
+
+    async def admit_to_room(self, request: Request, action: Doing) -> tuple[str, User | None]:
+        """The id of the room that the path names, if it exists and the visitor may do this there."""
+        profile = await self._rooms.profile_of(request.path_params["room"])
+        return profile.id, await self._gate.admit(request, action, room=profile.id, game=profile.game)
+
+    def charge_creation(self, request: Request) -> str:
+        """Returns the address that was charged."""
+        self._limits.create(address := address_of(request.scope))
+        return address
+
+    def large_answer(self, request: Request, content: bytes) -> Response:
+        """It stays in memory until the client has read it, so its size counts as slow work."""
+        self._limits.work(address_of(request.scope), len(content) / BYTES_PER_WORK_SECOND)
+        return answer(content)
+
+    async def on_failure(self, request: Request, error: Exception) -> Response:
+        status = None
+        if isinstance(error, Refusal | StoreError):
+            refusal = as_refusal(error)
+        elif isinstance(error, HTTPException):
+            status = error.status_code
+            refusal = Refusal("not_found" if status == 404 else "bad_message", f"{error.detail}.")
+        else:
+            refusal = Refusal("bad_message", "The request was cut short.")
+        self._metrics.count_refusal(refusal.code)
+        body = {"error": {"code": refusal.code, "message": refusal.message}}
+        return answer(body, status or http_status(refusal.code))

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from kibitz_engines import Refusal
 from kibitz_server.records import listings
 from kibitz_server.runtime.ids import Ids
 from kibitz_server.stores.store import Store
@@ -13,12 +14,17 @@ LENGTH = 6
 ALPHABET = "CFHJKLMQRSWXY234679"
 
 
-async def reserve(store: Store, ids: Ids, room: str) -> str:
+async def unused(store: Store, ids: Ids) -> str:
     while True:
-        code = ids.letters(ALPHABET, LENGTH)
-        if await store.put(TABLE, code, room, keep_old=True) == room:
-            await listings.note(store, room, TABLE, code)
+        if await room_of(store, code := ids.letters(ALPHABET, LENGTH)) is None:
             return code
+
+
+async def reserve(store: Store, code: str, room: str) -> None:
+    await listings.note(store, room, TABLE, code)
+    if await store.put(TABLE, code, room, keep_old=True) != room:
+        await listings.forget(store, room, TABLE, code)
+        raise Refusal("unavailable", "Another room took the same join code at the same moment. Try again.")
 
 
 def cleaned(typed: str) -> str:

@@ -6,8 +6,8 @@ import orjson
 
 from kibitz_protocol.views import Json
 from kibitz_server.records import listings
-from kibitz_server.rooms.commands import Profile
 from kibitz_server.rooms.recording import FinishedRound
+from kibitz_server.rooms.room import Room
 from kibitz_server.stores.store import Store
 
 DAILY = "daily"
@@ -19,10 +19,10 @@ def attempts_table(challenge: str) -> str:
     return f"attempts:{challenge}"
 
 
-async def add(store: Store, profile: Profile, finished: FinishedRound, day: str) -> None:
-    if profile.mode != "solo" or not finished.placings:
+async def add(store: Store, room: Room, finished: FinishedRound, day: str) -> None:
+    if not room.mode.ranked or not finished.placings:
         return
-    [placing], plan = finished.placings, finished.plan
+    [placing], plan, profile = finished.placings, finished.plan, room.profile
     if finished.seats[placing.seat].bot:
         return
     row: Json = {"name": placing.name, "result": placing.result, "elapsed_ms": placing.elapsed_ms}

@@ -32,6 +32,11 @@ async def note(store: Store, room: str, table: str, key: str) -> None:
     await store.put(_listings(room), f"{table}/{key}", orjson.dumps([table, key]).decode())
 
 
+async def forget(store: Store, room: str, table: str, key: str) -> None:
+    """For a row that was noted, and turned out to be another room's."""
+    await store.remove(_listings(room), f"{table}/{key}")
+
+
 async def remove_rows(store: Store, room: str, *, only_key: str | None = None) -> int:
     removed = 0
     for listing in await store.scan_all(_listings(room)):

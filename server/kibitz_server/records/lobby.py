@@ -1,6 +1,7 @@
 """The list of public rooms."""
 
 import asyncio
+from typing import NamedTuple
 
 import orjson
 
@@ -15,21 +16,32 @@ PAGE = 50
 NAMES_SHOWN = 4
 
 
+class Headcount(NamedTuple):
+    viewers: int = 0
+    online: int = 0
+    good_until: int | None = None
+    """When they would stop being counted, if their processes died now."""
+
+
 async def enter(store: Store, room: Room) -> None:
     """Call this before the first `update`."""
-    for table in (_table(None), _table(room.profile.game)):
-        await listings.note(store, room.profile.id, table, room.profile.id)
+    for table in _tables_of(room):
+        await listings.note(store, room.id, table, room.id)
 
 
-async def update(store: Store, room: Room, viewers: int, online: int) -> None:
-    profile, current = room.profile, room.round
-    phase = current.state.phase
+async def remove(store: Store, room: Room) -> None:
+    await asyncio.gather(*(store.remove(table, room.id) for table in _tables_of(room)))
+
+
+async def update(store: Store, room: Room, headcount: Headcount) -> None:
+    profile, current, (viewers, online, _) = room.profile, room.round, headcount
+    phase = current.phase
     status = {"playing": "playing", "finished": "ended"}.get(phase, "ready")
     row = {
         "id": profile.id,
         "game": profile.game,
         "mode": profile.mode,
-        "round": current.state.number,
+        "round": current.number,
         "status": current.boards[MAIN].fields["status"] if MAIN in current.boards else status,
         "seats": len(room.seats.by_id),
         "names": [seat.name for seat in room.seats.by_id.values()][:NAMES_SHOWN],
@@ -39,7 +51,7 @@ async def update(store: Store, room: Room, viewers: int, online: int) -> None:
     # Among rooms that are watched alike, live ones come first. Moves change none of this, so pages hold still.
     order = listings.sortable(TOP - viewers, not online, phase == "finished", TOP - current.state.began_at)
     value = orjson.dumps(row).decode()
-    await asyncio.gather(*(store.put(_table(game), profile.id, value, order=order) for game in (None, profile.game)))
+    await asyncio.gather(*(store.put(table, room.id, value, order=order) for table in _tables_of(room)))
 
 
 async def page(store: Store, game: str | None, cursor: str) -> Json:
@@ -47,6 +59,10 @@ async def page(store: Store, game: str | None, cursor: str) -> Json:
     rows = await store.scan(_table(game), after=(order, key), limit=PAGE + 1)
     last = rows[PAGE - 1] if len(rows) > PAGE else None
     return {"rooms": [orjson.loads(row.value) for row in rows[:PAGE]], "cursor": last and f"{last.order}.{last.key}"}
+
+
+def _tables_of(room: Room) -> tuple[str, str]:
+    return _table(None), _table(room.profile.game)
 
 
 def _table(game: str | None) -> str:

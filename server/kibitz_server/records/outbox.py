@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 
 import msgspec
 
@@ -9,46 +10,72 @@ from kibitz_server.hooks import OnResult, RoundResult, SeatResult
 from kibitz_server.records.listings import round_key, sortable
 from kibitz_server.rooms.commands import Profile
 from kibitz_server.rooms.recording import FinishedRound
+from kibitz_server.runtime.ids import Ids
 from kibitz_server.runtime.tasks import Tasks
-from kibitz_server.stores.store import Store
+from kibitz_server.stores.errors import StoreError
+from kibitz_server.stores.store import Row, Store
 
 log = logging.getLogger("kibitz")
 
 TABLE = "outbox"
-RETRY_MS = 5_000
+CLAIM_MS = 5_000
+RENEWALS_PER_CLAIM = 5
 HOOK_SECONDS = 60
 
 
 class Outbox:
-    """A row's order is when it is next due. It is removed only after the hook has returned."""
+    """A process claims a row before it calls the hook, and renews the claim until the hook has ended.
 
-    def __init__(self, store: Store, tasks: Tasks, on_result: OnResult) -> None:
-        self._store, self._tasks, self._on_result = store, tasks, on_result
+    A row's order is when its claim runs out, which happens only if the hook failed or its process is gone.
+    """
+
+    def __init__(self, store: Store, tasks: Tasks, ids: Ids, on_result: OnResult) -> None:
+        self._store, self._tasks, self._ids, self._on_result = store, tasks, ids, on_result
         self._telling: set[str] = set()
 
     async def add(self, profile: Profile, finished: FinishedRound) -> None:
-        result = _result_of(profile, finished)
-        await self._send(result.key, msgspec.json.encode(result).decode())
+        row = self._claimed(_result_of(profile, finished))
+        kept = await self._store.put(TABLE, row.key, row.value, order=row.order, keep_old=True, even_if_full=True)
+        if kept == row.value:
+            self._tasks.spawn(self._tell(row))
 
     async def retry(self) -> None:
         for row in await self._store.scan(TABLE):
-            if int(row.order) <= self._store.now():
-                await self._send(row.key, row.value)
+            if int(row.order) <= self._store.now() and row.key not in self._telling:
+                claimed = self._claimed(_result_in(row))
+                if await self._store.swap(TABLE, row, claimed):
+                    self._tasks.spawn(self._tell(claimed))
 
-    async def _send(self, key: str, result: str) -> None:
-        await self._store.put(TABLE, key, result, order=sortable(self._store.now() + RETRY_MS))
-        if key not in self._telling:
-            self._telling.add(key)
-            self._tasks.spawn(self._tell(key, result)).add_done_callback(lambda _: self._telling.discard(key))
+    def _claimed(self, result: RoundResult) -> Row:
+        value = msgspec.json.encode({**msgspec.to_builtins(result), "claim": self._ids.short_id()})
+        return Row(result.key, self._end_of_claim(), value.decode())
 
-    async def _tell(self, key: str, result: str) -> None:
+    def _end_of_claim(self) -> str:
+        return sortable(self._store.now() + CLAIM_MS)
+
+    async def _tell(self, row: Row) -> None:
+        self._telling.add(row.key)
+        renewing = self._tasks.spawn(self._keep_claim(row))
         try:
             async with asyncio.timeout(HOOK_SECONDS):
-                await self._on_result(msgspec.json.decode(result, type=RoundResult))
+                await self._on_result(_result_in(row))
         except Exception:
             log.exception("The on_result hook failed, and will be called again")
         else:
-            await self._store.remove(TABLE, key)
+            await self._store.remove(TABLE, row.key)
+        finally:
+            renewing.cancel()
+            self._telling.discard(row.key)
+
+    async def _keep_claim(self, row: Row) -> None:
+        while True:
+            await asyncio.sleep(CLAIM_MS / RENEWALS_PER_CLAIM / 1000)
+            with suppress(StoreError):
+                await self._store.swap(TABLE, row, row._replace(order=self._end_of_claim()))
+
+
+def _result_in(row: Row) -> RoundResult:
+    return msgspec.json.decode(row.value, type=RoundResult)
 
 
 def _result_of(profile: Profile, finished: FinishedRound) -> RoundResult:

@@ -1,227 +1,242 @@
-"""A room that this process has open: its journal, its audience and its timers, wired together."""
+"""One room in this process's memory, kept in step with its journal whichever process appends to it."""
 
 import asyncio
+from collections import deque
 from collections.abc import Callable
 from functools import partial
 
 from kibitz_protocol import Close
-from kibitz_server.access.limits import Bucket
-from kibitz_server.audience.feed import Audience
-from kibitz_server.audience.presence import Presence
-from kibitz_server.audience.ticks import Ticks
-from kibitz_server.audience.viewer import Viewer
 from kibitz_server.context import Context
-from kibitz_server.replicas.journal import Done, Journal, Owner
-from kibitz_server.replicas.settler import settle
-from kibitz_server.rooms.change import Answer, Change
-from kibitz_server.rooms.commands import Command, Join, Retire, Sit, Wake
+from kibitz_server.replicas.follower import Follower
+from kibitz_server.replicas.journal import Journals, apply_in_turns
+from kibitz_server.replicas.outcome import Outcome, Refused, Unknown
+from kibitz_server.rooms import commands
+from kibitz_server.rooms.applying import apply
+from kibitz_server.rooms.change import Answer, Change, Receipt
+from kibitz_server.rooms.commands import Command, Delete, Retire, Sit, Wake
 from kibitz_server.rooms.room import Room
 from kibitz_server.runtime.tasks import Job, Timer
 from kibitz_server.stores.backend import Entry
-from kibitz_server.stores.errors import NewerData, RoomGone, StoreError, StoreUnavailable
+from kibitz_server.stores.errors import NewerData, Overtaken, RoomGone, StoreError, StoreFull, StoreUnavailable
 
-SETTLE_SECONDS = 2.0
-"""A room is settled within twice this of its last entry, which is within the store's grace."""
-WAKE_RETRY_SECONDS = 1.0
-WHY_EVICTED = {Close.SEAT_TAKEN: "This seat was opened elsewhere.", Close.FORBIDDEN: "The host has closed this seat."}
+CHECKPOINT_EVERY = 256
+REMEMBERED_ENTRIES = 256
+STORED_WHEN_FULL = {Sit, Wake, Delete}
+"""Commands that are stored even when the store is full, so that people can see why moves fail, and can free space."""
+LATE_MS = 250
+"""An entry that comes this long after a game's deadline may fire very many, so it is applied in turns."""
+MOST_LATE_DIFFS = 100
+WAKE_TRIES = 3
+
+Done = Callable[[Outcome], None]
 
 
-class LiveRoom(Owner):
-    def __init__(self, context: Context, room_id: str, on_closed: Callable[["LiveRoom"], None]) -> None:
-        self.context, self.id, self._on_closed = context, room_id, on_closed
-        self.journal = Journal(context, room_id, self)
-        self.audience = Audience(context, self.journal)
-        self.presence = Presence(context, self.journal, self.audience, self._on_counted)
-        self.settling = Job(context.tasks, partial(settle, self))
-        self.waiting: dict[str, Callable[[Answer], None]] = {}
-        """Who gets the answers, by the key of a request or a connection."""
-        self.seat_buckets: dict[str, Bucket | None] = {}
+class Replica:
+    def __init__(self, context: Context, journals: Journals, room: Room) -> None:
+        self._store, self._tasks, self._pacer, self._journals = context.store, context.tasks, context.pacer, journals
+        self._timing, self._idle_seconds = context.metrics.append, context.settings.idle_seconds
+        self.room = room
+        room.report_faults(partial(context.faults.report, room.profile.game))
         self.closed: tuple[Close, str] | None = None
-        self.in_lobby = False
-        self._ticks = Ticks(context, self.journal, self.audience)
-        self._settle_timer = Timer(self._settle_when_quiet)
-        self._busy = False
-        self._idle_timer = Timer(self._close_if_idle)
-        self._wake_timer = Timer(self._wake)
-        self._wake_at: int | None = None
-
-    @property
-    def room(self) -> Room:
-        return self.journal.room
-
-    def start(self) -> None:
-        """Call this once the journal is loaded."""
-        self.context.store.backend.listen(self.id, self)
+        self.in_flight = 0
+        """Commands that the store has yet to answer."""
+        self._followers: list[Follower] = []
+        self._waiting: dict[Receipt, Done] = {}
+        self._applied_ids: deque[str] | None = None
+        self._catching_up, self._idle_timer = Job(context.tasks), Timer()
+        self._store.listen(room.id, self)
         self.keep_open()
-        self.on_applied(None)
 
-    def keep_open(self) -> None:
-        if not self.audience and not self.closed:
-            self._idle_timer.set(self.context.settings.idle_seconds)
+    def follow(self, follower: Follower) -> None:
+        self._followers.append(follower)
 
-    def close(self, code: Close, reason: str) -> None:
-        if self.closed:
-            return
-        self.closed = code, reason
-        for viewer in self.audience.everyone():
-            viewer.close(code, reason)
-        for timer in self._timers:
-            timer.cancel()
-        self._idle_timer.set(self.context.settings.idle_seconds)
-        self.presence.stop()
-        self.context.store.backend.stop_listening(self.id)
-        self._on_closed(self)
+    def submit(self, command: Command, done: Done, *, only_next: bool = False) -> None:
+        """Appends a command, and calls back once with its outcome. An answer comes as its entry is applied.
 
-    def join(self, viewer: Viewer) -> None:
-        self._idle_timer.cancel()
-        self.audience.join(viewer)
-        self.presence.changed(newcomer=True)
-        self._ticks.keep_going()
+        With `only_next`, the command is dropped if any entry that this room lacks is in the journal.
+        """
+        text, room_format = commands.encode(command)
+        if (receipt := command.receipt) is not None:
+            self._waiting[receipt] = done
+        self.in_flight += 1
+        self._store.append(
+            self.room.id,
+            text,
+            partial(self._on_stored, receipt, done, self._timing.begin() if self._timing.due() else None),
+            even_if_full=type(command) in STORED_WHEN_FULL,
+            room_format=room_format,
+            only_after=self.room.position.id if only_next else "",
+        )
 
-    def leave(self, viewer: Viewer) -> None:
-        self.audience.leave(viewer)
-        if not self.closed:
-            self.presence.changed()
-            self.keep_open()
+    async def ask(self, command: Command, *, only_next: bool = False) -> Answer:
+        """`submit`, for a caller that waits. Any outcome but an answer is raised."""
+        ended: asyncio.Future[Outcome] = asyncio.get_running_loop().create_future()
+        self.submit(command, lambda outcome: None if ended.done() else ended.set_result(outcome), only_next=only_next)
+        if not isinstance(outcome := await ended, Answer):
+            raise outcome.error
+        return outcome
 
-    def submit(self, command: Command, done: Done) -> None:
-        """`Journal.append`, and then whatever the entry leaves to do."""
-        self.journal.append(command, partial(self._submitted, done))
+    async def catch_up(self) -> None:
+        """Applies every entry that was stored before this call."""
+        await self._catching_up.run(self._catch_up)
 
-    async def append(self, command: Command) -> None:
-        outcome: asyncio.Future[StoreError | None] = asyncio.get_running_loop().create_future()
-        self.submit(command, lambda error: None if outcome.done() else outcome.set_result(error))
-        if error := await outcome:
-            raise error
-
-    async def ask(self, command: Join | Sit) -> str:
-        """Returns the seat, or raises the refusal."""
-        answers: list[Answer] = []
-        self.waiting[command.key] = answers.append
-        try:
-            await self.append(command)
-        finally:
-            del self.waiting[command.key]
-        if not answers:
-            raise StoreUnavailable("The store's answer was lost. Try again.")
-        if answers[0].refusal:
-            raise answers[0].refusal
-        return answers[0].seat
-
-    async def refresh(self) -> None:
-        """Makes the room show all that has happened before this call."""
-        await self.journal.catch_up.run()
-        if self.room.state.deleted:
-            raise RoomGone
-        await self.fire_overdue()
+    def catch_up_soon(self) -> None:
+        self._catching_up.request(self._catch_up)
 
     async def fire_overdue(self) -> None:
-        room, current = self.room, self.room.round
-        if room.state.deleted:
-            return
-        if current.outdated and current.state.phase != "finished":
-            await self.append(Retire(current.state.number, room.rules.game.version))
-        if (deadline := room.next_deadline()) is not None and deadline <= self.context.store.now():
-            await self.append(Wake())
+        """Appends what time alone has brought about: the end of a round whose rules are gone, and any deadline."""
+        room, now = self.room, self._store.now()
+        if not room.deleted and room.round.outdated and room.round.phase != "finished":
+            await self.ask(Retire(room.round.number, room.rules.game.version))
+        # An entry that overtakes the wake-up may be from just before the deadline.
+        for _ in range(WAKE_TRIES):
+            if room.deleted or (deadline := room.next_deadline()) is None or deadline > now:
+                return
+            await self.ask(Wake(), only_next=True)
 
-    # What the store hints at.
+    def keep_open(self) -> None:
+        """Starts the idle time again."""
+        if not self.closed:
+            self._idle_timer.set(self._idle_seconds, self._close_if_idle)
+
+    def close(self, code: Close, reason: str) -> None:
+        """Commands that are on their way still get their outcomes."""
+        if not self.closed:
+            self.closed, followers, self._followers = (code, reason), self._followers, []
+            self._idle_timer.cancel()
+            self._store.stop_listening(self.room.id)
+            for follower in followers:
+                follower.on_closed(code, reason)
+
+    # These three hear the store's hints.
 
     def on_entry(self, entry: Entry) -> None:
-        self.journal.hear(entry)
+        if self._applied_ids is None:
+            # Another process has the room open, so from now on an entry can come both as a hint and as an answer.
+            self._applied_ids = deque([self.room.position.id], REMEMBERED_ENTRIES)
+        if not self._offer(entry):
+            self.catch_up_soon()
 
     def on_presence(self) -> None:
-        if self.audience:
-            self.presence.changed()
+        for follower in self._followers:
+            follower.on_presence_hint()
 
     def on_listening(self) -> None:
-        self.journal.catch_up.request()
+        self.catch_up_soon()
         self.on_presence()
 
-    # What the journal reports.
-
-    def on_change(self, change: Change) -> None:
-        if change.whole:
-            self._ticks.timer.cancel()
-        self.audience.add(change)
-
-    def on_applied(self, answer: Answer | None) -> None:
-        room = self.journal.room
-        if room.state.deleted:
-            self.close(Close.NO_ROOM, "This room was deleted.")
-        if answer is not None:
-            if answer.evicts and (evicted := self.audience.players.get(answer.evicts[0])):
-                evicted.close(answer.evicts[1], WHY_EVICTED[answer.evicts[1]])
-            if tell := self.waiting.get(answer.key):
-                tell(answer)
-        self.audience.deliver()
-        if not self.closed:
-            self._ticks.keep_going()
-            if (deadline := room.next_deadline()) != self._wake_at:
-                self._wake_for(deadline)
-
-    def on_reloaded(self) -> None:
-        for seat_id, player in list(self.audience.players.items()):
-            seat = self.room.seats.by_id.get(seat_id)
-            if seat is None or seat.holder != player.key:
-                player.close(Close.TRY_LATER, "The room was reloaded. Take the seat again.")
-        self.on_change(Change(self.context.store.now(), whole=True))
-        self.on_applied(None)
-        self.presence.changed(newcomer=True)
-
-    def on_lost(self, error: RoomGone | NewerData) -> None:
-        self.close(Close.NO_ROOM if isinstance(error, RoomGone) else Close.RESTARTING, str(error))
-
-    def _submitted(self, done: Done, error: StoreError | None) -> None:
-        state = self.journal.room.state
-        self._busy = True
-        if error is None and (state.deleted or state.finished_seq > self.journal.archived_seq):
-            self.settling.request()
-        elif not self._settle_timer.is_set:
-            self._settle_when_quiet()
-        done(error)
-
-    def _settle_when_quiet(self) -> None:
-        """Each append puts the due mark off, so a busy room needs no settling unless the lobby shows it."""
-        if self.closed:
-            return
-        if not self._busy or self.room.profile.public:
-            self.settling.request()
-        if self._busy:
-            self._busy = False
-            self._settle_timer.set_roughly(SETTLE_SECONDS)
-
-    def _on_counted(self) -> None:
-        if self.room.profile.public and not self.closed:
-            self.settling.request()
-
-    def _wake_for(self, deadline: int | None) -> None:
-        self._wake_at = deadline
-        if deadline is None:
-            self._wake_timer.cancel()
+    def _on_stored(self, receipt: Receipt | None, done: Done, sent: float | None, result: Entry | StoreError) -> None:
+        self.in_flight -= 1
+        if sent is not None:
+            self._timing.end(sent)
+        if isinstance(result, Entry) and self._offer(result):
+            self._conclude(receipt, done, result)
+        elif isinstance(result, Entry | Overtaken):
+            self._tasks.spawn(self._conclude_after_catching_up(receipt, done, result))
         else:
-            self._wake_timer.set((deadline + 2 - self.context.store.now()) / 1000)
+            self._close_if_lost(result)
+            self._conclude(receipt, done, result)
 
-    def _wake(self) -> None:
-        self._wake_timer.set(WAKE_RETRY_SECONDS)
-        self.submit(Wake(), self._woke)
+    async def _conclude_after_catching_up(self, receipt: Receipt | None, done: Done, result: Entry | Overtaken) -> None:
+        try:
+            await self.catch_up()
+        except StoreError as error:
+            # Reading can fail on a full store too, but the command was not refused.
+            self._conclude(receipt, done, StoreUnavailable(str(error)) if isinstance(error, StoreFull) else error)
+        else:
+            self._conclude(receipt, done, result)
 
-    def _woke(self, error: StoreError | None) -> None:
-        if error is None and not self.closed:
-            # The store's clock may have been just short of the deadline.
-            self._wake_for(self.room.next_deadline())
+    def _conclude(self, receipt: Receipt | None, done: Done, result: Entry | StoreError) -> None:
+        """The store has answered and the room has caught up, so a command that has no outcome yet gets it now."""
+        if isinstance(result, Entry):
+            if result.seq % CHECKPOINT_EVERY == 0:
+                self._tasks.spawn(self._save_checkpoint())
+            for follower in self._followers:
+                follower.on_appended()
+        if receipt is not None and self._waiting.pop(receipt, None) is None:
+            return
+        if isinstance(result, StoreFull):
+            done(Refused(result))
+        elif not isinstance(result, Entry | Overtaken):
+            done(Unknown(result))
+        elif receipt is None:
+            done(Answer())
+        else:
+            # The room was reloaded past the entry, or ignored it, or the store has lost it since.
+            done(Unknown(StoreUnavailable("The store's answer was lost. Try again.")))
+
+    def _offer(self, entry: Entry) -> bool:
+        """Applies an entry if it is the next, and quick to apply. Returns whether the room has it now."""
+        if not self.room.is_next(entry):
+            return self._applied_ids is not None and entry.id in self._applied_ids
+        if self.room.rules.has_deadlines and self._is_late(entry):
+            return False
+        try:
+            self._announce(entry, apply(self.room, entry, self._emit))
+        except NewerData as error:
+            self._close_if_lost(error)
+            return False
+        return True
+
+    def _is_late(self, entry: Entry) -> bool:
+        return (deadline := self.room.next_deadline()) is not None and entry.at - deadline > LATE_MS
+
+    def _emit(self, change: Change) -> None:
+        for follower in self._followers:
+            follower.on_change(change)
+
+    def _announce(self, entry: Entry, answer: Answer | None) -> None:
+        if self._applied_ids is not None:
+            self._applied_ids.append(entry.id)
+        if self.room.deleted:
+            self.close(Close.NO_ROOM, "This room was deleted.")
+        # The sender comes first, so that a mover gets its diff and its ack in one write.
+        if answer is not None and answer.receipt and (done := self._waiting.pop(answer.receipt, None)):
+            done(answer if answer.refusal is None else Refused(answer.refusal))
+        for follower in self._followers:
+            follower.on_applied(answer)
+
+    async def _catch_up(self) -> None:
+        try:
+            if not await self._journals.read_on(self.room, self._take):
+                await self._reload()
+        except StoreError as error:
+            self._close_if_lost(error)
+            raise
+
+    async def _take(self, entry: Entry) -> None:
+        if not self._is_late(entry):
+            self._announce(entry, apply(self.room, entry, self._emit))
+            return
+        # On a copy, because viewers and checkpoints must never meet a room that is halfway through an entry.
+        aside, changes = self.room.copy(), list[Change]()
+        answer = await apply_in_turns(aside, entry, changes.append, self._pacer.pause_for(None))
+        if self.room.is_next(entry):
+            self.room.become(aside)
+            for change in changes if len(changes) <= MOST_LATE_DIFFS else [Change(entry.at, whole=True)]:
+                self._emit(change)
+            self._announce(entry, answer)
+
+    async def _reload(self) -> None:
+        self.room.become(await self._journals.load(self.room.id))
+        self._applied_ids = None
+        if self.room.deleted:
+            self.close(Close.NO_ROOM, "This room was deleted.")
+        self._emit(Change(self._store.now(), whole=True))
+        for follower in self._followers:
+            follower.on_reloaded()
+        for follower in self._followers:
+            follower.on_applied(None)
+
+    async def _save_checkpoint(self) -> None:
+        await self._store.save_checkpoint(self.room.id, self.room.position, self.room.save())
+
+    def _close_if_lost(self, error: StoreError) -> None:
+        if isinstance(error, RoomGone | NewerData):
+            self.close(Close.NO_ROOM if isinstance(error, RoomGone) else Close.RESTARTING, str(error))
 
     def _close_if_idle(self) -> None:
-        if self.journal.in_flight or (self.presence.pending and not self.closed):
-            self._idle_timer.set(self.context.settings.idle_seconds)
-            return
-        self.close(Close.TRY_LATER, "The room was put away. Open it again.")
-        # Each part refers back here. Without those cycles the memory is free now, and not at the next full collection.
-        self.journal.close()
-        self.presence.close()
-        self.settling.close()
-        for timer in self._timers:
-            timer.close()
-
-    @property
-    def _timers(self) -> tuple[Timer, ...]:
-        return self._settle_timer, self._idle_timer, self._wake_timer, self._ticks.timer
+        if self.in_flight or any(follower.is_busy() for follower in self._followers):
+            self.keep_open()
+        else:
+            self.close(Close.TRY_LATER, "The room was put away. Open it again.")

@@ -1,64 +1,121 @@
-"""Finishes what a room's entries set off, then moves its due mark. Any process can, at any time, twice."""
+"""Settles a room: finishes the work that its entries set off, and then moves its due mark.
 
-from typing import TYPE_CHECKING
+Any process can do it, at any time, and twice. So if one dies halfway, the mark brings another to finish.
+"""
 
-from kibitz_server.audience.presence import presence_lasts_ms
+from kibitz_protocol import Close
+from kibitz_server.context import Context
 from kibitz_server.records import listings, lobby
-from kibitz_server.replicas.archive import archive
+from kibitz_server.records.lobby import Headcount
+from kibitz_server.replicas.archive import Archive
+from kibitz_server.replicas.follower import Follower
+from kibitz_server.replicas.replica import Replica
 from kibitz_server.rooms.commands import Delete
-from kibitz_server.rooms.room import Room
-from kibitz_server.settings import DAY_MS, Settings
-from kibitz_server.stores.errors import RoomGone, StoreFull
+from kibitz_server.runtime.tasks import Job, Timer
+from kibitz_server.settings import DAY_MS
+from kibitz_server.stores.errors import RoomGone
 
-if TYPE_CHECKING:
-    from kibitz_server.replicas.replica import LiveRoom
-
-
-async def settle(live: "LiveRoom") -> None:
-    try:
-        await _settle(live)
-    except RoomGone:
-        # It was deleted meanwhile, perhaps before the rows that were just written.
-        if live.in_lobby:
-            await lobby.enter(live.context.store, live.room)
-        await listings.erase_room(live.context.store, live.id)
+QUIET_SECONDS = 2.0
+"""A room is settled within twice this of its last entry, which is before the due mark brings another process."""
 
 
-async def _settle(live: "LiveRoom") -> None:
-    context, journal, store = live.context, live.journal, live.context.store
-    await live.fire_overdue()
-    room, position = live.room, live.room.position
-    if (finished_seq := room.state.finished_seq) > journal.archived_seq:
+class Settler(Follower):
+    def __init__(self, context: Context, archive: Archive, replica: Replica) -> None:
+        self._store, self._settings, self._archive = context.store, context.settings, archive
+        self._replica, self._room = replica, replica.room
+        self._job, self._timer = Job(context.tasks), Timer()
+        self._archived_seq = 0
+        """As far as this process has seen. The store may be further."""
+        self._headcount = Headcount()
+        self._appended_lately = self._in_lobby = self._erased = False
+
+    async def settle(self) -> None:
+        await self._job.run(self._settle)
+
+    async def settle_overdue(self) -> None:
+        """For a room whose due mark has passed. The store may have lost writes, so nothing is taken as done."""
+        self._archived_seq, self._in_lobby = 0, False
+        await self.settle()
+
+    async def archive_finished_rounds(self) -> None:
+        if self._room.finished_seq > self._archived_seq:
+            await self.settle()
+
+    def on_counted(self, headcount: Headcount) -> None:
+        self._headcount = headcount
+        if self._room.profile.public and not self._replica.closed:
+            self._job.request(self._settle)
+
+    def on_appended(self) -> None:
+        self._appended_lately = True
+        if self._room.finished_seq > self._archived_seq:
+            self._job.request(self._settle)
+        elif not self._timer.is_set:
+            self._settle_when_quiet()
+
+    def on_reloaded(self) -> None:
+        self._archived_seq, self._in_lobby = 0, False
+
+    def on_closed(self, code: Close, reason: str) -> None:
+        self._timer.cancel()
+
+    def _settle_when_quiet(self) -> None:
+        """Each append puts the due mark off, so a busy room needs no settling unless the lobby shows it."""
+        if not self._appended_lately or self._room.profile.public:
+            self._job.request(self._settle)
+        if self._appended_lately:
+            self._appended_lately = False
+            self._timer.set_roughly(QUIET_SECONDS, self._settle_when_quiet)
+
+    async def _settle(self) -> None:
+        if self._erased:
+            return
         try:
-            journal.archived_seq = await archive(context, live.id, finished_seq)
-            if journal.archived_seq < finished_seq:
+            await self._replica.fire_overdue()
+            await self._delete_if_expired()
+            await (self._finish_deleting() if self._room.deleted else self._finish_work())
+        except RoomGone:
+            # Another process erased it, perhaps before the rows that this one has just written.
+            if self._room.profile.public:
+                await lobby.remove(self._store, self._room)
+            await self._erase()
+
+    async def _delete_if_expired(self) -> None:
+        if not self._room.deleted and (expiry := self._expiry()) is not None and expiry <= self._store.now():
+            await self._replica.ask(Delete(only_after=self._room.seq))
+
+    async def _finish_deleting(self) -> None:
+        finished_seq = self._room.finished_seq
+        if finished_seq <= self._archived_seq or await self._archive.report_rounds(self._room.id, finished_seq):
+            await self._erase()
+
+    async def _erase(self) -> None:
+        await listings.erase_room(self._store, self._room.id)
+        self._erased = True
+
+    async def _finish_work(self) -> None:
+        # The room moves on during each await. Whoever appends those entries settles it again.
+        room, position, finished_seq = self._room, self._room.position, self._room.finished_seq
+        due = [room.next_deadline(), self._expiry()]
+        if finished_seq > self._archived_seq:
+            self._archived_seq = await self._archive.archive_rounds(room.id, finished_seq)
+            if self._archived_seq < finished_seq:
                 return  # The mark stays, so this is tried again.
-        except StoreFull:
-            if not room.state.deleted:
-                raise
-    if room.state.deleted:
-        await listings.erase_room(store, live.id)
-        return
+        if room.profile.public and not room.deleted:
+            if not self._in_lobby:
+                await lobby.enter(self._store, room)
+                self._in_lobby = True
+            headcount = self._headcount
+            await lobby.update(self._store, room, headcount)
+            # If the viewers' process dies, someone must come and count again.
+            due.append(headcount.good_until)
+        next_due = min((time for time in due if time is not None), default=None)
+        await self._store.settle(room.id, position, next_due, archived=finished_seq)
 
-    viewers, online = live.presence.viewers, len(live.presence.online)
-    due = [room.next_deadline(), _expiry(room, context.settings)]
-    if due[-1] is not None and due[-1] <= store.now():
-        await live.append(Delete(only_after=position.seq))
-        return
-    if room.profile.public:
-        if not live.in_lobby:
-            await lobby.enter(store, room)
-            live.in_lobby = True
-        await lobby.update(store, room, viewers, online)
-        if viewers or online:
-            # If their process dies, someone must come and count again.
-            due.append(store.now() + presence_lasts_ms(context.settings))
-    await store.settle(live.id, position, min((time for time in due if time is not None), default=None))
-
-
-def _expiry(room: Room, settings: Settings) -> int | None:
-    if not settings.keep_days:
-        return None
-    if room.state.moved_at is None:
-        return room.state.created_at + int(settings.keep_unplayed_days * DAY_MS)
-    return room.state.moved_at + int(settings.keep_days * DAY_MS)
+    def _expiry(self) -> int | None:
+        settings, state = self._settings, self._room.state
+        if not settings.keep_days:
+            return None
+        if state.moved_at is None:
+            return state.created_at + int(settings.keep_unplayed_days * DAY_MS)
+        return state.moved_at + int(settings.keep_days * DAY_MS)

@@ -19,31 +19,31 @@ class Change:
     """While the round is masked, what everyone but a board's owner gets in its place."""
     owner: str | None = None
     hands: dict[str, Json] | None = None
+    """Diffs of private views, by seat."""
     room: Json | None = None
     whole: bool = False
     """Too much changed for a diff, so everyone needs a snapshot."""
-
-    def seen_by(self, seat: str | None) -> Json:
-        """The diff for a seat or a spectator. With `Round.views`, this is the one place that keeps secrets."""
-        boards = self.boards if self.masked is None or (seat is not None and seat == self.owner) else self.masked
-        if self.hands and seat in self.hands:
-            boards = {**boards, PRIVATE: self.hands[seat]}
-        return {"boards": boards, "room": self.room} if self.room else {"boards": boards}
 
 
 Emit = Callable[[Change], None]
 
 
+def ignore(change: Change) -> None:
+    """The `Emit` for a room that nobody sees."""
+
+
+Receipt = tuple[str, int]
+"""Matches an answer to its command: the sender's id, and the move's id or 0."""
+
+
 @dataclass(slots=True)
 class Answer:
-    key: str
-    """Names the request or the connection that waits for this."""
+    receipt: Receipt | None = None
     seat: str = ""
-    move: int | None = None
     refusal: Refusal | None = None
     duplicate: bool = False
     private: Json | None = None
     cells: int = 0
     """How many cells the move changed."""
     evicts: tuple[str, Close] | None = None
-    """A seat whose earlier connection must close."""
+    """A seat whose earlier connection must close, and the code to close it with."""

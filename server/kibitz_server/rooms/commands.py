@@ -1,20 +1,27 @@
-"""What a journal's entries say. This is stored data: add to it, and never change what is here."""
+"""What a journal's entries say. This is stored data: add to it, and never change what is stored.
+
+A class's name is its stored tag, and `field(name=…)` keeps a field's stored name.
+"""
 
 from typing import Any
 
 import msgspec
-from msgspec import Raw, Struct
+from msgspec import Raw, Struct, field
 
 from kibitz_engines import Mode
 from kibitz_protocol.messages import AnyRoomAction, ClientInfo
+from kibitz_server.rooms.change import Receipt
+from kibitz_server.stores.backend import ROOM_FORMAT
 from kibitz_server.stores.errors import NewerData
 
 
 class Plan(Struct, omit_defaults=True, kw_only=True):
     """Everything that a round needs, with the slow work done. It holds the secret."""
 
-    rules: int
-    key: bytes
+    version: int = field(name="rules")
+    """The game's `version` when the round was planned."""
+    entropy: bytes = field(name="key")
+    """All of the round's randomness comes from this."""
     prepared: Raw
     """The options that the game starts with."""
     reusable: dict[str, Any] = {}
@@ -25,6 +32,8 @@ class Plan(Struct, omit_defaults=True, kw_only=True):
     challenge: str | None = None
     daily: str | None = None
     masked_until: int | None = None
+    room_format: int = 1
+    """The earliest format whose servers can play this round."""
 
     @property
     def shared(self) -> bool:
@@ -52,7 +61,15 @@ class Profile(Struct, omit_defaults=True):
 
 
 class _Command(Struct, tag_field="do", tag=str.lower, omit_defaults=True):
-    pass
+    @property
+    def room_format(self) -> int:
+        """The earliest format whose servers apply this command rightly."""
+        return 1
+
+    @property
+    def receipt(self) -> Receipt | None:
+        """None where the room gives no answer."""
+        return None
 
 
 class Create(_Command):
@@ -60,28 +77,43 @@ class Create(_Command):
     host: Member
     plan: Plan
 
+    @property
+    def room_format(self) -> int:
+        return self.plan.room_format
 
-class Join(_Command):
-    key: str
+
+class _Asked(_Command):
+    sender: str = field(name="key")
+    """A random id of the request or the connection that waits for the answer."""
+
+    @property
+    def receipt(self) -> Receipt:
+        return self.sender, 0
+
+
+class Join(_Asked):
     member: Member
     max_seats: int
     invited: bool
 
 
-class Sit(_Command):
-    """A connection takes its seat, and fences the one before it."""
+class Sit(_Asked):
+    """A connection takes its seat. From then on, moves from the seat's earlier connections are ignored."""
 
-    key: str
     token_hash: str
     client: ClientInfo | None = None
 
 
 class _Move(_Command):
     seat: str
-    key: str
-    """The key of the `Sit` with which the connection took its seat."""
+    sender: str = field(name="key")
+    """The `sender` of the `Sit` with which the connection took its seat."""
     id: int
     round: int | None
+
+    @property
+    def receipt(self) -> Receipt:
+        return self.sender, self.id
 
 
 class Play(_Move):
@@ -89,10 +121,25 @@ class Play(_Move):
     found: Any = None
 
 
+class ServerPlay(Play):
+    """A move that the server makes for a seat which no connection holds. Its `sender` is any random id.
+
+    It counts only while its `id` is the seat's very next one in its `round`. So any number of processes may try.
+    """
+
+    @property
+    def room_format(self) -> int:
+        return 2
+
+
 class Manage(_Move):
     action: AnyRoomAction
     plan: Plan | None = None
     token_hash: str | None = None
+
+    @property
+    def room_format(self) -> int:
+        return 1 if self.plan is None else self.plan.room_format
 
 
 class Wake(_Command):
@@ -103,7 +150,7 @@ class Retire(_Command):
     """Ends a round whose game has changed its rules."""
 
     round: int
-    rules: int
+    version: int = field(name="rules")
 
 
 class Delete(_Command):
@@ -111,19 +158,39 @@ class Delete(_Command):
     """An expiry is void if any entry came after this one."""
 
 
-Command = Create | Join | Sit | Play | Manage | Wake | Retire | Delete
+class Needs(_Command):
+    """Wraps a command that a server of an earlier room format would refuse or, worse, misread.
 
-_decoder = msgspec.json.Decoder(Command)
+    Such a server ignores fields that it does not know, and takes entries from hints without asking the store for the
+    room's format. But it stops at a tag that it does not know, and at a `format` above its own.
+    """
+
+    format: int
+    command: Raw
+
+
+Command = Create | Join | Sit | Play | ServerPlay | Manage | Wake | Retire | Delete
+
+_decoder: "msgspec.json.Decoder[Command | Needs]" = msgspec.json.Decoder(Command | Needs)
 _encoder = msgspec.json.Encoder()
+_FROM_A_LATER_VERSION = "This room has an entry from a later version of Kibitz."
 
 
-def encode(command: Command) -> str:
-    return _encoder.encode(command).decode()
+def encode(command: Command) -> tuple[str, int]:
+    """The entry's text, and the format that its room must have."""
+    text, room_format = _encoder.encode(command), command.room_format
+    if room_format > 1:
+        text = _encoder.encode(Needs(room_format, Raw(text)))
+    return text.decode(), room_format
 
 
-def decode(text: str) -> Command:
+def decode(text: str | Raw) -> Command:
     try:
-        command: Command = _decoder.decode(text)
+        command = _decoder.decode(text)
     except msgspec.ValidationError:
-        raise NewerData("This room has an entry from a later version of Kibitz.") from None
-    return command
+        raise NewerData(_FROM_A_LATER_VERSION) from None
+    if not isinstance(command, Needs):
+        return command
+    if command.format > ROOM_FORMAT:
+        raise NewerData(_FROM_A_LATER_VERSION)
+    return decode(command.command)

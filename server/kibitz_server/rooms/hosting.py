@@ -1,32 +1,25 @@
 """The host's actions on a room."""
 
-from typing import TYPE_CHECKING
-
 from kibitz_engines import IllegalMove, Refusal
 from kibitz_protocol import Close, messages
 from kibitz_server.rooms.change import Change, Emit
 from kibitz_server.rooms.commands import Manage
-from kibitz_server.rooms.seats import HOST
-
-if TYPE_CHECKING:
-    from kibitz_server.rooms.room import Room
-
-RACE_COUNTDOWN_MS = 3_000
+from kibitz_server.rooms.room import Room
 
 
-def manage(room: "Room", move: Manage, now: int, emit: Emit) -> tuple[str, Close] | None:
+def manage(room: Room, move: Manage, now: int, emit: Emit) -> tuple[str, Close] | None:
     """Applies an action or refuses it. Returns the seat whose connection must close, if any."""
     match move.action:
         case messages.Restart():
             assert move.plan is not None
-            if room.round.state.phase == "playing":
+            if room.round.phase == "playing":
                 room.finish_round(now, emit)
             room.state.finished_seq = room.state.seq
             room.begin_round(move.plan, now, emit)
         case messages.Start() as start:
             _start(room, start, now, emit)
         case messages.End():
-            if room.round.state.phase != "playing":
+            if room.round.phase != "playing":
                 raise IllegalMove("No round is in play.")
             room.finish_round(now, emit)
         case messages.Lock(on):
@@ -54,20 +47,20 @@ def manage(room: "Room", move: Manage, now: int, emit: Emit) -> tuple[str, Close
     return None
 
 
-def _check_guest(room: "Room", seat_id: str) -> None:
+def _check_guest(room: Room, seat_id: str) -> None:
     room.seats.named(seat_id)
-    if seat_id == HOST:
+    if seat_id == room.host:
         raise IllegalMove("`seat` is the host's own.")
 
 
-def _start(room: "Room", start: messages.Start, now: int, emit: Emit) -> None:
-    state, racing = room.round.state, room.profile.mode == "race"
+def _start(room: Room, start: messages.Start, now: int, emit: Emit) -> None:
+    state, mode = room.round.state, room.mode
     if state.phase != "waiting":
         raise IllegalMove("This round has already started. Begin the next with room.restart.")
-    fewest = 1 if racing else room.rules.game.min_seats
+    fewest = room.rules.game.min_seats if mode.needs_seats else 1
     if len(state.players) < fewest:
         raise IllegalMove(f"It takes {fewest} to play, and the room has {len(state.players)}.")
-    countdown_ms = start.countdown_ms if start.countdown_ms is not None else RACE_COUNTDOWN_MS if racing else 0
+    countdown_ms = mode.countdown_ms if start.countdown_ms is None else start.countdown_ms
     state.phase, state.starts_at = "countdown", now + countdown_ms
     if start.time_limit_ms is not None:
         state.ends_at = state.starts_at + start.time_limit_ms
@@ -77,9 +70,9 @@ def _start(room: "Room", start: messages.Start, now: int, emit: Emit) -> None:
         room.deal(now, emit)
 
 
-def _set_playing(room: "Room", plays: bool, now: int, emit: Emit) -> None:
-    host, phase = room.seats.by_id[HOST], room.round.state.phase
-    if room.profile.mode not in ("race", "versus"):
+def _set_playing(room: Room, plays: bool, now: int, emit: Emit) -> None:
+    host, phase = room.seats.by_id[room.host], room.round.phase
+    if not room.mode.waits_for_start:
         raise Refusal("not_allowed", "Only the host of a race or a versus room can sit out.")
     if phase in ("countdown", "playing"):
         raise IllegalMove("Wait until this round has finished.")
@@ -90,6 +83,6 @@ def _set_playing(room: "Room", plays: bool, now: int, emit: Emit) -> None:
     host.plays = plays
     change = Change(now)
     if phase == "waiting":
-        change = room.round.admit(HOST, host.name, now) if plays else room.round.dismiss(HOST, now)
-    change.room = {"seats": room.seats.view(HOST)}
+        change = room.round.admit(room.host, host.name, now) if plays else room.round.dismiss(room.host, now)
+    change.room = {"seats": room.seats.view(room.host)}
     emit(change)

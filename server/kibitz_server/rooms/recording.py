@@ -15,6 +15,7 @@ from kibitz_server.rooms.room import Room
 from kibitz_server.rooms.round import Round
 from kibitz_server.rooms.seats import Seat
 from kibitz_server.rooms.standings import Placing, standings
+from kibitz_server.rooms.visibility import diff_for
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ class Recording:
                 yield from _boards(_differences(seen, step, masked, whole=False))
                 yield b"}"
             else:
-                diff = (step if masked else replace(step, masked=None)).seen_by(None)
+                diff = diff_for(None, step if masked else replace(step, masked=None))
                 if not diff["boards"] and "room" not in diff:
                     continue
                 yield comma + as_json({"at_ms": at_ms, **diff})
@@ -109,17 +110,17 @@ class Recorder:
 
     def __init__(self, room: Room, *, already_archived: bool) -> None:
         self._room = room
-        self._number = room.round.state.number
+        self._number = room.round.number
         self.in_play: Recording | None = None
         self.finished: list[FinishedRound] = []
-        if not (already_archived and room.round.state.phase == "finished"):
+        if not (already_archived and room.round.phase == "finished"):
             self.in_play = Recording(room)
             self._close_if_finished()
 
     def on_change(self, change: Change) -> None:
         room = self._room
-        if room.round.state.number != self._number:
-            self._number, self.in_play = room.round.state.number, Recording(room)
+        if room.round.number != self._number:
+            self._number, self.in_play = room.round.number, Recording(room)
         elif self.in_play is not None:
             self.in_play.add(room, change)
         self._close_if_finished()

@@ -1,27 +1,26 @@
-"""A room is its journal. Every process that applies the same entries has the same room."""
-
-from collections.abc import Mapping
+"""A room at one entry of its journal. Every process that has applied the same entries has the same room."""
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 
-from kibitz_engines import Refusal
-from kibitz_protocol import Close
+from kibitz_engines import Refusal, Stopwatch
 from kibitz_protocol.views import Json
-from kibitz_server.games.catalogue import Rules
-from kibitz_server.rooms import commands, hosting
-from kibitz_server.rooms.change import Answer, Change, Emit
-from kibitz_server.rooms.commands import Create, Delete, Join, Manage, Plan, Play, Profile, Retire, Sit
+from kibitz_server.games.catalogue import Catalogue
+from kibitz_server.games.rules import Rules
+from kibitz_server.rooms import commands
+from kibitz_server.rooms.change import Change, Emit, ignore
+from kibitz_server.rooms.commands import Create, Join, Plan, Profile
+from kibitz_server.rooms.modes import MODES
 from kibitz_server.rooms.round import OnFault, Round, RoundState
-from kibitz_server.rooms.seats import HOST, Seats
+from kibitz_server.rooms.seats import FIRST_SEAT, Seat, Seats
 from kibitz_server.rooms.standings import standings
 from kibitz_server.stores.backend import Entry, Position
 from kibitz_server.stores.errors import NewerData
 
-REMEMBERED_KEYS = 512
-
 
 class RoomState(Struct, omit_defaults=True):
+    """What a checkpoint stores."""
+
     profile: Profile
     seats: Seats
     round: RoundState
@@ -33,51 +32,105 @@ class RoomState(Struct, omit_defaults=True):
     """The entry with which a round last finished or was replaced. The journal can be trimmed up to it."""
     locked: bool = False
     deleted: bool = False
-    recent_keys: list[str] = []
-    """Tells a `Join` or a `Sit` that was stored twice."""
+    recent_senders: list[str] = field(default_factory=list, name="recent_keys")
+    """Of the latest `Join` and `Sit` commands, so that one which was stored twice is applied once."""
 
 
 def _ignore_fault(error: Exception) -> None:
     pass
 
 
+def _rules_for(profile: Profile, games: Catalogue) -> Rules:
+    if (rules := games.get(profile.game)) is None:
+        raise NewerData(f"This server does not have the game {profile.game}.")
+    return rules
+
+
 class Room:
-    def __init__(self, state: RoomState, games: Mapping[str, Rules]) -> None:
-        if state.profile.game not in games:
-            raise NewerData(f"This server does not have the game {state.profile.game}.")
+    """Only `applying.apply` changes a room. The methods that take an `emit` are its steps."""
+
+    host = FIRST_SEAT
+    """The seat that may use the host's actions."""
+
+    def __init__(self, state: RoomState, rules: Rules) -> None:
         self.state, self.profile, self.seats = state, state.profile, state.seats
-        self.rules = games[state.profile.game]
-        self._on_fault: OnFault = _ignore_fault
+        self.rules, self.mode = rules, MODES[state.profile.mode]
+        self.on_fault: OnFault = _ignore_fault
         self.round = self._round_from(state.round)
 
     @classmethod
-    def create(cls, first: Entry, games: Mapping[str, Rules]) -> "Room":
+    def create(cls, first: Entry, games: Catalogue) -> "Room":
         command = commands.decode(first.command)
         assert isinstance(command, Create)
-        seats = Seats()
-        seats.add(command.host, scored=command.profile.mode == "race")
-        state = RoomState(command.profile, seats, RoundState(0, command.plan, 0, 0), first.at, first.seq, first.id)
-        room = cls(state, games)
-        room.begin_round(command.plan, first.at, lambda change: None)
+        state = RoomState(command.profile, Seats(), RoundState(0, command.plan, 0, 0), first.at, first.seq, first.id)
+        room = cls(state, _rules_for(command.profile, games))
+        room.seats.add(command.host, scored=room.mode.board_each)
+        room.begin_round(command.plan, first.at, ignore)
         return room
 
     @classmethod
-    def load(cls, checkpoint: str, games: Mapping[str, Rules]) -> "Room":
-        return cls(msgspec.json.decode(checkpoint, type=RoomState), games)
-
-    def report_faults(self, on_fault: OnFault) -> None:
-        """Until this is called they are ignored, as they were reported when they first happened."""
-        self._on_fault = self.round.on_fault = on_fault
+    def load(cls, checkpoint: str, games: Catalogue) -> "Room":
+        state = msgspec.json.decode(checkpoint, type=RoomState)
+        return cls(state, _rules_for(state.profile, games))
 
     def save(self) -> str:
         return msgspec.json.encode(msgspec.structs.replace(self.state, round=self.round.saved())).decode()
+
+    def copy(self) -> "Room":
+        copy = Room(msgspec.json.decode(self.save(), type=RoomState), self.rules)
+        copy.report_faults(self.on_fault)
+        return copy
+
+    def become(self, other: "Room") -> None:
+        """Takes over the state of a room that was worked on aside, so that all who hold this one see it at once."""
+        self.state, self.seats, self.round = other.state, other.seats, other.round
+        self.report_faults(self.on_fault)
+
+    def report_faults(self, on_fault: OnFault) -> None:
+        """Until this is called a game's exceptions are ignored, as they were reported when they first happened."""
+        self.on_fault = self.round.on_fault = on_fault
+
+    @property
+    def id(self) -> str:
+        return self.profile.id
 
     @property
     def position(self) -> Position:
         return Position(self.state.seq, self.state.entry_id)
 
+    @property
+    def seq(self) -> int:
+        return self.state.seq
+
+    @property
+    def finished_seq(self) -> int:
+        return self.state.finished_seq
+
+    @property
+    def deleted(self) -> bool:
+        return self.state.deleted
+
+    @property
+    def clock(self) -> Stopwatch:
+        return self.round.clock
+
+    @property
+    def entries_this_round(self) -> int:
+        return self.state.seq - self.round.state.first_seq
+
+    @property
+    def can_have_deadlines(self) -> bool:
+        """In this round or any later one."""
+        return self.mode.waits_for_start or self.rules.has_deadlines or self.round.state.masked_until is not None
+
     def is_next(self, entry: Entry) -> bool:
         return entry.seq == self.state.seq + 1 and entry.previous_id == self.state.entry_id
+
+    def seat(self, seat_id: str) -> Seat | None:
+        return self.seats.by_id.get(seat_id)
+
+    def last_move_of(self, seat_id: str) -> int:
+        return self.seats.by_id[seat_id].last_move
 
     def view(self) -> Json:
         """The `room` of a snapshot."""
@@ -87,7 +140,7 @@ class Room:
             "game": profile.game,
             "mode": profile.mode,
             "round": state.number,
-            "host": HOST,
+            "host": self.host,
             "seats": self.seats.view(*self.seats.by_id),
             "public": profile.public,
             "tick_ms": profile.tick_ms,
@@ -98,9 +151,10 @@ class Room:
             "daily": state.plan.daily,
             "challenge": state.plan.challenge is not None or None,
         }
-        return {key: value for key, value in shown.items() if value is not None}
+        return {name: value for name, value in shown.items() if value is not None}
 
     def next_deadline(self) -> int | None:
+        """The next time at which the room changes with no move: a countdown, a time limit, a mask or a game's own."""
         state = self.round.state
         deadline = (
             state.starts_at if state.phase == "countdown" else state.ends_at if state.phase == "playing" else None
@@ -111,40 +165,6 @@ class Room:
         times = (deadline, state.masked_until, of_board[0] if of_board else None)
         return min((time for time in times if time is not None), default=None)
 
-    def apply(self, entry: Entry, emit: Emit) -> Answer | None:
-        """Applies the next entry. `emit` gets each change while the room is as that change left it."""
-        command = commands.decode(entry.command)
-        self.state.seq, self.state.entry_id = entry.seq, entry.id
-        if self.state.deleted:
-            return None
-        try:
-            return self._apply(command, entry, emit)
-        except NewerData:
-            raise
-        except Exception as error:
-            # Every process fails alike here. To raise would make the journal unreadable for good.
-            self._on_fault(error)
-            emit(Change(entry.at, whole=True))
-            return None
-
-    def _apply(self, command: commands.Command, entry: Entry, emit: Emit) -> Answer | None:
-        while (deadline := self.next_deadline()) is not None and deadline <= entry.at:
-            self._fire(deadline, emit)
-        if isinstance(command, (Play, Manage)):
-            return self._move(command, entry.at, emit)
-        match command:
-            case Join() | Sit() if command.key not in self.state.recent_keys:
-                self.state.recent_keys = [*self.state.recent_keys, command.key][-REMEMBERED_KEYS:]
-                try:
-                    return self._join(command, entry.at, emit) if isinstance(command, Join) else self._sit(command)
-                except Refusal as refusal:
-                    return Answer(command.key, refusal=refusal)
-            case Retire():
-                self._retire(command, entry.at, emit)
-            case Delete() if command.only_after in (None, entry.seq - 1):
-                self.state.deleted = True
-        return None
-
     def check_join(self, join: Join) -> None:
         if self.seats.of_user(join.member.user):
             return
@@ -152,7 +172,7 @@ class Room:
             raise Refusal("not_allowed", "That is not this room's `invite`.")
         if self.state.locked:
             raise Refusal("not_allowed", "The host has locked this room.")
-        if self.profile.mode == "solo":
+        if not self.mode.takes_guests:
             raise Refusal("room_full", "A solo room has one seat.")
         if len(self.seats.by_id) >= join.max_seats:
             raise Refusal("room_full", f"This room has all its {join.max_seats} seats (max_seats, max_cells).")
@@ -160,18 +180,17 @@ class Room:
 
     def check_space_to_play(self) -> None:
         most = self.rules.game.max_seats
-        if self.profile.mode != "race" and most is not None and len(self.seats.players()) >= most:
+        if not self.mode.board_each and most is not None and len(self.seats.players()) >= most:
             raise Refusal("room_full", f"This game is for at most {most} players.")
 
     def begin_round(self, plan: Plan, now: int, emit: Emit) -> None:
-        number = self.round.state.number + 1
-        state = RoundState(number, plan, now, self.state.seq, masked_until=plan.masked_until)
+        state = RoundState(self.round.number + 1, plan, now, self.state.seq, masked_until=plan.masked_until)
         state.players = self.seats.players()
         self.state.round, self.round = state, self._round_from(state)
-        if self.profile.mode in ("solo", "coop"):
-            self.deal(now, emit)
-        else:
+        if self.mode.waits_for_start:
             emit(Change(now, whole=True))
+        else:
+            self.deal(now, emit)
 
     def deal(self, now: int, emit: Emit) -> None:
         self.round.deal(now)
@@ -184,73 +203,14 @@ class Room:
             self.finish_round(change.at, emit)
 
     def finish_round(self, now: int, emit: Emit) -> None:
-        stopped = self.profile.mode == "race" or not self.round.all_finished or not self.round.boards
+        boards_are_stopped = self.mode.board_each or not self.round.all_finished or not self.round.boards
         self.round.finish(now)
         self.state.finished_seq = self.state.seq
-        if self.profile.mode == "race":
+        if self.mode.board_each:
             for standing in standings(self.round):
                 seat = self.seats.by_id[standing.seat]
                 seat.points = (seat.points or 0) + standing.points
-        emit(Change(now, room={"phase": "finished"}, whole=stopped))
+        emit(Change(now, room={"phase": "finished"}, whole=boards_are_stopped))
 
     def _round_from(self, state: RoundState) -> Round:
-        return Round(self.rules, self.profile.mode, state, self._on_fault)
-
-    def _fire(self, deadline: int, emit: Emit) -> None:
-        state, of_board = self.round.state, self.round.next_board_deadline()
-        if of_board is not None and of_board[0] == deadline:
-            self.publish(self.round.fire_board_deadline(of_board[1], deadline), emit)
-        elif state.masked_until == deadline:
-            state.masked_until = None
-            emit(Change(deadline, whole=True))
-        elif state.phase == "countdown":
-            self.deal(deadline, emit)
-        else:
-            self.finish_round(deadline, emit)
-
-    def _move(self, move: Play | Manage, now: int, emit: Emit) -> Answer | None:
-        seat = self.seats.by_id.get(move.seat)
-        if seat is None or seat.holder != move.key:
-            return None
-        answer = Answer(move.key, move.seat, move.id)
-        if move.id <= seat.last_move:
-            answer.duplicate = True
-            return answer
-        seat.last_move, self.state.moved_at = move.id, now
-        try:
-            if move.round is not None and move.round != self.round.state.number:
-                raise Refusal("stale_round", f"This is round {self.round.state.number}, not {move.round}.")
-            if isinstance(move, Manage):
-                answer.evicts = hosting.manage(self, move, now, emit)
-            else:
-                change, step = self.round.play(move, now)
-                answer.private, answer.cells = step.private, len(step.diff.get("cells", ()))
-                self.publish(change, emit)
-        except Refusal as refusal:
-            answer.refusal = refusal
-        return answer
-
-    def _join(self, join: Join, now: int, emit: Emit) -> Answer:
-        self.check_join(join)
-        if seat_id := self.seats.of_user(join.member.user):
-            self.seats.by_id[seat_id].add_token(join.member.token_hash)
-            return Answer(join.key, seat_id)
-        seat_id = self.seats.add(join.member, scored=self.profile.mode == "race")
-        change = self.round.admit(seat_id, self.seats.by_id[seat_id].name, now)
-        change.room = {"seats": self.seats.view(seat_id)}
-        emit(change)
-        return Answer(join.key, seat_id)
-
-    def _sit(self, sit: Sit) -> Answer:
-        seat_id = self.seats.with_token(sit.token_hash)
-        self.seats.by_id[seat_id].take(sit)
-        return Answer(sit.key, seat_id, evicts=(seat_id, Close.SEAT_TAKEN))
-
-    def _retire(self, retire: Retire, now: int, emit: Emit) -> None:
-        if retire.rules > self.rules.game.version:
-            raise NewerData(f"This room plays a later version of {self.profile.game}.")
-        state = self.round.state
-        if state.number == retire.round and not state.retired:
-            state.retired, state.plan.rules = True, retire.rules
-            if state.phase != "finished":
-                self.finish_round(now, emit)
+        return Round(self.rules, self.mode, state, self.on_fault)

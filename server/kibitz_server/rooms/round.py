@@ -1,20 +1,23 @@
 """One round: its boards, its phases and its deadlines."""
 
 from collections.abc import Callable, Mapping
-from typing import Literal
 
 import msgspec
 from msgspec import Raw, Struct
 
-from kibitz_engines import Board, Mode, Randomness, Refusal, Step, Stopwatch
+from kibitz_engines import Board, Randomness, Refusal, Step, Stopwatch
+from kibitz_engines.game import AnyGame
 from kibitz_protocol.views import Json
-from kibitz_server.games.catalogue import Rules
-from kibitz_server.rooms.change import MAIN, PRIVATE, Change
+from kibitz_server.games.rules import Rules
+from kibitz_server.rooms.change import MAIN, Change
 from kibitz_server.rooms.commands import Plan, Play
-from kibitz_server.rooms.seats import HOST
+from kibitz_server.rooms.modes import ModeRules, Phase
+from kibitz_server.rooms.seats import FIRST_SEAT
 from kibitz_server.stores.errors import NewerData
 
-Phase = Literal["waiting", "countdown", "playing", "finished"]
+LONE_SEAT = "1"
+"""To its game, each board of a race is a solo game, whose one seat has this name."""
+
 OnFault = Callable[[Exception], None]
 
 
@@ -36,9 +39,8 @@ class RoundState(Struct, omit_defaults=True):
 
 
 class Round:
-    def __init__(self, rules: Rules, mode: Mode, state: RoundState, on_fault: OnFault) -> None:
-        if state.plan.rules > rules.game.version:
-            raise NewerData(f"This room plays a later version of {rules.game.name}.")
+    def __init__(self, rules: Rules, mode: ModeRules, state: RoundState, on_fault: OnFault) -> None:
+        rules.check_knows(state.plan.version)
         self.rules, self.mode, self.state = rules, mode, state
         self.on_fault = on_fault
         saved, state.boards = state.boards, {}
@@ -57,13 +59,29 @@ class Round:
         return Round(self.rules, self.mode, self.saved(), self.on_fault)
 
     @property
+    def number(self) -> int:
+        return self.state.number
+
+    @property
+    def phase(self) -> Phase:
+        return self.state.phase
+
+    @property
+    def plan(self) -> Plan:
+        return self.state.plan
+
+    @property
+    def players(self) -> dict[str, str]:
+        return self.state.players
+
+    @property
     def outdated(self) -> bool:
         """Its rules are gone, so its boards can be neither shown nor played."""
-        return self.state.retired or self.state.plan.rules < self.rules.game.version
+        return self.state.retired or self.state.plan.version < self.rules.game.version
 
     @property
     def masked(self) -> bool:
-        return self.state.phase != "finished" if self.mode == "race" else self.state.masked_until is not None
+        return self.state.phase != "finished" if self.mode.board_each else self.state.masked_until is not None
 
     @property
     def all_finished(self) -> bool:
@@ -75,7 +93,7 @@ class Round:
     @property
     def clock(self) -> Stopwatch:
         state = self.state
-        if self.mode != "race":
+        if not self.mode.board_each:
             return self.boards[MAIN].clock if self.boards else Stopwatch()
         if state.starts_at is None or not self.boards:
             return Stopwatch()
@@ -84,10 +102,10 @@ class Round:
         return Stopwatch(state.finished_at - state.starts_at)
 
     def board_of(self, seat: str) -> str:
-        return seat if self.mode == "race" else MAIN
+        return seat if self.mode.board_each else MAIN
 
     def board_names(self) -> list[str]:
-        return list(self.state.players) if self.mode == "race" else [MAIN]
+        return list(self.state.players) if self.mode.board_each else [MAIN]
 
     def view_of(self, name: str, *, masked: bool) -> Json:
         board = self.boards.get(name)
@@ -99,18 +117,20 @@ class Round:
             }
         return board.masked_view() if masked else board.view()
 
-    def views(self, *, masked: bool) -> Json:
-        return {name: self.view_of(name, masked=masked) for name in self.board_names()}
+    def hand_of(self, seat: str) -> Json | None:
+        board = self.boards.get(self.board_of(seat))
+        return None if board is None else board.private_view(self._seat_on_board(seat))
 
-    def own_views(self, seat: str) -> Json:
-        """What a seat sees beyond a spectator's view, or in its place."""
-        if seat not in self.state.players:
-            return {}
-        name = self.board_of(seat)
-        own = {name: self.view_of(name, masked=False)} if self.masked else {}
-        if name in self.boards and (hand := self.boards[name].private_view(self._seat_on_board(seat))) is not None:
-            own[PRIVATE] = hand
-        return own
+    def game_at(self, seat: str) -> AnyGame | None:
+        """The game that a seat's next move would meet, if it has one in play."""
+        board = self.boards.get(self.board_of(seat))
+        return None if board is None or board.finished else board.game
+
+    def ends_at(self) -> int | None:
+        """What a tick counts down to: the time limit, or else the deadline of a board that all share."""
+        if self.state.ends_at is None and not self.mode.board_each and (of_board := self.next_board_deadline()):
+            return of_board[0]
+        return self.state.ends_at
 
     def deal(self, now: int) -> None:
         """Starts play. If the game cannot start there are no boards, and so the round is over."""
@@ -120,10 +140,10 @@ class Round:
     def admit(self, seat: str, name: str, now: int) -> Change:
         """Lets a new seat into this round where the mode allows. Otherwise it plays the next."""
         state = self.state
-        if self.mode != "coop" and (state.phase == "finished" or (self.mode == "versus" and state.phase != "waiting")):
+        if state.phase not in self.mode.admits_during:
             return Change(now)
         state.players = {**state.players, seat: name}
-        if self.mode != "race":
+        if not self.mode.board_each:
             return self._reseat(now)
         if state.phase == "playing" and state.starts_at is not None:
             self._add_boards([seat], state.starts_at)
@@ -133,7 +153,7 @@ class Round:
     def dismiss(self, seat: str, now: int) -> Change:
         playing = seat in self.state.players
         self.state.players = {other: name for other, name in self.state.players.items() if other != seat}
-        if self.mode != "race" or not playing:
+        if not (self.mode.board_each and playing):
             return Change(now)
         self.boards.pop(seat, None)
         return Change(now, {seat: None})
@@ -148,8 +168,9 @@ class Round:
             raise Refusal("not_allowed", "This seat does not play in this round.")
         try:
             action = self.rules.action(move.action)
-            # A versus game keeps the seats that it began with.
-            seat, seats = self._seat_on_board(move.seat), self.state.players if self.mode == "coop" else None
+            # Without `seats`, a board keeps those that it was dealt for.
+            seats = self.state.players if self.mode.follows_seats else None
+            seat = self._seat_on_board(move.seat)
             step = self.boards[name].play(action, now=now, seat=seat, seats=seats, found=move.found)
         except Refusal:
             raise
@@ -175,7 +196,7 @@ class Round:
     def finish(self, now: int) -> None:
         self.state.phase, self.state.finished_at = "finished", now
         for board in self.boards.values():
-            if self.mode == "race" or not board.finished:
+            if self.mode.board_each or not board.finished:
                 try:
                     board.stop(now)
                 except Exception as error:
@@ -183,8 +204,7 @@ class Round:
                     board.stop(now, reveal=False)
 
     def _seat_on_board(self, seat: str) -> str:
-        """To its game, each board of a race is a solo game."""
-        return HOST if self.mode == "race" else seat
+        return LONE_SEAT if self.mode.board_each else seat
 
     def _reseat(self, now: int) -> Change:
         """Gives a latecomer to a co-op game a hand."""
@@ -198,13 +218,12 @@ class Round:
         if self.outdated:
             return
         plan = self.state.plan
-        seats: Mapping[str, str] | None = None if self.mode == "race" else self.state.players
+        seats: Mapping[str, str] | None = None if self.mode.board_each else self.state.players
         try:
             options = self.rules.stored_options(plan.prepared)
-            first = Board.start(
-                self.rules.game, options, Randomness(plan.key), now=now, mode=self.mode, shared=plan.shared, seats=seats
-            )
-            # Even a lone board is loaded from its checkpoint, so a state that cannot be fails here and not later.
+            game, randomness, mode = self.rules.game, Randomness(plan.entropy), self.mode.name
+            first = Board.start(game, options, randomness, now=now, mode=mode, shared=plan.shared, seats=seats)
+            # Even a lone board is saved and loaded, so that a state which cannot be loaded fails now and not later.
             self.boards.update({name: Board.load(self.rules.game, first.save()) for name in names})
         except Exception as error:
             self.on_fault(error)
@@ -213,7 +232,8 @@ class Round:
         change = Change(now, {name: step.diff} if step.diff else {})
         if self.masked:
             change.masked = {name: step.masked} if step.masked else {}
-            change.owner = name if self.mode == "race" else HOST
+            # Outside a race only a daily puzzle is masked, and its room has one seat.
+            change.owner = name if self.mode.board_each else FIRST_SEAT
         if step.hands:
-            change.hands = {name: step.hands[HOST]} if self.mode == "race" else step.hands
+            change.hands = {name: step.hands[LONE_SEAT]} if self.mode.board_each else step.hands
         return change

@@ -7,7 +7,8 @@ from kibitz_protocol.messages import ClientInfo
 from kibitz_protocol.views import Json
 from kibitz_server.rooms.commands import Member, Sit
 
-HOST = "1"
+FIRST_SEAT = "1"
+"""The seat of whoever made the room."""
 MOST_DEVICES = 16
 SEAT_TAKEN = "seat_taken"
 
@@ -21,7 +22,7 @@ class Seat(Struct, omit_defaults=True):
     points: int | None = None
     last_move: int = 0
     holder: str = ""
-    """The key of the one connection whose moves count."""
+    """The `sender` of the one connection whose moves count."""
     client: ClientInfo | None = None
 
     def view(self) -> Json:
@@ -41,15 +42,18 @@ class Seat(Struct, omit_defaults=True):
         self.token_hashes, self.holder, self.client = [token_hash], "", None
 
     def check_claim(self, new: ClientInfo | None) -> None:
+        """Only a person who opens the seat on purpose takes it from another client."""
         old = self.client
         if new is None or not self.holder:
             return
-        if new.attempt <= old.attempt if old is not None and old.id == new.id else new.resume:
+        is_delayed_hello = old is not None and old.id == new.id and new.attempt <= old.attempt
+        is_displaced_client = new.resume and (old is None or old.id != new.id)
+        if is_delayed_hello or is_displaced_client:
             raise Refusal(SEAT_TAKEN, "This seat is open elsewhere.")
 
     def take(self, sit: Sit) -> None:
         self.check_claim(sit.client)
-        self.holder, self.client = sit.key, sit.client
+        self.holder, self.client = sit.sender, sit.client
 
 
 class Seats(Struct):

@@ -22,7 +22,7 @@ class Placing:
 def standings(finished: Round) -> list[Placing]:
     """Best first. Empty if the round never had boards."""
     ranked = []
-    for seat, name in finished.state.players.items():
+    for seat, name in finished.players.items():
         if (board := finished.boards.get(finished.board_of(seat))) is None:
             continue
         status, (order, text) = board.fields["status"], board.standing()
@@ -34,6 +34,6 @@ def standings(finished: Round) -> list[Placing]:
     results = []
     for position, (order, seat, name, status, text, elapsed_ms) in enumerate(ranked, 1):
         place = places.setdefault(order, position)
-        points = len(ranked) - place + 1 if finished.mode == "race" else 0
+        points = len(ranked) - place + 1 if finished.mode.board_each else 0
         results.append(Placing(seat, name, place, status, text, elapsed_ms, points, order))
     return results

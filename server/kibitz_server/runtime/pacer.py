@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 
-from kibitz_server.access.limits import Limits
 from kibitz_server.runtime.clock import Clock
 
 SLICE_SECONDS = 0.002
@@ -14,25 +13,27 @@ Pause = Callable[[], Awaitable[None]]
 class Pacer:
     """All long work takes turns, and rests as long as it ran. So together it gets at most half of the process."""
 
-    def __init__(self, limits: Limits, clock: Clock) -> None:
-        self._limits, self._clock = limits, clock
+    def __init__(self, clock: Clock, charge: Callable[[str, float], None]) -> None:
+        """`charge` takes an address and the seconds spent for it, and raises once that address has had too many."""
+        self._clock, self._charge = clock, charge
         self._resting = asyncio.Lock()
 
     def pause_for(self, address: str | None) -> Pause:
-        """What the work awaits between its steps. It refuses once the address has used up its time."""
-        resumed = self._clock.monotonic(), self._clock.cpu()
+        """What the work awaits between its steps. The address pays for it, and is None for the server's own work."""
+        clock = self._clock
+        resumed, cpu_then = clock.monotonic(), clock.cpu()
 
         async def pause() -> None:
-            nonlocal resumed
-            if (busy := self._clock.monotonic() - resumed[0]) < SLICE_SECONDS:
+            nonlocal resumed, cpu_then
+            if (busy := clock.monotonic() - resumed) < SLICE_SECONDS:
                 return
-            # The lesser leaves out time spent waiting, and Windows counts a thread's time too coarsely to use alone.
-            busy = min(busy, max(SLICE_SECONDS, self._clock.cpu() - resumed[1]))
+            # CPU time leaves out what the work spent waiting. Windows counts it too coarsely to use it alone.
+            busy = min(busy, max(SLICE_SECONDS, clock.cpu() - cpu_then))
             if address is not None:
-                self._limits.work(address, busy)
-            # A move takes several turns of the loop, so one turn's rest would not let it through.
+                self._charge(address, busy)
+            # A move takes several turns of the loop, so yielding for one turn would not let it through.
             async with self._resting:
                 await asyncio.sleep(busy)
-            resumed = self._clock.monotonic(), self._clock.cpu()
+            resumed, cpu_then = clock.monotonic(), clock.cpu()
 
         return pause

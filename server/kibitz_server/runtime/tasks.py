@@ -1,4 +1,4 @@
-"""Background work that belongs to something, and ends with it."""
+"""Background work: tasks that end with the server, jobs that run one at a time, and timers."""
 
 import asyncio
 import logging
@@ -10,6 +10,8 @@ from kibitz_server.runtime.errors import LoggedElsewhere
 log = logging.getLogger("kibitz")
 
 BEAT_SECONDS = 0.1
+
+Work = Callable[[], Awaitable[None]]
 
 
 class Tasks:
@@ -25,6 +27,21 @@ class Tasks:
         task.add_done_callback(self._finished)
         return task
 
+    def repeat(self, seconds: float, chore: Work) -> None:
+        """Runs a chore now, and again that long after each run has ended, even if it failed."""
+
+        async def keep_repeating() -> None:
+            while True:
+                try:
+                    await chore()
+                except LoggedElsewhere:
+                    pass
+                except Exception:
+                    log.exception("A chore failed")
+                await asyncio.sleep(seconds)
+
+        self.spawn(keep_repeating())
+
     async def cancel(self) -> None:
         while self._running:
             for task in self._running:
@@ -39,81 +56,66 @@ class Tasks:
             log.error("A background task failed", exc_info=error)
 
 
-async def _nothing() -> None:
-    pass
-
-
 class Job:
-    """Work that runs one at a time. All who ask during a run share the next one."""
+    """Work that runs one at a time. All who ask during a run share the next one.
 
-    __slots__ = ("_latest", "_tasks", "_waiting", "_work")
+    It holds the work only while a run is pending. So an owner that passes its own method is in no reference cycle, and
+    is freed without waiting for the garbage collector.
+    """
 
-    def __init__(self, tasks: Tasks, work: Callable[[], Awaitable[None]]) -> None:
+    __slots__ = ("_latest", "_tasks", "_waiting")
+
+    def __init__(self, tasks: Tasks) -> None:
         self._tasks = tasks
-        self._work = work
         self._latest: asyncio.Task[None] | None = None
         self._waiting = False
 
-    def request(self) -> "asyncio.Task[None]":
+    def request(self, work: Work) -> "asyncio.Task[None]":
         if self._latest is None or not self._waiting:
             self._waiting = True
-            self._latest = self._tasks.spawn(self._run(self._latest))
+            self._latest = self._tasks.spawn(self._run(work, self._latest))
         return self._latest
 
-    async def run(self) -> None:
+    async def run(self, work: Work) -> None:
         """Waits for a run that begins after this call."""
-        await asyncio.shield(self.request())
+        await asyncio.shield(self.request(work))
 
-    def close(self) -> None:
-        """Later runs do nothing. This lets go of the work's owner, which refers back here."""
-        self._work = _nothing
-
-    async def _run(self, previous: "asyncio.Task[None] | None") -> None:
+    async def _run(self, work: Work, previous: "asyncio.Task[None] | None") -> None:
         if previous is not None:
             await asyncio.wait([previous])
         del previous
         self._waiting = False
         try:
-            await self._work()
+            await work()
         finally:
             if not self._waiting:
                 self._latest = None
 
 
-def _ignore() -> None:
-    pass
-
-
 class Timer:
-    """Calls back once. It can be set again, and is cheap while it is not set."""
+    """Calls back once, and can be set again. Like a `Job`, it holds the callback only while it is set."""
 
-    __slots__ = ("_callback", "_handle", "is_set")
+    __slots__ = ("_handle", "is_set")
 
-    def __init__(self, callback: Callable[[], object]) -> None:
-        self._callback = callback
+    def __init__(self) -> None:
         self._handle: asyncio.TimerHandle | None = None
         self.is_set = False
 
-    def set(self, seconds: float) -> None:
-        if self._handle is not None:
-            self._handle.cancel()
-        self._handle, self.is_set = asyncio.get_running_loop().call_later(max(0.0, seconds), self._fire), True
+    def set(self, seconds: float, callback: Callable[[], object]) -> None:
+        self.cancel()
+        self._handle = asyncio.get_running_loop().call_later(max(0.0, seconds), self._fire, callback)
+        self.is_set = True
 
-    def set_roughly(self, seconds: float, beat: float = BEAT_SECONDS) -> None:
-        """Rounds up to a beat that all timers share, so that they take one wake-up, and one round trip."""
+    def set_roughly(self, seconds: float, callback: Callable[[], object], beat: float = BEAT_SECONDS) -> None:
+        """Rounds up to a whole beat. Timers that fire together share one wake-up, and one round trip to the store."""
         seconds = max(0.0, seconds)
-        self.set(seconds + -(asyncio.get_running_loop().time() + seconds) % beat)
+        self.set(seconds + -(asyncio.get_running_loop().time() + seconds) % beat, callback)
 
     def cancel(self) -> None:
         if self._handle is not None:
             self._handle.cancel()
             self._handle, self.is_set = None, False
 
-    def close(self) -> None:
-        """Like `Job.close`."""
-        self.cancel()
-        self._callback = _ignore
-
-    def _fire(self) -> None:
+    def _fire(self, callback: Callable[[], object]) -> None:
         self._handle, self.is_set = None, False
-        self._callback()
+        callback()

@@ -1,6 +1,6 @@
 """Turns a move into a command for the journal. What can be refused, or is slow, happens here first."""
 
-from typing import Any, Protocol
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import Raw, Struct
@@ -12,18 +12,19 @@ from kibitz_protocol.views import Json
 from kibitz_server.access import tokens
 from kibitz_server.access.decoding import clean_name, decode
 from kibitz_server.access.limits import RESTART_COST, Bucket
-from kibitz_server.replicas.replica import LiveRoom
-from kibitz_server.rooms.commands import Manage, Play
-from kibitz_server.rooms.seats import HOST
-from kibitz_server.services.planning import make_plan, slow_work
+from kibitz_server.context import Context
+from kibitz_server.replicas.replica import Replica
+from kibitz_server.rooms.commands import Manage, Play, ServerPlay
+from kibitz_server.services.planning import Planner
 
 
-class Sender(Protocol):
-    live: LiveRoom
+class Mover(NamedTuple):
     seat: str
-    key: str
-    address: str
-    bucket: Bucket | None
+    sender: str
+    """The id with which its connection took the seat."""
+    address: str | None = None
+    """Who pays for slow work."""
+    bucket: Bucket | None = None
 
 
 class _HasKind(Struct):
@@ -34,84 +35,78 @@ _kinds = msgspec.json.Decoder(_HasKind)
 _room_actions: "msgspec.json.Decoder[AnyRoomAction]" = msgspec.json.Decoder(AnyRoomAction)
 
 
-def quick_play(sender: Sender, move: Move) -> Play | None:
-    """The command for an ordinary move, or None for one that needs `prepared`."""
-    live = sender.live
-    current = live.journal.room.round
-    try:
-        action = _checked_action(live, move)
-        if current.rules.has_look_up:
-            board = current.boards.get(current.board_of(sender.seat))
-            if current.state.phase == "countdown" or (board is not None and board.game.needs_look_up(action)):
-                return None
-        return Play(sender.seat, sender.key, move.id, move.round, Raw(encode(action)))
-    except Exception:
-        return None  # `prepared` tells a room's action from a bad one, and both from a fault.
+class Moves:
+    def __init__(self, context: Context, planner: Planner) -> None:
+        self._settings, self._limits, self._ids = context.settings, context.limits, context.ids
+        self._faults, self._planner = context.faults, planner
 
+    def quick(self, replica: Replica, mover: Mover, move: Move) -> Play | None:
+        """The command for an ordinary move, with no waiting. None for any other, which needs `prepare`."""
+        current = replica.room.round
+        try:
+            action = self._checked_action(replica, move)
+            if current.rules.has_look_up:
+                game = current.game_at(mover.seat)
+                if current.phase == "countdown" or (game is not None and game.needs_look_up(action)):
+                    return None
+            return Play(mover.seat, mover.sender, move.id, move.round, Raw(encode(action)))
+        except Exception:
+            return None  # `prepare` tells a room's action from a bad one, and both from a game's fault.
 
-async def prepared(sender: Sender, move: Move) -> tuple[Play | Manage, Json | None]:
-    """The command, and anything that its ack must tell the mover."""
-    if _is_for_the_room(move):
-        return await _manage(sender, move)
-    return await _look_up(sender, move), None
+    async def prepare(self, replica: Replica, mover: Mover, move: Move) -> tuple[Play | Manage, Json | None]:
+        """The command, and anything that its ack must tell the mover."""
+        if "." in decode(_kinds, move.action, "action").kind:
+            return await self._manage(replica, mover, move)
+        return await self._look_up(replica, mover, move), None
 
+    async def prepare_for_seat(self, replica: Replica, seat: str, move: Move) -> ServerPlay:
+        """A move that the server makes. Its `round` and `id` are the seat's next, as of when it was chosen."""
+        play = await self._look_up(replica, Mover(seat, self._ids.id()), move)
+        return ServerPlay(*msgspec.structs.astuple(play))
 
-def _is_for_the_room(move: Move) -> bool:
-    return "." in decode(_kinds, move.action, "action").kind
+    def _checked_action(self, replica: Replica, move: Move) -> Action:
+        action = replica.room.rules.action(move.action)
+        self._check_round_length(replica)
+        return action
 
+    def _check_round_length(self, replica: Replica) -> None:
+        if replica.room.entries_this_round + replica.in_flight >= (most := self._settings.max_round_entries):
+            raise Refusal("too_large", f"A round may have {most} entries (max_round_entries). The host can restart.")
 
-def _checked_action(live: LiveRoom, move: Move) -> Action:
-    action = live.journal.room.rules.action(move.action)
-    _check_round_length(live)
-    return action
+    async def _look_up(self, replica: Replica, mover: Mover, move: Move) -> Play:
+        await replica.fire_overdue()
+        current = replica.room.round
+        # What is found holds for this round alone, so the command names the round even if the move did not.
+        number = current.number if move.round is None else move.round
+        if current.phase == "countdown" and number == current.number:
+            raise Refusal("not_started", "The round has not started.")
+        with self._faults.as_refusal(current.rules.game.name):
+            action, game, plan = self._checked_action(replica, move), current.game_at(mover.seat), current.plan
+            found: Any = None
+            if game is not None and number == current.number and game.needs_look_up(action):
+                async with self._planner.slow_work(mover.address, plan.entropy, current.mode, plan.shared) as prep:
+                    found = await game.look_up(action, prep)
+            return Play(mover.seat, mover.sender, move.id, number, Raw(encode(action)), msgspec.to_builtins(found))
 
-
-def _check_round_length(live: LiveRoom) -> None:
-    room, most = live.journal.room, live.context.settings.max_round_entries
-    if room.state.seq + live.journal.in_flight - room.round.state.first_seq >= most:
-        raise Refusal("too_large", f"A round may have {most} entries (max_round_entries). The host can restart.")
-
-
-async def _look_up(sender: Sender, move: Move) -> Play:
-    live = sender.live
-    await live.fire_overdue()
-    current = live.room.round
-    state, board = current.state, current.boards.get(current.board_of(sender.seat))
-    # What was found holds for this round alone.
-    number = state.number if move.round is None else move.round
-    if state.phase == "countdown" and number == state.number:
-        raise Refusal("not_started", "The round has not started.")
-    with live.context.game_code(current.rules.game.name):
-        action = _checked_action(live, move)
-        found: Any = None
-        if board is not None and not board.finished and number == state.number and board.game.needs_look_up(action):
-            async with slow_work(live.context, sender.address, state.plan.key, current.mode, state.plan.shared) as prep:
-                found = await board.game.look_up(action, prep)
-        return Play(sender.seat, sender.key, move.id, number, Raw(encode(action)), msgspec.to_builtins(found))
-
-
-async def _manage(sender: Sender, move: Move) -> tuple[Manage, Json | None]:
-    live, bucket = sender.live, sender.bucket
-    context, room = live.context, live.room
-    action = decode(_room_actions, move.action, "action")
-    if sender.seat != HOST:
-        raise Refusal("not_allowed", "Only the host can do that.")
-    command = Manage(sender.seat, sender.key, move.id, move.round, action)
-    if isinstance(action, Restart):
-        if bucket is not None and not bucket.take(RESTART_COST):
-            raise context.limits.too_fast()
-        options = room.round.state.plan.reusable if action.options is None else action.options
-        boards = len(room.seats.by_id) if room.profile.mode == "race" else 1
-        command.plan = await make_plan(context, room.rules, options, room.profile.mode, sender.address, boards=boards)
-        action.options = None
+    async def _manage(self, replica: Replica, mover: Mover, move: Move) -> tuple[Manage, Json | None]:
+        room, action = replica.room, decode(_room_actions, move.action, "action")
+        if mover.seat != room.host:
+            raise Refusal("not_allowed", "Only the host can do that.")
+        command = Manage(mover.seat, mover.sender, move.id, move.round, action)
+        if isinstance(action, Restart):
+            self._limits.spend(mover.bucket, RESTART_COST)
+            options = room.round.plan.reusable if action.options is None else action.options
+            seats = len(room.seats.by_id)
+            command.plan = await self._planner.plan(room.rules, options, room.mode, mover.address, seats=seats)
+            action.options = None  # The plan has all that is needed of them.
+            return command, None
+        self._check_round_length(replica)
+        if isinstance(action, Rename):
+            action.name = clean_name(action.name, self._settings.max_name_length)
+            if not action.name:
+                raise Refusal("bad_message", "`name` is empty.")
+        if isinstance(action, Relink):
+            token = self._ids.token()
+            command.token_hash = tokens.hashed(token)
+            return command, {"seat": action.seat, "token": token}
         return command, None
-    _check_round_length(live)
-    if isinstance(action, Rename):
-        action.name = clean_name(action.name, context.settings.max_name_length)
-        if not action.name:
-            raise Refusal("bad_message", "`name` is empty.")
-    if isinstance(action, Relink):
-        token = context.ids.token()
-        command.token_hash = tokens.hashed(token)
-        return command, {"seat": action.seat, "token": token}
-    return command, None

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from functools import partial
 
 from starlette.requests import HTTPConnection
 from starlette.types import Receive, Scope, Send
@@ -9,17 +10,17 @@ from starlette.types import Receive, Scope, Send
 from kibitz_engines import Refusal
 from kibitz_protocol import PROTOCOL, Close
 from kibitz_protocol.messages import Hello, Move
-from kibitz_server.access import tokens
-from kibitz_server.access.limits import SEAT_COST, address_of
-from kibitz_server.replicas.replica import LiveRoom
-from kibitz_server.rooms.commands import Sit
+from kibitz_server.access.gate import Gate
+from kibitz_server.access.limits import address_of
+from kibitz_server.context import Context
+from kibitz_server.hooks import Doing
 from kibitz_server.rooms.seats import SEAT_TAKEN
-from kibitz_server.services.registry import Registry
+from kibitz_server.services.assembly import Services
 from kibitz_server.sockets.asgi_link import AsgiLink, content_of
-from kibitz_server.sockets.link import EXTENSION, short_reason
+from kibitz_server.sockets.link import EXTENSION, Link, short_reason
 from kibitz_server.sockets.player import Player
-from kibitz_server.sockets.session import Session, disconnected, parse
-from kibitz_server.stores.errors import NewerData, RoomGone, StoreError
+from kibitz_server.sockets.session import Session, parse
+from kibitz_server.stores.errors import NewerData, RoomGone, StoreError, as_refusal
 
 COOLING_SECONDS = 1.0
 """Slows a client that reconnects as soon as it is refused, as each handshake costs more than a move."""
@@ -32,27 +33,29 @@ CLOSE_FOR = {
 }
 
 
-class Greeter:
+class Handshake:
     """The ASGI app behind `/ws/{room}`."""
 
-    def __init__(self, registry: Registry) -> None:
-        self._registry, self._context = registry, registry.context
+    def __init__(self, context: Context, gate: Gate, services: Services) -> None:
+        self._context, self._gate = context, gate
+        self._settings, self._limits, self._metrics = context.settings, context.limits, context.metrics
+        self._registry, self._rooms, self._moves = services.registry, services.rooms, services.moves
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        context, address = self._context, address_of(scope)
-        session = None
-        context.metrics.connections.inc()
+        address, session = address_of(scope), None
+        self._metrics.connections.inc()
         try:
             try:
-                context.limits.connect(address)
+                self._limits.connect(address)
             finally:
+                # Even a refusal accepts the socket first, because only an open one can carry a close code.
                 await receive()
                 await send({"type": "websocket.accept"})
             if hello := await self._hear_hello(receive):
                 session = await self._admit(scope, receive, send, hello, address)
         except (Refusal, StoreError) as error:
-            code, refusal = _close_for(error), error if isinstance(error, Refusal) else error.as_refusal()
-            context.metrics.refusals.labels(refusal.code).inc()
+            code, refusal = _close_for(error), as_refusal(error)
+            self._metrics.count_refusal(refusal.code)
             if code is Close.RATE_LIMITED:
                 await asyncio.sleep(COOLING_SECONDS)
             with suppress(OSError, RuntimeError):  # It may have hung up first.
@@ -61,12 +64,12 @@ class Greeter:
             pass  # It hung up during the handshake.
         finally:
             if session is None:
-                disconnected(context, address)
+                self._disconnected(address)
         if session is not None:
             await session.link.run(session)
 
     async def _hear_hello(self, receive: Receive) -> Hello | None:
-        settings = self._context.settings
+        settings = self._settings
         try:
             async with asyncio.timeout(settings.hello_seconds):
                 event = await receive()
@@ -86,31 +89,24 @@ class Greeter:
         return message
 
     async def _admit(self, scope: Scope, receive: Receive, send: Send, hello: Hello, address: str) -> Session:
-        context = self._context
-        live = await self._registry.open(scope["path_params"]["room"])
-        user = await context.gate.admit(
-            HTTPConnection(scope), "watch" if hello.token is None else "play", room=live.id, game=live.room.profile.game
-        )
-        seated = None if hello.token is None else await _sit(live, hello.token, hello, user.id if user else None)
+        room_id, on_gone = scope["path_params"]["room"], partial(self._disconnected, address)
+        action: Doing = "watch" if hello.token is None else "play"
+        game = (await self._rooms.profile_of(room_id)).game
+        user = await self._gate.admit(HTTPConnection(scope), action, room=room_id, game=game)
+        if hello.token is None:
+            opened, bucket = await self._registry.open(room_id), self._limits.message_bucket()
+            return Session(self._context, opened, self._link(scope, receive, send), bucket, on_gone)
+        opened, mover = await self._rooms.sit(room_id, hello.token, hello.client, user, address)
+        return Player(self._context, self._moves, opened, mover, self._link(scope, receive, send), on_gone)
+
+    def _link(self, scope: Scope, receive: Receive, send: Send) -> Link:
         direct = (scope.get("extensions") or {}).get(EXTENSION)
-        link = direct["make"](context.settings) if direct else AsgiLink(context.settings, receive, send)
-        return Session(live, link, address) if seated is None else Player(live, link, address, *seated)
+        link: Link = direct["make"](self._settings) if direct else AsgiLink(self._settings, receive, send)
+        return link
 
-
-async def _sit(live: LiveRoom, token: str, hello: Hello, user: str | None) -> tuple[str, str]:
-    """Returns the seat and this connection's key. A wrong token reaches no journal."""
-    sit = Sit(live.context.ids.id(), tokens.hashed(token), hello.client)
-    try:
-        seat_id = live.room.seats.with_token(sit.token_hash)
-    except Refusal:
-        await live.refresh()  # The seat may have been made on another process just now.
-        seat_id = live.room.seats.with_token(sit.token_hash)
-    if user is not None and live.room.seats.by_id[seat_id].user not in (None, user):
-        raise Refusal("not_allowed", "This seat belongs to another user.")
-    bucket = live.seat_buckets.setdefault(seat_id, live.context.limits.message_bucket())
-    if bucket is not None and not bucket.take(SEAT_COST):
-        raise live.context.limits.too_fast()
-    return await live.ask(sit), sit.key
+    def _disconnected(self, address: str) -> None:
+        self._limits.disconnect(address)
+        self._metrics.connections.dec()
 
 
 def _close_for(error: Refusal | StoreError) -> Close:

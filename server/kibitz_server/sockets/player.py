@@ -1,7 +1,7 @@
 """A socket that holds a seat: it sends moves to the journal in order, and answers each once."""
 
 import asyncio
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from functools import partial
 from typing import Any
 
@@ -11,102 +11,105 @@ from kibitz_protocol.messages import Move
 from kibitz_protocol.views import Json
 from kibitz_server.access.limits import CELLS_PER_MESSAGE
 from kibitz_server.audience.frames import frame
-from kibitz_server.replicas.replica import WHY_EVICTED, LiveRoom
+from kibitz_server.audience.viewer import WHY_EVICTED
+from kibitz_server.context import Context
+from kibitz_server.replicas.outcome import Outcome, Refused
 from kibitz_server.rooms.change import Answer
 from kibitz_server.rooms.commands import Manage, Play
-from kibitz_server.services import moves as checks
+from kibitz_server.services.moves import Mover, Moves
+from kibitz_server.services.registry import OpenRoom
 from kibitz_server.sockets.link import Link
 from kibitz_server.sockets.session import Session
-from kibitz_server.stores.errors import StoreError, StoreFull
+from kibitz_server.stores.errors import StoreError, as_refusal
 
 MOST_UNANSWERED = 64
 
 
 class Player(Session):
-    __slots__ = ("_all_answered", "_highest_id", "_unanswered")
+    __slots__ = (
+        "_all_answered",
+        "_gone",
+        "_highest_id",
+        "_mover",
+        "_moves",
+        "_replica",
+        "_room",
+        "_tasks",
+        "_unanswered",
+    )
 
     seat: str
 
-    def __init__(self, live: LiveRoom, link: Link, address: str, seat: str, key: str) -> None:
-        super().__init__(live, link, address, seat, key)
-        self._highest_id = 0
-        self._unanswered: dict[int, Json | None] = {}
-        """By move id: what its ack tells the mover, beyond what the game does."""
+    def __init__(
+        self, context: Context, moves: Moves, opened: OpenRoom, mover: Mover, link: Link, on_gone: Callable[[], None]
+    ) -> None:
+        super().__init__(context, opened, link, mover.bucket, on_gone)
+        self.seat, self.sender = mover.seat, mover.sender
+        self._tasks, self._moves, self._mover = context.tasks, moves, mover
+        self._replica, self._room = opened.replica, opened.room
+        self._highest_id = self._unanswered = 0
         self._all_answered: asyncio.Future[None] | None = None
+        self._gone = False
 
     def on_open(self) -> None:
-        seat = self.live.room.seats.by_id.get(self.seat)
+        """Entries may have been applied since the `Sit`, before the feed knew this socket and could evict it."""
+        seat = self._room.seat(self.seat)
         if seat is None or not seat.holder:
             self.close(Close.FORBIDDEN, WHY_EVICTED[Close.FORBIDDEN])
-        elif seat.holder != self.key:
+        elif seat.holder != self.sender:
             self.close(Close.SEAT_TAKEN, WHY_EVICTED[Close.SEAT_TAKEN])
         else:
-            self.live.waiting[self.key] = self._on_answer
             super().on_open()
 
     def on_closed(self) -> None:
-        self.live.waiting.pop(self.key, None)
-        for move_id in list(self._unanswered):
-            self._forget(move_id)
+        self._gone = True
         super().on_closed()
 
     def on_move(self, move: Move) -> None:
         if move.id <= self._highest_id:
-            self._before_next_message(move, self._answer_repeat(move))
+            self._before_next_message(move, self._answer_repeat)
             return
         self._highest_id = move.id
-        if move.id <= self.live.journal.room.seats.by_id[self.seat].last_move:
+        if move.id <= self._room.last_move_of(self.seat):
             self._ack(move.id, duplicate=True)
-        elif (play := checks.quick_play(self, move)) is None:
-            self._before_next_message(move, self._prepare_and_submit(move))
+        elif (play := self._moves.quick(self._replica, self._mover, move)) is None:
+            self._before_next_message(move, self._prepare_and_submit)
         else:
             self._submit(play)
-            if len(self._unanswered) >= MOST_UNANSWERED:
-                self._before_next_message(move, self._wait_for_answers())
+            if self._unanswered >= MOST_UNANSWERED:
+                self._before_next_message(move, lambda _: self._wait_for_answers())
 
     def spend(self, move_id: int) -> None:
         self._highest_id = max(self._highest_id, move_id)
 
     def _submit(self, command: Play | Manage, private: Json | None = None) -> None:
-        self.live.submit(command, partial(self._on_stored, command.id))
-        self._unanswered[command.id] = private
+        """`private` is what the ack tells the mover, where the game has nothing to."""
+        self._replica.submit(command, partial(self._on_outcome, command.id, private))
+        self._unanswered += 1
 
-    def _on_answer(self, answer: Answer) -> None:
-        if answer.move not in self._unanswered:
-            return  # The store took the entry twice.
-        private = self._forget(answer.move) or answer.private
-        if answer.refusal is not None:
-            self.refuse(answer.move, answer.refusal)
+    def _on_outcome(self, move_id: int, private: Json | None, outcome: Outcome) -> None:
+        self._unanswered -= 1
+        if self._all_answered is not None and not self._unanswered and not self._all_answered.done():
+            self._all_answered.set_result(None)
+        if self._gone:
             return
-        if self.bucket is not None:
-            self.bucket.charge(answer.cells // CELLS_PER_MESSAGE)
-        self.live.context.metrics.moves += 1
-        self._ack(answer.move, duplicate=answer.duplicate, private=private)
-
-    def _on_stored(self, move_id: int, error: StoreError | None) -> None:
-        if move_id not in self._unanswered:
-            return
-        if isinstance(error, StoreFull):
-            self._forget(move_id)
-            self.refuse(move_id, error.as_refusal())
+        if isinstance(outcome, Answer):
+            if self._bucket is not None:
+                self._bucket.charge(outcome.cells // CELLS_PER_MESSAGE)
+            self._metrics.moves += 1
+            self._ack(move_id, duplicate=outcome.duplicate, private=private or outcome.private)
+        elif isinstance(outcome, Refused):
+            self.refuse(move_id, as_refusal(outcome.error))
         else:
             self.close(Close.TRY_LATER, "The store did not say whether a move was kept. Reconnect to find out.")
 
     def _ack(self, move_id: int, *, duplicate: bool, private: Json | None = None) -> None:
-        ack: Json = {"type": "ack", "id": move_id, "seq": self.live.journal.room.state.seq}
+        ack: Json = {"type": "ack", "id": move_id, "seq": self._room.seq}
         if duplicate:
             ack["duplicate"] = True
         elif private:
             ack["private"] = private
-        self.live.audience.update(self, frame(ack))
-
-    def _forget(self, move_id: int) -> Json | None:
-        private = self._unanswered.pop(move_id)
-        if self._all_answered is not None and not self._unanswered:
-            waiting, self._all_answered = self._all_answered, None
-            if not waiting.done():
-                waiting.set_result(None)
-        return private
+        self._feed.update(self, frame(ack))
 
     async def _wait_for_answers(self) -> None:
         if self._unanswered:
@@ -118,24 +121,24 @@ class Player(Session):
         self._ack(move.id, duplicate=True)
 
     async def _prepare_and_submit(self, move: Move) -> None:
-        command, private = await checks.prepared(self, move)
-        if self.key not in self.live.waiting:
+        command, private = await self._moves.prepare(self._replica, self._mover, move)
+        if self._gone:
             return
         self._submit(command, private)
-        # The moves behind a room's action are checked against the room that it leaves.
-        if isinstance(command, Manage) or len(self._unanswered) >= MOST_UNANSWERED:
+        # The moves behind a room's action must be checked against the room as that action leaves it.
+        if isinstance(command, Manage) or self._unanswered >= MOST_UNANSWERED:
             await self._wait_for_answers()
 
-    def _before_next_message(self, move: Move, work: Coroutine[Any, Any, None]) -> None:
+    def _before_next_message(self, move: Move, work: Callable[[Move], Coroutine[Any, Any, None]]) -> None:
+        """Reads nothing more from this socket until the work is done, which keeps the seat's moves in order."""
+
         async def hold_while_working() -> None:
             try:
-                await work
-            except Refusal as refusal:
-                self.refuse(move.id, refusal)
-            except StoreError as error:
-                self.refuse(move.id, error.as_refusal())
+                await work(move)
+            except (Refusal, StoreError) as error:
+                self.refuse(move.id, as_refusal(error))
             finally:
                 self.link.release()
 
         self.link.hold()
-        self.live.context.tasks.spawn(hold_while_working())
+        self._tasks.spawn(hold_while_working())

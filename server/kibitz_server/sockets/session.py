@@ -1,5 +1,7 @@
 """One socket in a room. By itself it is a spectator."""
 
+from collections.abc import Callable
+
 import msgspec
 from msgspec import Struct
 
@@ -11,7 +13,7 @@ from kibitz_server.access.limits import Bucket
 from kibitz_server.audience.frames import frame
 from kibitz_server.audience.viewer import Viewer
 from kibitz_server.context import Context
-from kibitz_server.replicas.replica import LiveRoom
+from kibitz_server.services.registry import OpenRoom
 from kibitz_server.sockets.link import Link
 
 
@@ -40,12 +42,15 @@ def _label_of(data: bytes) -> _Label:
 
 
 class Session(Viewer):
-    __slots__ = ("_patience", "address", "bucket", "link", "live")
+    __slots__ = ("_bucket", "_feed", "_limits", "_metrics", "_on_gone", "_patience", "_presence", "_store", "link")
 
-    def __init__(self, live: LiveRoom, link: Link, address: str, seat: str | None = None, key: str = "") -> None:
-        super().__init__(link.write, seat, key)
-        self.live, self.link, self.address = live, link, address
-        self.bucket = live.context.limits.message_bucket() if seat is None else live.seat_buckets[seat]
+    def __init__(
+        self, context: Context, opened: OpenRoom, link: Link, bucket: Bucket | None, on_gone: Callable[[], None]
+    ) -> None:
+        super().__init__(link.write)
+        self._store, self._limits, self._metrics = context.store, context.limits, context.metrics
+        self._feed, self._presence = opened.feed, opened.presence
+        self.link, self._bucket, self._on_gone = link, bucket, on_gone
         self._patience: Bucket | None = None
 
     def write_snapshot(self, head: bytes, body: bytes) -> None:
@@ -55,20 +60,17 @@ class Session(Viewer):
         self.link.close(code, reason)
 
     def on_open(self) -> None:
-        if self.live.closed:
-            self.close(*self.live.closed)
-        else:
-            self.live.join(self)
+        self._presence.join(self)
 
     def on_message(self, data: bytes, is_text: bool) -> None:
         try:
-            if self.bucket is not None and not self.bucket.take():
-                raise self.live.context.limits.too_fast()
+            if self._bucket is not None:
+                self._limits.spend(self._bucket, 1)
             message = parse(data, is_text)
             if isinstance(message, Move):
                 self.on_move(message)
             elif isinstance(message, Ping):
-                self.write(frame({"type": "pong", "now": self.live.context.store.now()}))
+                self.write(frame({"type": "pong", "now": self._store.now()}))
             else:
                 raise Refusal("bad_message", "This socket has already said hello.")
         except Refusal as refusal:
@@ -85,35 +87,27 @@ class Session(Viewer):
 
     def on_full(self) -> None:
         self.ready = False
-        self.live.context.metrics.skipped_viewers.inc()
+        self._metrics.skipped_viewers.inc()
 
     def on_drained(self) -> None:
         self.ready = True
-        self.live.audience.update(self)
-        self.live.presence.changed(newcomer=True)
+        self._feed.update(self)
+        self._presence.count_soon(tell_anyway=True)
 
     def on_closed(self) -> None:
         self.ready, self.write = False, _discard
-        self.live.leave(self)
-        disconnected(self.live.context, self.address)
+        self._presence.leave(self)
+        self._on_gone()
 
     def refuse(self, move_id: int | None, refusal: Refusal) -> None:
-        context = self.live.context
-        context.metrics.refusals.labels(refusal.code).inc()
+        self._metrics.count_refusal(refusal.code)
         named = {} if move_id is None else {"id": move_id}
-        self.live.audience.update(
-            self, frame({"type": "error", **named, "code": refusal.code, "message": refusal.message})
-        )
+        self._feed.update(self, frame({"type": "error", **named, "code": refusal.code, "message": refusal.message}))
         if refusal.code == "rate_limited":
-            # It may overstep by as much again as the limit allows.
-            self._patience = self._patience or context.limits.message_bucket()
+            # Close the socket once a whole second burst has been refused.
+            self._patience = self._patience or self._limits.message_bucket()
             if self._patience is not None and not self._patience.take():
                 self.close(Close.RATE_LIMITED, refusal.message)
-
-
-def disconnected(context: Context, address: str) -> None:
-    context.limits.disconnect(address)
-    context.metrics.connections.dec()
 
 
 def _discard(frames: bytes) -> None:

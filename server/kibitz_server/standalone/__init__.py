@@ -1,1 +1,1 @@
-"""Runs the server as a process of its own. Only here is anything process-wide changed."""
+"""The process that `kibitz serve` runs. Only here is anything process-wide changed."""

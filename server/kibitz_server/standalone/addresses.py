@@ -5,7 +5,7 @@ import os
 import socket
 from ipaddress import ip_address
 
-from kibitz_cli.errors import CommandError
+from kibitz_server.standalone.errors import CannotServe
 
 
 def bind(host: str, port: int) -> socket.socket:
@@ -18,8 +18,8 @@ def bind(host: str, port: int) -> socket.socket:
         listener.bind(address)
     except (OSError, UnicodeError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
-            raise CommandError(f"Port {port} is in use. Stop what is using it, or pick another with --port.") from None
-        raise CommandError(f"Cannot listen on {host} port {port}: {getattr(error, 'strerror', error)}.") from None
+            raise CannotServe(f"Port {port} is in use. Stop what is using it, or pick another with --port.") from None
+        raise CannotServe(f"Cannot listen on {host} port {port}: {getattr(error, 'strerror', error)}.") from None
     return listener
 
 

@@ -24,7 +24,7 @@ SHORT_FRAME_BYTES = {bytes([0x80 | length]): 6 + length for length in range(126)
 _UNUSED = asyncio.Event()
 
 
-class UvicornLink(Link):
+class DirectLink(Link):
     __slots__ = ("_protocol", "_transport")
 
     def __init__(self, settings: Settings, protocol: "DirectProtocol") -> None:
@@ -76,7 +76,7 @@ class UvicornLink(Link):
 class DirectProtocol(WebSocketsSansIOProtocol):
     """uvicorn's `ws` protocol. It behaves as its base does until the app asks for a link."""
 
-    link: UvicornLink | None = None
+    link: DirectLink | None = None
 
     def __init__(self, *, turnstile: Turnstile, **arguments: Any) -> None:
         super().__init__(**arguments)
@@ -88,9 +88,9 @@ class DirectProtocol(WebSocketsSansIOProtocol):
     def handle_connect(self, event: Request) -> None:
         super().handle_connect(event)
         if not self.close_sent:
-            self.scope["extensions"][EXTENSION] = {"make": lambda settings: UvicornLink(settings, self)}
+            self.scope["extensions"][EXTENSION] = {"make": lambda settings: DirectLink(settings, self)}
 
-    def hand_over(self, link: UvicornLink) -> list[Any]:
+    def hand_over(self, link: DirectLink) -> list[Any]:
         """Returns the messages that came after the hello."""
         early = [self.queue.get_nowait() for _ in range(self.queue.qsize())]
         self.link, self.queue, self.writable = link, link, _UNUSED  # type: ignore[assignment]
@@ -179,8 +179,8 @@ class DirectProtocol(WebSocketsSansIOProtocol):
         super().data_received(data)
 
     def _wait_for_a_turn(self, data: bytes) -> None:
-        """Hellos and floods do, so that the rooms in play get theirs. The handshake has had its wait."""
-        if not self.handshake_initiated:
+        """Parses new sockets and large reads one slice per loop turn, so that they cannot delay moves."""
+        if not self.handshake_initiated:  # The upgrade request has already waited, in `HttpProtocol`.
             super().data_received(data)
             return
         if not self._unread:

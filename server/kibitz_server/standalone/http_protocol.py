@@ -28,7 +28,7 @@ class Turnstile:
         step()
 
 
-class DoorProtocol(HttpToolsProtocol):
+class HttpProtocol(HttpToolsProtocol):
     """uvicorn's `http` protocol. It also drops a client that stops sending or reading, which uvicorn would keep."""
 
     def __init__(self, *, turnstile: Turnstile, settings: Settings, **arguments: Any) -> None:

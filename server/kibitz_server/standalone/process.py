@@ -12,12 +12,15 @@ from typing import Any
 
 import uvicorn
 
-from kibitz_server import App, Settings
+from kibitz_server.app import App
+from kibitz_server.settings import Settings
 from kibitz_server.standalone.collector import collect_garbage
 from kibitz_server.standalone.direct_link import DirectProtocol
-from kibitz_server.standalone.http_protocol import DoorProtocol, Turnstile
+from kibitz_server.standalone.http_protocol import HttpProtocol, Turnstile
 
 GRACE_SECONDS = 2
+KEEP_ALIVE_SECONDS = 10
+"""Longer than the 5 s for which httpx reuses a connection, or a request could meet one that is just closing."""
 
 Companion = Callable[[], Coroutine[Any, Any, None]]
 
@@ -60,7 +63,7 @@ def run_server(
     turnstile = Turnstile()
     config = uvicorn.Config(
         app,
-        http=partial(DoorProtocol, turnstile=turnstile, settings=settings),  # type: ignore[arg-type]
+        http=partial(HttpProtocol, turnstile=turnstile, settings=settings),  # type: ignore[arg-type]
         ws=partial(DirectProtocol, turnstile=turnstile),  # type: ignore[arg-type]
         ws_max_size=settings.max_message_bytes,
         ws_per_message_deflate=False,
@@ -71,6 +74,7 @@ def run_server(
         proxy_headers=bool(proxies),
         forwarded_allow_ips=list(proxies),
         timeout_graceful_shutdown=GRACE_SECONDS,
+        timeout_keep_alive=KEEP_ALIVE_SECONDS,
         server_header=False,
         # An access log would hold room ids, and the answer in a `?code=` link.
         access_log=False,

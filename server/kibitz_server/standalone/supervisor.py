@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 from prometheus_client.multiprocess import mark_process_dead
 
-from kibitz_cli.errors import CommandError
+from kibitz_server.standalone.errors import CannotServe
 from kibitz_server.standalone.process import Companion, accompanied
 from kibitz_server.standalone.worker import METRICS_FOLDER, Orders
 
@@ -70,7 +70,7 @@ class _Place:
             except OSError as error:
                 ending = f"A worker could not be started ({error.strerror})"
             if not self.has_served.is_set():
-                raise CommandError(f"{ending} before it served.")
+                raise CannotServe(f"{ending} before it served.")
             log.warning("%s. Starting another.", ending)
             await asyncio.sleep(not_before - loop.time())
 

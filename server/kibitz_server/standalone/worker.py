@@ -1,6 +1,5 @@
 """One worker of `kibitz serve --workers`. Its argument is a socket to the supervisor, which sends its orders."""
 
-import argparse
 import asyncio
 import os
 import pickle
@@ -8,14 +7,15 @@ import shutil
 import signal
 import socket
 import sys
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
-from kibitz_cli.errors import CommandError
-from kibitz_cli.game_flags import games_from
-from kibitz_server import Settings, create_app
-from kibitz_server.games.catalogue import GameError
+from kibitz_engines.game import AnyGame
+from kibitz_server.app import create_app
+from kibitz_server.games.rules import GameError
+from kibitz_server.settings import Settings
 from kibitz_server.standalone.process import run_server
 
 METRICS_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
@@ -23,8 +23,10 @@ ORPHAN_SECONDS = 5
 
 
 class Orders(NamedTuple):
-    arguments: argparse.Namespace
     settings: Settings
+    load_games: Callable[[], list[type[AnyGame]]]
+    """Each worker calls this, because a game with its word list cannot be pickled."""
+    trusted_proxies: Sequence[str]
     family: socket.AddressFamily
     address: Any
 
@@ -35,15 +37,15 @@ def main() -> None:
     try:
         with line.makefile("rb") as incoming:
             orders: Orders = pickle.load(incoming)
-        app = create_app(orders.settings, games_from(orders.arguments))
-    except (EOFError, CommandError, GameError) as error:
+        app = create_app(orders.settings, orders.load_games())
+    except (EOFError, GameError) as error:
         sys.exit(f"kibitz: A worker cannot start: {error}")
     # A socket of its own, which dies with it. So the kernel shares out connections evenly, and only among the living.
     listener = socket.socket(orders.family)
     for option in (socket.SO_REUSEADDR, socket.SO_REUSEPORT):
         listener.setsockopt(socket.SOL_SOCKET, option, 1)
     listener.bind(orders.address)
-    run_server(app, orders.settings, listener, orders.arguments.trusted_proxies, [partial(_follow_supervisor, line)])
+    run_server(app, orders.settings, listener, orders.trusted_proxies, [partial(_follow_supervisor, line)])
 
 
 async def _follow_supervisor(line: socket.socket) -> None:

@@ -30,7 +30,7 @@ class ClusterBackend:
         self._homes: dict[str, Primary] = {}
         self._listeners: dict[str, Listener] = {}
         self._tasks = Tasks()
-        self._remapping = Job(self._tasks, self._remap)
+        self._remapping = Job(self._tasks)
         self._remap_at = 0.0
 
     async def start(self) -> None:
@@ -42,7 +42,7 @@ class ClusterBackend:
             await node.close()
 
     async def warnings(self) -> list[str]:
-        await self._remapping.run()
+        await self._remapping.run(self._remap)
         found = await asyncio.gather(*(primary.warnings() for primary in self._primaries.values()))
         return list(dict.fromkeys(chain(*found)))
 
@@ -52,33 +52,33 @@ class ClusterBackend:
 
     async def run(self, ops: list[Op], *, even_if_full: bool) -> tuple[int, list[Any]]:
         if not self._homes:
-            await self._remapping.run()
+            await self._remapping.run(self._remap)
         bucket = script.bucket_of(ops[0][1])
         try:
             return await self._homes[bucket].send(bucket, ops, even_if_full=even_if_full)
         except StoreUnavailable:
-            self._remapping.request()
+            self._remapping.request(self._remap)
             raise
 
     async def claim_due(self, limit: int) -> list[str]:
         """Leaves out the buckets that cannot be reached, so that a dead node holds up only its own rooms."""
         if not self._homes:
-            await self._remapping.run()
+            await self._remapping.run(self._remap)
         claim = [("claim_due", "", max(1, limit // len(self._homes)))]
         sent = [home.send(bucket, claim, even_if_full=True) for bucket, home in self._homes.items()]
         rooms: list[str] = []
         for reply in await asyncio.gather(*sent, return_exceptions=True):
             if isinstance(reply, BaseException):
-                self._remapping.request()
+                self._remapping.request(self._remap)
             else:
                 rooms += reply[1][0]
         return rooms
 
     async def names(self) -> Names:
-        await self._remapping.run()
+        await self._remapping.run(self._remap)
         homes = self._homes
         found = await asyncio.gather(*(primary.names() for primary in self._primaries.values()))
-        await self._remapping.run()
+        await self._remapping.run(self._remap)
         if self._homes != homes:
             raise StoreUnavailable(f"Slots moved in {self.description} while its keys were listed. Try again.")
         return Names(set().union(*(part.rooms for part in found)), set().union(*(part.tables for part in found)))

@@ -24,7 +24,7 @@ class Hints:
         self._connection: AbstractConnection | None = None
         self._listeners: dict[str, Listener] = {}
         self._changed: set[str] = set()
-        self._send_changes = Job(self._tasks, self._subscribe)
+        self._send_changes = Job(self._tasks)
         self._heard = False
         self.subscribed: set[str] = set()
 
@@ -45,7 +45,7 @@ class Hints:
     def _change(self, channel: str) -> None:
         self.subscribed.discard(channel)
         self._changed.add(channel)
-        self._send_changes.request()
+        self._send_changes.request(self._subscribe)
 
     async def _subscribe(self) -> None:
         changed, self._changed = self._changed, set()
@@ -68,7 +68,7 @@ class Hints:
                 await connection.connect()  # type: ignore[no-untyped-call]
                 self._connection = connection
                 self._changed = set(self._listeners)
-                self._send_changes.request()
+                self._send_changes.request(self._subscribe)
                 async with asyncio.timeout(None) as silence:
                     self._tasks.spawn(self._watch(connection, silence))
                     while True:

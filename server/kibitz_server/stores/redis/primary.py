@@ -31,7 +31,7 @@ class Primary(RedisBackend):
     def __init__(self, url: str) -> None:
         super().__init__(url)
         self._tasks = Tasks()
-        self._flushing = Job(self._tasks, self._flush)
+        self._flushing = Job(self._tasks)
         self._queued: list[_Call] = []
         self._sent: list[_Call] = []
 
@@ -55,7 +55,7 @@ class Primary(RedisBackend):
         chosen = script.SCRIPT_EVEN_IF_FULL if even_if_full else script.SCRIPT
         packed = script.pack([self._addressed(bucket, *op) for op in ops])
         self._queued.append(call := _Call(chosen.sha, bucket, packed, asyncio.get_running_loop().create_future()))
-        self._flushing.request()
+        self._flushing.request(self._flush)
         return call.reply
 
     async def _flush(self) -> None:

@@ -1,0 +1,140 @@
+"""Applies one entry of a journal to its room: first each deadline that has passed, then the command."""
+
+from math import inf
+
+from kibitz_engines import Refusal
+from kibitz_protocol import Close
+from kibitz_server.rooms import commands, hosting
+from kibitz_server.rooms.change import Answer, Change, Emit
+from kibitz_server.rooms.commands import Command, Delete, Join, Manage, Play, Retire, ServerPlay, Sit
+from kibitz_server.rooms.room import Room
+from kibitz_server.stores.backend import Entry
+from kibitz_server.stores.errors import NewerData
+
+REMEMBERED_SENDERS = 512
+
+
+class MoreDeadlines(Exception):
+    """`apply` stopped halfway, as it was asked to. Until it is called again, the room must not be shown or saved."""
+
+
+def apply(room: Room, entry: Entry, emit: Emit, most_deadlines: float = inf) -> Answer | None:
+    """`emit` gets each change while the room is as that change left it. `NewerData` leaves the room unchanged."""
+    command = commands.decode(entry.command)
+    state = room.state
+    if type(command) is not Play and not state.deleted:
+        _check_version(room, command)
+    state.seq, state.entry_id = entry.seq, entry.id
+    if state.deleted:
+        return None
+    try:
+        while (deadline := room.next_deadline()) is not None and deadline <= entry.at:
+            if (most_deadlines := most_deadlines - 1) < 0:
+                raise MoreDeadlines
+            _fire(room, deadline, emit)
+        if isinstance(command, (Play, Manage)):
+            return _move(room, command, entry.at, emit)
+        return _other(room, command, entry, emit)
+    except (MoreDeadlines, NewerData):
+        raise
+    except Exception as error:
+        # Every process fails alike here. To raise would make the journal unreadable for good.
+        room.on_fault(error)
+        emit(Change(entry.at, whole=True))
+        return None
+
+
+def _check_version(room: Room, command: Command) -> None:
+    if isinstance(command, Retire):
+        room.rules.check_knows(command.version)
+    elif isinstance(command, Manage) and command.plan is not None:
+        # A restart that does not count begins no round, so it needs no rules.
+        seat = room.seat(command.seat)
+        is_new = seat is not None and seat.holder == command.sender and command.id > seat.last_move
+        if is_new and command.round in (None, room.round.number):
+            room.rules.check_knows(command.plan.version)
+
+
+def _fire(room: Room, deadline: int, emit: Emit) -> None:
+    current = room.round
+    of_board = current.next_board_deadline()
+    if of_board is not None and of_board[0] == deadline:
+        room.publish(current.fire_board_deadline(of_board[1], deadline), emit)
+    elif current.state.masked_until == deadline:
+        current.state.masked_until = None
+        emit(Change(deadline, whole=True))
+    elif current.phase == "countdown":
+        room.deal(deadline, emit)
+    else:
+        room.finish_round(deadline, emit)
+
+
+def _move(room: Room, move: Play | Manage, now: int, emit: Emit) -> Answer | None:
+    seat, number = room.seat(move.seat), room.round.state.number
+    answer = Answer(move.receipt, move.seat)
+    if isinstance(move, ServerPlay):
+        if seat is None or (move.round, move.id) != (number, seat.last_move + 1):
+            answer.refusal = Refusal("stale_move", "That move was made for a step that has passed.")
+            return answer
+    elif seat is None or seat.holder != move.sender:
+        return None  # A later connection has the seat, and this one has been closed.
+    if move.id <= seat.last_move:
+        answer.duplicate = True
+        return answer
+    seat.last_move, room.state.moved_at = move.id, now
+    try:
+        if move.round is not None and move.round != number:
+            raise Refusal("stale_round", f"This is round {number}, not {move.round}.")
+        if isinstance(move, Manage):
+            answer.evicts = hosting.manage(room, move, now, emit)
+        else:
+            change, step = room.round.play(move, now)
+            answer.private, answer.cells = step.private, len(step.diff.get("cells", ()))
+            room.publish(change, emit)
+    except Refusal as refusal:
+        answer.refusal = refusal.with_traceback(None)
+    return answer
+
+
+def _other(room: Room, command: Command, entry: Entry, emit: Emit) -> Answer | None:
+    state = room.state
+    match command:
+        case Join() | Sit() if command.sender not in state.recent_senders:
+            state.recent_senders = [*state.recent_senders, command.sender][-REMEMBERED_SENDERS:]
+            try:
+                return _join(room, command, entry.at, emit) if isinstance(command, Join) else _sit(room, command)
+            except Refusal as refusal:
+                return Answer(command.receipt, refusal=refusal.with_traceback(None))
+        case Retire():
+            _retire(room, command, entry.at, emit)
+        case Delete() if command.only_after in (None, entry.seq - 1):
+            state.deleted = True
+    return None
+
+
+def _join(room: Room, join: Join, now: int, emit: Emit) -> Answer:
+    room.check_join(join)
+    seats = room.seats
+    if seat_id := seats.of_user(join.member.user):
+        seats.by_id[seat_id].add_token(join.member.token_hash)
+        return Answer(join.receipt, seat_id)
+    seat_id = seats.add(join.member, scored=room.mode.board_each)
+    change = room.round.admit(seat_id, seats.by_id[seat_id].name, now)
+    change.room = {"seats": seats.view(seat_id)}
+    emit(change)
+    return Answer(join.receipt, seat_id)
+
+
+def _sit(room: Room, sit: Sit) -> Answer:
+    seats = room.seats
+    seat_id = seats.with_token(sit.token_hash)
+    seats.by_id[seat_id].take(sit)
+    return Answer(sit.receipt, seat_id, evicts=(seat_id, Close.SEAT_TAKEN))
+
+
+def _retire(room: Room, retire: Retire, now: int, emit: Emit) -> None:
+    state = room.round.state
+    if state.number == retire.round and not state.retired:
+        state.retired, state.plan.version = True, retire.version
+        if state.phase != "finished":
+            room.finish_round(now, emit)

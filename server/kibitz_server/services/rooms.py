@@ -1,0 +1,139 @@
+"""Making a room, taking a seat in it, and deleting it."""
+
+from kibitz_engines import BadOptions, Refusal
+from kibitz_protocol.messages import ClientInfo
+from kibitz_protocol.requests import NewRoom, NewSeat
+from kibitz_protocol.views import Json
+from kibitz_server.access import tokens
+from kibitz_server.access.decoding import clean_name, tidy_name
+from kibitz_server.access.limits import SEAT_COST
+from kibitz_server.context import Context
+from kibitz_server.games.rules import Rules
+from kibitz_server.hooks import User
+from kibitz_server.records import codes, listings
+from kibitz_server.rooms import commands
+from kibitz_server.rooms.commands import Command, Create, Delete, Join, Member, Plan, Profile, Sit
+from kibitz_server.rooms.modes import ModeRules
+from kibitz_server.rooms.seats import FIRST_SEAT
+from kibitz_server.services.moves import Mover
+from kibitz_server.services.planning import Planner, checked_mode
+from kibitz_server.services.puzzles import Puzzles
+from kibitz_server.services.registry import OpenRoom, Registry
+from kibitz_server.stores.errors import RoomGone, StoreError
+
+
+class Rooms:
+    """The caller has decided that the person may do this. An `address` pays for slow work, and may be None."""
+
+    def __init__(self, context: Context, registry: Registry, planner: Planner, puzzles: Puzzles) -> None:
+        self._store, self._settings, self._games = context.store, context.settings, context.games
+        self._ids, self._limits, self._tasks = context.ids, context.limits, context.tasks
+        self._registry, self._planner, self._puzzles = registry, planner, puzzles
+
+    async def profile_of(self, room_id: str) -> Profile:
+        return (await self._registry.open(room_id)).room.profile
+
+    async def create(self, asked: NewRoom, user: User | None = None, address: str | None = None) -> Json:
+        rules = self._games.named(asked.game)
+        mode = checked_mode(rules, asked.mode)
+        token, host = self._new_member(asked, user)
+        plan = await self._plan(rules, mode, asked, address)
+        code = await codes.unused(self._store, self._ids) if mode.takes_guests else None
+        profile = Profile(self._ids.id(), asked.game, mode.name, asked.public, asked.tick_ms, self._ids.id(), code)
+        # The journal comes before any row. If this process dies halfway, the room expires and takes its rows along.
+        await self._append(profile.id, Create(profile, host, plan), creates=True)
+        try:
+            if code is not None:
+                await codes.reserve(self._store, code, profile.id)
+            if profile.public:
+                await (await self._registry.open(profile.id)).settler.settle()
+        except (StoreError, Refusal):
+            self._tasks.spawn(self.delete(profile.id))
+            raise
+        if code is not None and address is not None:
+            self._limits.code_was_good(address, code)
+        created = {"room": profile.id, "seat": FIRST_SEAT, "token": token, "invite": profile.invite}
+        return created if code is None else {**created, "code": code}
+
+    async def join(self, room_id: str, asked: NewSeat, user: User | None = None) -> Json:
+        opened, settings = await self._registry.open_fresh(room_id), self._settings
+        room, (token, member) = opened.room, self._new_member(asked, user)
+        cells = room.round.plan.cells if room.mode.board_each else 0
+        most = min(settings.max_seats, settings.max_cells // cells) if cells else settings.max_seats
+        join = Join(self._ids.id(), member, most, invited=tokens.matches(asked.invite, room.profile.invite))
+        room.check_join(join)  # So that a stranger cannot fill the journal. Applying the entry checks again.
+        return {"seat": (await opened.replica.ask(join)).seat, "token": token}
+
+    async def sit(
+        self, room_id: str, token: str, client: ClientInfo | None, user: User | None, address: str
+    ) -> tuple[OpenRoom, Mover]:
+        """Gives a connection the seat that a token opens. A wrong token reaches no journal."""
+        sit, opened = Sit(self._ids.id(), tokens.hashed(token), client), await self._registry.open(room_id)
+        try:
+            seat_id = opened.room.seats.with_token(sit.token_hash)
+        except Refusal:
+            opened = await self._registry.open_fresh(room_id)  # Another process may have made the seat just now.
+            seat_id = opened.room.seats.with_token(sit.token_hash)
+        if user is not None and opened.room.seats.named(seat_id).user not in (None, user.id):
+            raise Refusal("not_allowed", "This seat belongs to another user.")
+        bucket = opened.seat_buckets.setdefault(seat_id, self._limits.message_bucket())
+        self._limits.spend(bucket, SEAT_COST)
+        return opened, Mover((await opened.replica.ask(sit)).seat, sit.sender, address, bucket)
+
+    async def is_hosts_token(self, room_id: str, token: str) -> bool:
+        room = (await self._registry.open_fresh(room_id)).room
+        return tokens.hashed(token) in room.seats.named(room.host).token_hashes
+
+    async def delete(self, room_id: str) -> None:
+        """The entry closes the room's sockets everywhere, and lets any server finish the job if this one cannot."""
+        try:
+            opened = await self._registry.open_even_if_deleted(room_id)
+        except RoomGone:
+            raise
+        except Exception:
+            # Its game is not here, or it is damaged. So it goes unplayed, and its last round may never be reported.
+            await self._append(room_id, Delete(), even_if_full=True)
+            await listings.erase_room(self._store, room_id)
+        else:
+            await opened.replica.ask(Delete())
+            await opened.settler.settle()
+
+    async def remove(self, room_id: str) -> None:
+        """`delete`, for an operator. It also takes any rows that have outlived their room."""
+        try:
+            await self.delete(room_id)
+        except RoomGone:
+            if not await listings.remove_rows(self._store, room_id):
+                raise
+            await listings.erase_room(self._store, room_id)
+
+    async def unrank(self, room_id: str, number: int) -> bool:
+        """Takes one round off the leaderboards. Returns whether it was on any."""
+        return bool(await listings.remove_rows(self._store, room_id, only_key=listings.round_key(room_id, number)))
+
+    async def find_by_code(self, typed: str, address: str) -> Profile:
+        code = codes.cleaned(typed)
+        self._limits.try_code(address, code)
+        if (room_id := await codes.room_of(self._store, code)) is None:
+            raise Refusal("unknown_code", "No room has that code.")
+        self._limits.code_was_good(address, code)
+        return await self.profile_of(room_id)
+
+    async def _append(self, room_id: str, command: Command, **options: bool) -> None:
+        """For a room that has no replica."""
+        text, room_format = commands.encode(command)
+        await self._store.append_and_wait(room_id, text, room_format=room_format, **options)
+
+    def _new_member(self, asked: NewRoom | NewSeat, user: User | None) -> tuple[str, Member]:
+        token, longest = self._ids.token(), self._settings.max_name_length
+        name = clean_name(asked.name, longest) if user is None else tidy_name(user.name, longest)
+        return token, Member(tokens.hashed(token), name, user.id if user else None, asked.bot)
+
+    async def _plan(self, rules: Rules, mode: ModeRules, asked: NewRoom, address: str | None) -> Plan:
+        if not asked.daily and asked.challenge is None:
+            return await self._planner.plan(rules, asked.options or {}, mode, address)
+        if asked.options or mode.takes_guests or (asked.daily and asked.challenge is not None):
+            raise BadOptions("`daily` and `challenge` each make a solo room, with no `options` and not the other.")
+        if asked.challenge is not None:
+            return await self._puzzles.challenge_plan(rules, asked.challenge)
+        return await self._puzzles.daily_plan(rules)

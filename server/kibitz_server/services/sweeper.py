@@ -1,0 +1,32 @@
+"""Settles rooms whose due mark has passed: for a deadline, an expiry, or the work of a process that died."""
+
+import asyncio
+
+from kibitz_server.context import Context
+from kibitz_server.records import listings
+from kibitz_server.services.registry import Registry
+from kibitz_server.stores.errors import RoomGone
+
+CLAIMED_AT_ONCE, SETTLED_AT_ONCE = 256, 16
+
+
+class Sweeper:
+    def __init__(self, context: Context, registry: Registry) -> None:
+        self._store, self._tasks, self._registry = context.store, context.tasks, registry
+
+    async def sweep(self) -> None:
+        while rooms := await self._store.claim_due(CLAIMED_AT_ONCE):
+            for first in range(0, len(rooms), SETTLED_AT_ONCE):
+                some = rooms[first : first + SETTLED_AT_ONCE]
+                await asyncio.wait([self._tasks.spawn(self._settle(room_id)) for room_id in some])
+
+    async def _settle(self, room_id: str) -> None:
+        try:
+            opened = await self._registry.open_even_if_deleted(room_id)
+            await opened.replica.catch_up()
+        except RoomGone:
+            await listings.erase_room(self._store, room_id)
+            return
+        if opened.room.profile.public:
+            await opened.presence.count()
+        await opened.settler.settle_overdue()

@@ -1,0 +1,35 @@
+"""What anyone may read without a seat. A room is always taken from its feed, so this shows what a spectator sees."""
+
+from kibitz_protocol.views import Json
+from kibitz_server.context import Context
+from kibitz_server.records import leaderboards, lobby, results
+from kibitz_server.replicas.archive import Archive
+from kibitz_server.services.registry import Registry
+
+
+class Watching:
+    def __init__(self, context: Context, registry: Registry, archive: Archive) -> None:
+        self._store, self._games, self._registry, self._archive = context.store, context.games, registry, archive
+
+    async def snapshot(self, room_id: str) -> bytes:
+        return (await self._registry.open_fresh(room_id)).feed.public_snapshot()
+
+    async def replay(self, room_id: str, number: int | None, address: str | None) -> bytes:
+        """Of the latest round, unless one is named."""
+        room = (await self._registry.open_fresh(room_id)).feed.room
+        return await self._archive.replay_of(room, room.round.number if number is None else number, address)
+
+    async def results(self, room_id: str) -> list[Json]:
+        opened = await self._registry.open_fresh(room_id)
+        await opened.settler.archive_finished_rounds()
+        return await results.of(self._store, opened.feed.room)
+
+    async def lobby(self, game: str | None, cursor: str) -> Json:
+        page = await lobby.page(self._store, game, cursor)
+        return {**page, "rooms": [room for room in page["rooms"] if self._games.get(room["game"])]}
+
+    async def leaderboard(self, game: str, category: str | None, day: str | None) -> Json:
+        return await leaderboards.page(self._store, game, category, day)
+
+    async def attempts(self, challenge: str) -> list[Json]:
+        return await leaderboards.attempts(self._store, challenge)

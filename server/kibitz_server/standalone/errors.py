@@ -1,0 +1,2 @@
+class CannotServe(Exception):
+    """The text tells an operator why, in one line."""
