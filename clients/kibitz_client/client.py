@@ -126,6 +126,10 @@ class Client:
         """A QR code, as SVG."""
         return (await self._http.request("POST", "/api/qr", body={"text": text})).text
 
+    async def preview(self, game: str, options: Mapping[str, Any]) -> Json:
+        """What the game makes of these options, such as the words that Wordle finds in a list. It makes no room."""
+        return await self._http.post(f"/api/games/{segment(game)}/preview", options=options)
+
     async def create_challenge(self, game: str, options: Mapping[str, Any] | None = None) -> str:
         """Returns the id to pass to `create` as `challenge`."""
         return str((await self._http.post("/api/challenges", game=game, options=options))["challenge"])

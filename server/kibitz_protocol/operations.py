@@ -66,6 +66,13 @@ OPERATIONS = [
     ),
     Operation("listGames", "GET /api/games", "List the games", responses.Games),
     Operation("getGameView", "GET /api/games/{game}/view.js", "Get a game's browser module", text="text/javascript"),
+    Operation(
+        "previewOptions",
+        "POST /api/games/{game}/preview",
+        "See what a game makes of its options",
+        dict[str, Any],
+        requests.Preview,
+    ),
     Operation("getServer", "GET /api/server", "See the server's address and day", responses.Server),
     Operation("checkAlive", "GET /healthz", "Check that the process runs", responses.Health),
     Operation("checkReady", "GET /readyz", "Check that the store answers", responses.Health),

@@ -34,6 +34,10 @@ class NewChallenge(Request):
     options: dict[str, Any] | None = None
 
 
+class Preview(Request):
+    options: dict[str, Any] | None = None
+
+
 class JoinCode(Request):
     code: Key
 

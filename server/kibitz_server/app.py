@@ -17,6 +17,7 @@ from kibitz_server.hooks import Authorize, OnResult
 from kibitz_server.http.about import AboutRoutes
 from kibitz_server.http.events import EventRoutes
 from kibitz_server.http.exchange import FAILURES, Exchange
+from kibitz_server.http.previews import PreviewRoutes
 from kibitz_server.http.rooms import RoomRoutes
 from kibitz_server.http.site import site
 from kibitz_server.runtime.clock import Clock
@@ -97,6 +98,7 @@ def _http_app(context: Context, gate: Gate, services: Services) -> ASGIApp:
     routes = [
         *RoomRoutes(exchange, services.rooms, services.watching).routes,
         *EventRoutes(exchange, gate, services).routes,
+        *PreviewRoutes(exchange, services.planner).routes,
         *AboutRoutes(context, has_accounts=gate.has_accounts).routes,
     ]
     app = Starlette(routes=routes, middleware=[cors], exception_handlers=dict.fromkeys(FAILURES, exchange.on_failure))

@@ -77,6 +77,7 @@ async def test_every_route_is_documented_and_every_answer_fits(tmp_path):
         await use_rooms(url, call)
         await use_puzzles(url, call)
         await call("GET /api/games/{game}/view.js", 404, game="wordle")
+        await call("POST /api/games/{game}/preview", body={"options": {"words": "uno, dos"}}, game="wordle")
         for path in ("api/games", "api/server", "healthz", "readyz", "metrics", "openapi.json", "asyncapi.json"):
             await call(f"GET /{path}")
         routes = app._running["http"].routes

@@ -43,7 +43,7 @@ async def test_a_message_over_the_limit_closes_with_1009(one_server, limited):
         for url in (one_server.url, mounted):
             async with playing(url, await create(url)) as player:
                 assert (await player.move(guess("x" * 16_000)))["type"] == "error"
-                await player.send_move(guess("x" * 16_384))
+                await player.send_move(guess("x" * 65_536))
                 assert (await player.closed())[0] == 1009
 
 

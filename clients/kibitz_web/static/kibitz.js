@@ -153,6 +153,11 @@ export class Client {
     return (await this.request("GET", `${roomPath(room)}/results`)).results;
   }
 
+  /** What the game makes of these options. It makes no room. @param {string} game @param {Json} options */
+  preview(game, options) {
+    return this.request("POST", `/api/games/${encodeURIComponent(game)}/preview`, { options });
+  }
+
   /** @param {string} game @param {Json} [options] @returns {Promise<string>} */
   async createChallenge(game, options) {
     return (await this.request("POST", "/api/challenges", { game, options })).challenge;

@@ -23,6 +23,7 @@ class Services:
         self._tasks, self._limits, self._metrics = context.tasks, context.limits, context.metrics
         self._outbox = None if on_result is None else Outbox(store, context.tasks, context.ids, on_result)
         archive, planner = Archive(context, journals, self._outbox), Planner(context)
+        self.planner = planner
         self.registry = Registry(context, journals, archive)
         self.puzzles = Puzzles(context, planner)
         self.rooms = Rooms(context, self.registry, planner, self.puzzles)

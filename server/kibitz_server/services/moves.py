@@ -95,9 +95,11 @@ class Moves:
         command = Manage(mover.seat, mover.sender, move.id, move.round, action)
         if isinstance(action, Restart):
             self._limits.spend(mover.bucket, RESTART_COST)
-            options = room.round.plan.reusable if action.options is None else action.options
-            seats = len(room.seats.by_id)
-            command.plan = await self._planner.plan(room.rules, options, room.mode, mover.address, seats=seats)
+            last = room.round.plan
+            options, follows = (last.reusable, last) if action.options is None else (action.options, None)
+            command.plan = await self._planner.plan(
+                room.rules, options, room.mode, mover.address, seats=len(room.seats.by_id), follows=follows
+            )
             action.options = None  # The plan has all that is needed of them.
             return command, None
         self._check_round_length(replica)

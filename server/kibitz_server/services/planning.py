@@ -7,7 +7,8 @@ from contextlib import asynccontextmanager
 import msgspec
 from msgspec import Raw
 
-from kibitz_engines import BadOptions, Board, Prep, Randomness, Refusal
+from kibitz_engines import BadOptions, Board, Options, Prep, Randomness, Refusal
+from kibitz_engines.diffing import detached
 from kibitz_protocol.views import Json
 from kibitz_server.context import Context
 from kibitz_server.games.rules import Rules
@@ -25,12 +26,19 @@ def checked_mode(rules: Rules, mode: str) -> ModeRules:
     raise BadOptions(f"`mode` must be one of {', '.join(rules.game.modes)} for {rules.game.name}.")
 
 
+def _readable_options(rules: Rules, plan: Plan) -> Options | None:
+    try:
+        return rules.stored_options(plan.prepared) if plan.version == rules.game.version else None
+    except msgspec.ValidationError:
+        return None  # The game's options have changed since, which must not stop a restart.
+
+
 class Planner:
     """An `address` pays for the slow work. It is None where the server asks for it."""
 
     def __init__(self, context: Context) -> None:
         self._ids, self._pacer, self._faults = context.ids, context.pacer, context.faults
-        self._most_cells = context.settings.max_cells
+        self._games, self._most_cells = context.games, context.settings.max_cells
 
     async def plan(
         self,
@@ -42,7 +50,9 @@ class Planner:
         seats: int = 1,
         shared: bool = False,
         entropy: bytes | None = None,
+        follows: Plan | None = None,
     ) -> Plan:
+        """`follows` is the last round's plan, if this one repeats its options."""
         game = rules.game
         with self._faults.as_refusal(game.name):
             options = rules.options(given)
@@ -54,6 +64,7 @@ class Planner:
                 entropy = Randomness.from_seed(str(seed)).key
             entropy = entropy or self._ids.secret()
             async with self.slow_work(address, entropy, mode, shared) as prep:
+                prep.previous = None if follows is None else _readable_options(rules, follows)
                 prepared = Raw(msgspec.json.encode(await game.prepare(options, prep)))
             if not mode.needs_seats:
                 randomness = Randomness(entropy)
@@ -62,9 +73,24 @@ class Planner:
             reusable = {name: value for name, value in given.items() if name not in game.secret_options}
             secret_is_chosen = any(given.get(name) is not None for name in game.secret_options)
             category = game.category(rules.stored_options(prepared)) if mode.ranked and not secret_is_chosen else None
+            room_format = 2 if game.needs_newer_server(rules.stored_options(prepared)) else 1
         return Plan(
-            version=game.version, entropy=entropy, prepared=prepared, reusable=reusable, cells=cells, category=category
+            version=game.version,
+            entropy=entropy,
+            prepared=prepared,
+            reusable=reusable,
+            cells=cells,
+            category=category,
+            room_format=room_format,
         )
+
+    async def preview(self, game: str, given: Json, address: str | None) -> Json:
+        """What the game makes of these options. Nothing is stored."""
+        rules = self._games.named(game)
+        with self._faults.as_refusal(game):
+            async with self.slow_work(address, self._ids.secret(), MODES[rules.game.modes[0]], False) as prep:
+                preview: Json = detached(dict(await rules.game.preview_options(rules.options(given), prep)))
+        return preview
 
     @asynccontextmanager
     async def slow_work(
