@@ -121,7 +121,8 @@ class Audit:
     def _may_outlive(self, table: str, key: str) -> bool:
         """Erasing takes many ops. A row can slip through if the store loses one, or if its writer is late and dies."""
         rooms = re.findall(r"[0-9a-f]{24}", f"{table} {key} {self._value(table, key) if table == 'codes' else ''}")
-        lost_part = any(room in write for write in self._database.lost_writes for room in rooms)
+        lost = self._database.lost_writes | self._database.rooms_that_lost
+        lost_part = any(room in each for each in lost for room in rooms)
         return lost_part or f"{table} {key}" in self._database.late_writes
 
     def _was_lost(self, table: str, key: str) -> bool:

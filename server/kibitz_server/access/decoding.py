@@ -9,6 +9,7 @@ from kibitz_engines import Refusal
 
 T = TypeVar("T")
 
+UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
 LONGEST_REASON = 200
 # These would reorder the text around a name.
 BIDI_CONTROLS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
@@ -19,13 +20,16 @@ def decode(
 ) -> T:
     try:
         return decoder.decode(data)
-    except (msgspec.DecodeError, UnicodeError) as error:
-        reason = str(error).replace("`$.", "`")
-    except RecursionError:
-        reason = "It is nested too deeply"
+    except UNREADABLE as error:
+        raise refusal_of(error, what, code) from None
+
+
+def refusal_of(error: Exception, what: str, code: str = "bad_message") -> Refusal:
+    """For the two decoders that every move passes, which are called directly and catch `UNREADABLE` themselves."""
+    reason = "It is nested too deeply" if isinstance(error, RecursionError) else str(error).replace("`$.", "`")
     if len(reason) > LONGEST_REASON:
         reason = f"{reason[: LONGEST_REASON // 2]}…{reason[-LONGEST_REASON // 2 :]}"
-    raise Refusal(code, f"Bad {what}. {reason}.")
+    return Refusal(code, f"Bad {what}. {reason}.")
 
 
 def clean_name(name: str | None, longest: int) -> str:

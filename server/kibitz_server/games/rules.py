@@ -12,7 +12,7 @@ from msgspec import Raw
 from kibitz_engines import Action, BadOptions, Mode, Options
 from kibitz_engines.game import AnyGame, declared_types, overrides
 from kibitz_protocol.views import Json
-from kibitz_server.access.decoding import decode
+from kibitz_server.access.decoding import UNREADABLE, decode, refusal_of
 from kibitz_server.stores.errors import NewerData
 
 
@@ -52,7 +52,10 @@ class Rules:
         return self._options.decode(stored)
 
     def action(self, given: Raw) -> Action:
-        action: Action = decode(self._actions, given, "action")
+        try:
+            action: Action = self._actions.decode(given)
+        except UNREADABLE as error:
+            raise refusal_of(error, "action") from None
         return action
 
     def describe(self) -> Json:

@@ -20,6 +20,7 @@ from kibitz_server.rooms.recording import FinishedRound, Recorder, Recording
 from kibitz_server.rooms.room import Room
 from kibitz_server.rooms.visibility import replay_is_masked
 from kibitz_server.runtime.pacer import Pause
+from kibitz_server.stores.backend import Position
 from kibitz_server.stores.errors import StoreFull, StoreUnavailable
 
 BREATH_SECONDS = 0.02
@@ -43,8 +44,11 @@ class Archive:
         self._store, self._settings, self._pacer = context.store, context.settings, context.pacer
         self._journals, self._outbox = journals, outbox
 
-    async def archive_rounds(self, room_id: str, finished_seq: int) -> int:
-        """Archives the rounds that finished by an entry. Returns the entry up to which all are archived, or 0."""
+    async def archive_rounds(self, room_id: str, finished_seq: int, seen_at: Position) -> int:
+        """Archives the rounds that finished by an entry. Returns the entry up to which all are archived, or 0.
+
+        `seen_at` is where the caller's room stood when it said that a round finished there.
+        """
         # The round's last move may have been slow, and is about to run again. Let the moves that it held up go first.
         await asyncio.sleep(BREATH_SECONDS)
         if (replayed := await self._play_again(room_id, finished_seq, None)) is None:
@@ -52,8 +56,8 @@ class Archive:
         room, recorder, archived_seq = replayed
         if archived_seq >= finished_seq:
             return archived_seq
-        if room.finished_seq != finished_seq:
-            return 0  # The caller's round ended in a tail that the store has lost.
+        if room.finished_seq != finished_seq and not await self._journals.holds(room_id, seen_at):
+            return 0  # That round ended in a tail which the store has lost, and trimming would cut another in two.
         replays = [(each.number, await self._stored_replay(each)) for each in recorder.finished]
         for finished in recorder.finished:
             await self._write_rows(room, finished)

@@ -9,6 +9,10 @@ class Follower:
 
     __slots__ = ()
 
+    @classmethod
+    def hears(cls, event: str) -> bool:
+        return getattr(cls, event) is not getattr(Follower, event)
+
     def on_change(self, change: Change) -> None:
         """An entry changed what viewers see. The room may be halfway through that entry, so only take note."""
 
@@ -16,7 +20,7 @@ class Follower:
         """The room is between entries again."""
 
     def on_reloaded(self) -> None:
-        """The room was read afresh, and may even have gone back. A whole change and `on_applied` follow."""
+        """The room was read afresh, and may even have gone back. This comes between a whole change and `on_applied`."""
 
     def on_appended(self) -> None:
         """An entry that this process sent is stored, and the room has it."""

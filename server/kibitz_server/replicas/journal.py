@@ -8,7 +8,7 @@ from kibitz_server.rooms.applying import MoreDeadlines, apply
 from kibitz_server.rooms.change import Answer, Emit, ignore
 from kibitz_server.rooms.room import Room
 from kibitz_server.runtime.pacer import Pacer, Pause
-from kibitz_server.stores.backend import Entry
+from kibitz_server.stores.backend import Entry, Position
 from kibitz_server.stores.errors import StoreUnavailable
 from kibitz_server.stores.store import Store
 
@@ -51,6 +51,10 @@ class Journals:
             if entries and entries[0].seq == 1:
                 return Room.create(entries[0], self._games), 0
         raise StoreUnavailable("The room has neither a checkpoint nor its first entry.")
+
+    async def holds(self, room_id: str, position: Position) -> bool:
+        _, entries = await self._store.read(room_id, position.seq - 1, limit=1)
+        return bool(entries) and entries[0].id == position.id
 
     async def read_on(self, room: Room, take: Callable[[Entry], Awaitable[object]]) -> bool:
         """Gives `take` each entry after the room's, up to the head. Others may move the room on meanwhile.

@@ -40,7 +40,7 @@ class Replica:
         self.closed: tuple[Close, str] | None = None
         self.in_flight = 0
         """Commands that the store has yet to answer."""
-        self._followers: list[Follower] = []
+        self._set_followers([])
         self._waiting: dict[Receipt, Done] = {}
         self._applied_ids: deque[str] | None = None
         self._catching_up, self._idle_timer = Job(context.tasks), Timer()
@@ -48,7 +48,7 @@ class Replica:
         self.keep_open()
 
     def follow(self, follower: Follower) -> None:
-        self._followers.append(follower)
+        self._set_followers([*self._followers, follower])
 
     def submit(self, command: Command, done: Done, *, only_next: bool = False) -> None:
         """Appends a command, and calls back once with its outcome. An answer comes as its entry is applied.
@@ -102,7 +102,8 @@ class Replica:
     def close(self, code: Close, reason: str) -> None:
         """Commands that are on their way still get their outcomes."""
         if not self.closed:
-            self.closed, followers, self._followers = (code, reason), self._followers, []
+            self.closed, followers = (code, reason), self._followers
+            self._set_followers([])
             self._idle_timer.cancel()
             self._store.stop_listening(self.room.id)
             for follower in followers:
@@ -124,6 +125,14 @@ class Replica:
     def on_listening(self) -> None:
         self.catch_up_soon()
         self.on_presence()
+
+    def _set_followers(self, followers: list[Follower]) -> None:
+        self._followers: list[Follower] = followers
+        # Every move has these three events, so they skip the followers that would ignore them.
+        self._hearing_changes, self._hearing_applied, self._hearing_appended = (
+            [follower for follower in followers if follower.hears(event)]
+            for event in ("on_change", "on_applied", "on_appended")
+        )
 
     def _on_stored(self, receipt: Receipt | None, done: Done, sent: float | None, result: Entry | StoreError) -> None:
         self.in_flight -= 1
@@ -151,7 +160,7 @@ class Replica:
         if isinstance(result, Entry):
             if result.seq % CHECKPOINT_EVERY == 0:
                 self._tasks.spawn(self._save_checkpoint())
-            for follower in self._followers:
+            for follower in self._hearing_appended:
                 follower.on_appended()
         if receipt is not None and self._waiting.pop(receipt, None) is None:
             return
@@ -182,7 +191,7 @@ class Replica:
         return (deadline := self.room.next_deadline()) is not None and entry.at - deadline > LATE_MS
 
     def _emit(self, change: Change) -> None:
-        for follower in self._followers:
+        for follower in self._hearing_changes:
             follower.on_change(change)
 
     def _announce(self, entry: Entry, answer: Answer | None) -> None:
@@ -193,7 +202,7 @@ class Replica:
         # The sender comes first, so that a mover gets its diff and its ack in one write.
         if answer is not None and answer.receipt and (done := self._waiting.pop(answer.receipt, None)):
             done(answer if answer.refusal is None else Refused(answer.refusal))
-        for follower in self._followers:
+        for follower in self._hearing_applied:
             follower.on_applied(answer)
 
     async def _catch_up(self) -> None:
@@ -225,7 +234,7 @@ class Replica:
         self._emit(Change(self._store.now(), whole=True))
         for follower in self._followers:
             follower.on_reloaded()
-        for follower in self._followers:
+        for follower in self._hearing_applied:
             follower.on_applied(None)
 
     async def _save_checkpoint(self) -> None:

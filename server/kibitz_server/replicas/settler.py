@@ -98,7 +98,7 @@ class Settler(Follower):
         room, position, finished_seq = self._room, self._room.position, self._room.finished_seq
         due = [room.next_deadline(), self._expiry()]
         if finished_seq > self._archived_seq:
-            self._archived_seq = await self._archive.archive_rounds(room.id, finished_seq)
+            self._archived_seq = await self._archive.archive_rounds(room.id, finished_seq, position)
             if self._archived_seq < finished_seq:
                 return  # The mark stays, so this is tried again.
         if room.profile.public and not room.deleted:

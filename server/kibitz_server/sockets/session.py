@@ -8,7 +8,7 @@ from msgspec import Struct
 from kibitz_engines import Refusal
 from kibitz_protocol import Close
 from kibitz_protocol.messages import ClientMessage, Move, MoveId, Ping
-from kibitz_server.access.decoding import decode
+from kibitz_server.access.decoding import UNREADABLE, refusal_of
 from kibitz_server.access.limits import Bucket
 from kibitz_server.audience.frames import frame
 from kibitz_server.audience.viewer import Viewer
@@ -31,13 +31,16 @@ _labels = msgspec.json.Decoder(_Label)
 def parse(data: bytes, is_text: bool) -> ClientMessage:
     if not is_text:
         raise Refusal("bad_message", "Send JSON in a text frame, not a binary one.")
-    return decode(_messages, data, "message")
+    try:
+        return _messages.decode(data)
+    except UNREADABLE as error:
+        raise refusal_of(error, "message") from None
 
 
 def _label_of(data: bytes) -> _Label:
     try:
-        return decode(_labels, data, "message")
-    except Refusal:
+        return _labels.decode(data)
+    except UNREADABLE:
         return _Label()
 
 

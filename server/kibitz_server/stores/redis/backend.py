@@ -9,8 +9,7 @@ from redis.exceptions import RedisError, ResponseError
 
 from kibitz_server.stores.backend import Listener, Names, Op
 from kibitz_server.stores.errors import StoreError, StoreMisconfigured
-from kibitz_server.stores.redis import script
-from kibitz_server.stores.redis.calls import ScriptCalls
+from kibitz_server.stores.redis import problems, script
 from kibitz_server.stores.redis.hints import Hints
 
 TIMEOUT_SECONDS = 2.0
@@ -23,8 +22,8 @@ SAFE_SETTINGS = {
 
 class RedisBackend:
     def __init__(self, url: str) -> None:
-        script.check_url(url)
-        self.description = f"Redis at {script.without_password(url)}"
+        problems.check_url(url)
+        self.description = f"Redis at {problems.without_password(url)}"
         try:
             # A client made from a pool never retries, so only `Lane` decides what is sent twice.
             self._pool = BlockingConnectionPool.from_url(
@@ -40,7 +39,7 @@ class RedisBackend:
             raise StoreError(f"Cannot use {self.description}: {error}") from None
         self._redis = Redis.from_pool(self._pool)
         self._hints = Hints(self._pool.make_connection)
-        self._calls = ScriptCalls(self._pool.make_connection, TIMEOUT_SECONDS)
+        self._calls = script.ScriptCalls(self._pool.make_connection, TIMEOUT_SECONDS)
         self._known_alone = False
 
     async def start(self) -> None:
@@ -52,7 +51,7 @@ class RedisBackend:
         await self._redis.aclose()
 
     async def warnings(self) -> list[str]:
-        with script.store_errors(self.description):
+        with problems.store_errors(self.description):
             try:
                 settings = await self._redis.config_get(*SAFE_SETTINGS)
             except ResponseError:
@@ -77,7 +76,7 @@ class RedisBackend:
 
     async def names(self) -> Names:
         names = Names(set(), set())
-        with script.store_errors(self.description):
+        with problems.store_errors(self.description):
             async for key in self._redis.scan_iter("kibitz:*", count=1_000, _type="hash"):
                 kind, _, name = key.decode()[len(script.BUCKETS[0]) :].partition(":")
                 if kind == "table":
@@ -100,10 +99,12 @@ class RedisBackend:
 
     async def _evaluate(self, ops: list[Op], even_if_full: bool) -> tuple[int, list[Any]]:
         chosen, packed = script.SCRIPT_EVEN_IF_FULL if even_if_full else script.SCRIPT, script.pack(ops)
-        with script.store_errors(self.description):
+        try:
             if not self._known_alone:
                 await self._refuse_a_cluster()
             return script.unpack(await self._calls.call(chosen, packed))
+        except problems.FAILURES as error:
+            raise problems.store_error(self.description, error) from None
 
     async def _refuse_a_cluster(self) -> None:
         """A node of one would serve its own share of the rooms, and fail on the others."""

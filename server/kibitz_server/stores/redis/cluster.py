@@ -12,7 +12,7 @@ from redis.crc import key_slot
 from kibitz_server.runtime.tasks import Job, Tasks
 from kibitz_server.stores.backend import Listener, Names, Op
 from kibitz_server.stores.errors import StoreError, StoreMisconfigured, StoreUnavailable
-from kibitz_server.stores.redis import script
+from kibitz_server.stores.redis import problems, script
 from kibitz_server.stores.redis.primary import Primary, SlotRange
 
 REMAP_SECONDS = 0.05
@@ -22,8 +22,8 @@ SLOTS = {bucket: key_slot(bucket.encode()) for bucket in script.BUCKETS}
 
 class ClusterBackend:
     def __init__(self, url: str) -> None:
-        script.check_url(url)
-        self.description = f"the Redis Cluster at {script.without_password(url)}"
+        problems.check_url(url)
+        self.description = f"the Redis Cluster at {problems.without_password(url)}"
         self._url = urlsplit(url)
         self._seeds = [self._node_at(address) for address in self._url.netloc.rpartition("@")[2].split(",")]
         self._primaries: dict[str, Primary] = {}

@@ -9,7 +9,7 @@ from redis.asyncio.connection import AbstractConnection
 
 from kibitz_server.runtime.tasks import Job, Tasks
 from kibitz_server.stores.backend import Entry, Listener
-from kibitz_server.stores.redis.script import FAILURES
+from kibitz_server.stores.redis.problems import FAILURES
 
 RECONNECT_SECONDS = 0.2
 PING_SECONDS = 2.0

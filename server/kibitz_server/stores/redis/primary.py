@@ -8,7 +8,7 @@ from redis.exceptions import NoScriptError
 from kibitz_server.runtime.tasks import Job, Tasks
 from kibitz_server.stores.backend import Op
 from kibitz_server.stores.errors import StoreError, StoreUnavailable
-from kibitz_server.stores.redis import script
+from kibitz_server.stores.redis import problems, script
 from kibitz_server.stores.redis.backend import RedisBackend
 
 Reply = tuple[int, list[Any]]
@@ -42,7 +42,7 @@ class Primary(RedisBackend):
         await super().close()
 
     async def slots(self) -> list[SlotRange]:
-        with script.store_errors(self.description):
+        with problems.store_errors(self.description):
             ranges = await self._redis.execute_command("CLUSTER", "SLOTS")  # type: ignore[no-untyped-call]
         # A node that does not know its own address leaves it out.
         own_host = self._pool.connection_kwargs.get("host", "localhost")
@@ -61,7 +61,7 @@ class Primary(RedisBackend):
     async def _flush(self) -> None:
         self._sent, self._queued = self._queued, []
         try:
-            with script.store_errors(self.description):
+            with problems.store_errors(self.description):
                 if unknown := await self._pipeline(self._sent):
                     for each in (script.SCRIPT, script.SCRIPT_EVEN_IF_FULL):
                         await self._redis.script_load(each.text)
@@ -83,7 +83,7 @@ class Primary(RedisBackend):
             if isinstance(reply, NoScriptError):
                 unknown.append(call)
             elif isinstance(reply, Exception):
-                _answer(call, script.store_error(self.description, reply))
+                _answer(call, problems.store_error(self.description, reply))
             else:
                 _answer(call, script.unpack(reply))
         return unknown

@@ -1,29 +1,24 @@
-"""The Lua script that runs every op, and the names of its keys."""
+"""The Lua script that runs every op: the names of its keys, its arguments, and how it is called."""
 
-import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+import asyncio
+from collections.abc import Callable
 from functools import lru_cache
 from hashlib import sha1
 from importlib.resources import files
 from typing import Any, NamedTuple
-from urllib.parse import urlsplit
 from zlib import crc32
 
 import msgspec
-from redis.exceptions import AuthenticationError, NoPermissionError, OutOfMemoryError, RedisClusterException, RedisError
+from redis.asyncio.connection import AbstractConnection
+from redis.exceptions import (
+    NoScriptError,
+    ResponseError,
+)
 
 from kibitz_server.stores.backend import DUE_GRACE_MS, DUE_LEASE_MS, ROOM_FORMAT, Op
-from kibitz_server.stores.errors import StoreError, StoreFull, StoreMisconfigured, StoreUnavailable
 
 BUCKETS = [f"kibitz:{{{number:02x}}}:" for number in range(256)]
 """Key prefixes. Each is a hash tag, so a cluster keeps a bucket's rooms and its due marks together."""
-
-FAILURES = (RedisError, RedisClusterException, OSError)
-_MISTAKES = {
-    "Error compiling script": "Kibitz needs Redis 7.0 or later.",
-    "cluster support disabled": "it is not part of a cluster. Leave `+cluster` out of the URL.",
-}
 
 
 class Script(NamedTuple):
@@ -60,41 +55,47 @@ def unpack(reply: bytes) -> tuple[int, list[Any]]:
     return now, results
 
 
-def without_password(url: str) -> str:
-    parts = urlsplit(url)
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+class ScriptCalls:
+    """Runs the script on one Redis, without the task and the timers that redis-py's client makes for each call.
+
+    Each lane has at most one call in flight, so few connections are ever made. Nothing is retried.
+    """
+
+    def __init__(self, connect: Callable[[], AbstractConnection], timeout_seconds: float) -> None:
+        self._connect, self._timeout_seconds = connect, timeout_seconds
+        self._idle: list[AbstractConnection] = []
+
+    async def call(self, script: Script, argument: bytes) -> bytes:
+        connection = self._idle.pop() if self._idle else self._new_connection()
+        try:
+            async with asyncio.timeout(self._timeout_seconds):
+                try:
+                    reply = await _ask(connection, b"EVALSHA", script.sha, argument)
+                except NoScriptError:
+                    reply = await _ask(connection, b"EVAL", script.text, argument)
+        except ResponseError:
+            self._idle.append(connection)
+            raise
+        except BaseException:
+            # Whatever broke this one has probably broken the idle ones too.
+            self._idle.append(connection)
+            await self.close()
+            raise
+        self._idle.append(connection)
+        return reply
+
+    async def close(self) -> None:
+        idle, self._idle = self._idle, []
+        for connection in idle:
+            await connection.disconnect(nowait=True)
+
+    def _new_connection(self) -> AbstractConnection:
+        connection = self._connect()
+        connection.socket_timeout = None
+        return connection
 
 
-def check_url(url: str) -> None:
-    """Says what is wrong without quoting it, as that part may be a password."""
-    try:
-        parts = urlsplit(url)
-        usable = "@" not in parts.query + parts.fragment and bool(re.fullmatch(r"(/\d*)?", parts.path))
-        for address in parts.netloc.rpartition("@")[2].split("," if "+" in parts.scheme else None):
-            usable = usable and urlsplit(f"//{address}").port != 0
-    except ValueError:
-        usable = False
-    if not usable:
-        form = f"{url.partition(':')[0]}://[USER:PASSWORD@]HOST[:PORT][/DB]"
-        raise StoreError(f"The store's URL must look like {form}. Percent-encode any / ? # @ in the password.")
-
-
-def store_error(description: str, error: BaseException) -> StoreError:
-    text = str(error) or type(error).__name__
-    if isinstance(error, OutOfMemoryError):
-        return StoreFull("The store is full: Redis has reached its maxmemory.")
-    if text.startswith("MISCONF"):
-        return StoreFull("The store is full: Redis cannot write to its disk.")
-    for sign, advice in _MISTAKES.items():
-        if sign in text:
-            return StoreMisconfigured(f"Cannot use {description}: {advice}")
-    mistaken = isinstance(error, AuthenticationError | NoPermissionError)
-    return (StoreMisconfigured if mistaken else StoreUnavailable)(f"Cannot use {description}: {text}")
-
-
-@contextmanager
-def store_errors(description: str) -> Iterator[None]:
-    try:
-        yield
-    except FAILURES as error:
-        raise store_error(description, error) from None
+async def _ask(connection: AbstractConnection, verb: bytes, script: str, argument: bytes) -> bytes:
+    await connection.send_packed_command(connection.pack_command(verb, script, b"0", argument), check_health=False)
+    reply: bytes = await connection.read_response()
+    return reply

@@ -1,0 +1,85 @@
+"""The simulator passes on fixed seeds, repeats itself exactly, and fails when a bug is planted in the server."""
+
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from support.processes import ROOT, clean_environment
+
+
+def simulate(*flags, **env):
+    command = [sys.executable, "-m", "simulator", *map(str, flags)]
+    return subprocess.run(command, cwd=ROOT, env=clean_environment(**env), capture_output=True, text=True)
+
+
+@pytest.mark.timeout(300)
+@pytest.mark.parametrize("first_seed", [1, 1001])
+def test_every_check_holds_through_thousands_of_faults_of_every_kind(first_seed):
+    ended = simulate("--faults", 5_000, "--first-seed", first_seed)
+    assert ended.returncode == 0, ended.stdout + ended.stderr
+    kinds = re.findall(r"^ +[\d,]+  (.*)", ended.stdout, re.MULTILINE)
+    assert len(kinds) == 16, kinds
+    moves, rounds = re.search(r"([\d,]+) moves acknowledged and ([\d,]+) rounds", ended.stdout).groups()
+    assert int(moves.replace(",", "")) > 2_000 and int(rounds.replace(",", "")) > 200
+
+
+def test_a_seed_gives_the_same_events_in_any_process_and_another_seed_does_not():
+    first, again, other = (
+        simulate("--seed", seed, "--events", 20_000, PYTHONHASHSEED=hashing).stdout
+        for seed, hashing in ((7, "1"), (7, "2"), (8, "1"))
+    )
+    assert first == again != other
+    assert len(first.splitlines()) > 1_000 and "Seed 7 passed" in first
+
+
+PLANTED = {
+    "no check for a duplicate move": (
+        "rooms/applying.py",
+        ("if move.id <= seat.last_move:", "if False:"),
+        "counted twice",
+    ),
+    "no check of the previous entry's id": (
+        "rooms/room.py",
+        (" and entry.previous_id == self.state.entry_id", ""),
+        "never held together|a fresh server shows",
+    ),
+    "a trim before the results are written": (
+        "replicas/archive.py",
+        (
+            "        for finished in recorder.finished:\n            await self._write_rows(",
+            "        await self._store.archive(room_id, room.position, room.save(), replays, 10**9)\n"
+            "        for finished in recorder.finished:\n            await self._write_rows(",
+        ),
+        "never heard of round|has the results|has the leaderboard row",
+    ),
+    "an ack before the store has answered": (
+        "sockets/player.py",
+        (
+            "        self._unanswered += 1\n",
+            "        self._unanswered += 1\n        self._ack(command.id, duplicate=False)\n",
+        ),
+        "acknowledged",
+    ),
+    "an unmasked diff to a spectator": (
+        "rooms/visibility.py",
+        ("change.masked is None or is_owner", "change.masked is None or is_owner or seat is None"),
+        "without its mask",
+    ),
+}
+
+
+@pytest.mark.parametrize("bug", PLANTED)
+def test_a_planted_bug_is_caught_and_its_seed_fails_again(bug, tmp_path):
+    path, (sound, broken), complaint = PLANTED[bug]
+    source = shutil.copytree(ROOT / "server/kibitz_server", tmp_path / "kibitz_server") / path
+    assert source.read_text().count(sound) == 1
+    source.write_text(source.read_text().replace(sound, broken))
+    found = simulate("--faults", 20_000, PYTHONPATH=str(tmp_path))
+    seed, failure = re.match(r"Seed (\d+) failed\. (.*)", found.stderr).groups()
+    assert re.search(complaint, failure), failure
+    assert len(found.stdout.splitlines()) == 60
+    again = simulate("--seed", seed, PYTHONPATH=str(tmp_path))
+    assert (again.returncode, again.stdout, again.stderr) == (1, found.stdout, found.stderr)
