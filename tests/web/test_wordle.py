@@ -135,14 +135,21 @@ async def test_how_to_play_explains_the_tiles(visit, client, url):
 @pytest.mark.parametrize(("width", "height"), [(844, 390), (667, 375), (360, 640), (1366, 650)])
 async def test_every_tile_and_key_is_in_view(visit, client, url, width, height):
     page = await visit("about:blank", {**PHONE, "viewport": {"width": width, "height": height}})
-    rounds = {"usual": {}, "long": {"words": ["przyjaciel"], "language": "pl", "hard": True}}
-    for name, options in rounds.items():
-        seat = await client.create("wordle", options, mode="coop" if options else "solo")
-        if options:
-            await client.join(seat.room, seat.invite)
-        await page.goto(seat_link(url, seat))
-        await expect(wordle_row(page, 0).locator("span")).to_have_count(10 if options else 5)
-        await keep_picture(page, f"fit-{name}-{width}")
+    rounds = [
+        ("race", 4, {"words": ["niño", "sofá"], "language": "es"}),
+        ("coop", 10, {"words": ["przyjaciel"], "language": "pl", "hard": True}),
+        ("solo", 5, {}),
+    ]
+    for mode, cols, options in rounds:
+        seat = await client.create("wordle", options, mode=mode)
+        if mode != "solo":
+            guest = await client.join(seat.room, seat.invite)
+        if mode == "race":
+            async with client.play(seat) as host:
+                await host.start(countdown_ms=0, time_limit_ms=600_000)
+        await page.goto(seat_link(url, guest if mode == "race" else seat))
+        await expect(wordle_row(page, 0).locator("span")).to_have_count(cols)
+        await keep_picture(page, f"fit-{mode}-{width}")
         for part in (page.get_by_role("group", name="Guesses"), page.get_by_role("group", name="Keyboard")):
             await expect(part).to_be_in_viewport(ratio=0.999)
 

@@ -22,8 +22,11 @@ async def prepared(options: WordleOptions, prep: Prep, vocabulary: Vocabulary) -
     if options.deal is not None:
         raise BadOptions("`deal` is for the server to set.")
     chosen, previous = options.chosen_answer(), prep.previous
+    is_puzzle = prep.shared and prep.mode != "race"  # A challenge or a daily puzzle
     if options.words is not None:
-        return _from_list(options, prep.randomness.stream("words").shuffled(hosts_list(options).words), 1)
+        first = _from_list(options, prep.randomness.stream("words").shuffled(hosts_list(options).words), 1)
+        # Each player of a challenge hosts their own room, and could restart it to see the rest of the list.
+        return _without_list(first) if is_puzzle else first
     if isinstance(previous, WordleOptions) and isinstance(previous.words, list) and previous.deal is not None:
         return _from_list(options, previous.words, (previous.deal.word_number or 0) % len(previous.words) + 1)
     language = vocabulary.language if options.language is None else checked_tag(options.language)
@@ -34,8 +37,8 @@ async def prepared(options: WordleOptions, prep: Prep, vocabulary: Vocabulary) -
             if previous is None:
                 raise BadOptions("This server has no words in that language. Give a list of words, or an answer.")
             language = vocabulary.language  # The language was that of the last round's chosen answer.
-        # The word of a daily puzzle or a challenge stays secret for long, so no outside service suggests it.
-        repeatable = options.seed is not None or (prep.shared and prep.mode != "race")
+        # A puzzle's word stays secret for long, so no outside service suggests it.
+        repeatable = options.seed is not None or is_puzzle
         answer = await vocabulary.pick_answer(prep.randomness.stream("answer"), repeatable=repeatable)
     deal = None if language is None else deal_of(answer, language)
     return replace(options, answer=answer, code=None, seed=None, language=language, deal=deal)
@@ -74,3 +77,8 @@ def _from_list(options: WordleOptions, order: list[str], number: int) -> WordleO
     if options.known_words_only:
         deal.also_known = sorted(map(spelling_of(language).folded, order))
     return replace(options, answer=answer, seed=None, words=order, deal=deal)
+
+
+def _without_list(options: WordleOptions) -> WordleOptions:
+    deal = options.deal and replace(options.deal, word_number=None, word_count=None)
+    return replace(options, words=None, deal=deal)

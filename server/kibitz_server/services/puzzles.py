@@ -3,7 +3,7 @@
 from hashlib import blake2b
 
 import msgspec
-from msgspec import Struct
+from msgspec import Raw, Struct
 
 from kibitz_engines import BadOptions, Refusal
 from kibitz_protocol.views import Json
@@ -22,6 +22,14 @@ CHALLENGES, DAILIES = "challenges", "dailies"
 class Puzzle(Struct):
     game: str
     plan: Plan
+
+
+class _Stored(Struct, omit_defaults=True):
+    game: str
+    plan: Plan
+    later_plan: Plan | None = None
+    """Kibitz 0.1 would ignore a plan's `room_format`, and make a room that it misreads. So such a plan goes here, and
+    `plan` has a version that no game has: that server then refuses a challenge, and ends a daily puzzle at once."""
 
 
 class Puzzles:
@@ -45,7 +53,7 @@ class Puzzles:
             plan.category, plan.daily = leaderboards.DAILY, str(day)
             plan.masked_until = end_of(day, self._settings.time_zone)
             stored = await store.put(DAILIES, name, _encode(rules, plan), order=sortable(store.now()), keep_old=True)
-        return msgspec.json.decode(stored, type=Puzzle).plan
+        return _decode(stored).plan
 
     async def create_challenge(self, game: str, options: Json, address: str | None) -> str:
         rules = self._games.named(game)
@@ -57,7 +65,7 @@ class Puzzles:
     async def find_challenge(self, challenge: str) -> Puzzle:
         if (stored := await self._store.get(CHALLENGES, challenge)) is None:
             raise Refusal("unknown_challenge", "There is no such challenge.")
-        return msgspec.json.decode(stored, type=Puzzle)
+        return _decode(stored)
 
     async def challenge_plan(self, rules: Rules, challenge: str) -> Plan:
         puzzle = await self.find_challenge(challenge)
@@ -85,4 +93,12 @@ class Puzzles:
 
 
 def _encode(rules: Rules, plan: Plan) -> str:
-    return msgspec.json.encode(Puzzle(rules.game.name, plan)).decode()
+    stored = _Stored(rules.game.name, plan)
+    if plan.room_format > 1:
+        stored.plan, stored.later_plan = Plan(version=0, entropy=b"", prepared=Raw(b"{}")), plan
+    return msgspec.json.encode(stored).decode()
+
+
+def _decode(text: str) -> Puzzle:
+    stored = msgspec.json.decode(text, type=_Stored)
+    return Puzzle(stored.game, stored.later_plan or stored.plan)

@@ -1,0 +1,82 @@
+// Takes the host's list, and shows what the server's reader makes of it.
+
+import { counted } from "../../app/format.js";
+import { html, useId, useLayoutEffect, useRef, useState } from "../../app/preact.js";
+import { inPlainWords } from "../../app/refusals.js";
+import { client } from "../../app/server.js";
+import { LanguageField } from "./language-field.js";
+import { useSettled } from "./settled.js";
+
+/** More than the server takes, so that it says why, and little enough to show in a text box. */
+const MOST_FILE_BYTES = 800_000;
+/** A text that has not been read yet may be sent as it is, if it surely fits in a socket's message. */
+const SHORT_TEXT = 2_000;
+
+/** @param {OptionsProps} props */
+export default function OwnWords({ game, value, onChange }) {
+  const id = useId();
+  const area = useRef(/** @type {HTMLTextAreaElement | null} */ (null));
+  const [text, setText] = useState("");
+  const [struck, setStruck] = useState(/** @type {string[]} */ ([]));
+  const { language } = value;
+  const read = async () => (text.trim() ? client.preview(game.name, { words: text, language }) : undefined);
+  const { value: list, error } = useSettled(read, [text, language]);
+  /** @type {string[] | undefined} */
+  const kept = list?.words.filter((/** @type {string} */ word) => !struck.includes(word));
+  const problem = error ? inPlainWords(error) : kept?.length === 0 ? "Every word is struck out." : "";
+
+  useLayoutEffect(() => onChange({ ...value, words: kept ?? text }), [text, list, struck]);
+  useLayoutEffect(() => {
+    const unread = !list && (text.length > SHORT_TEXT || (text && struck.length));
+    area.current?.setCustomValidity(problem || (unread ? "The list is still being read. Try again in a moment." : ""));
+  });
+  const open = async (/** @type {FieldEvent} */ { currentTarget: picker }) => {
+    const [file] = picker.files ?? [];
+    if (file) setText(await file.slice(0, MOST_FILE_BYTES).text());
+    picker.value = "";
+  };
+  const chip = (/** @type {string} */ word) => {
+    const isKept = !struck.includes(word);
+    const toggle = () => setStruck(isKept ? [...struck, word] : struck.filter((other) => other !== word));
+    return html`<label key=${word}>
+      <input type="checkbox" checked=${isKept} onChange=${toggle} /><bdi>${word}</bdi>
+    </label>`;
+  };
+
+  return html`<${LanguageField}
+      game=${game}
+      none="Not chosen"
+      value=${language}
+      onChange=${(/** @type {string} */ tag) => onChange({ ...value, language: tag })}
+    />
+    <div class="field wordle-list">
+      <label for=${id}>Your words</label>
+      <textarea
+        ref=${area}
+        id=${id}
+        rows="5"
+        dir="auto"
+        required
+        spellcheck=${false}
+        autocapitalize="none"
+        aria-describedby="${id}-hint"
+        value=${text}
+        onInput=${(/** @type {FieldEvent} */ event) => setText(event.currentTarget.value)}
+      />
+      <small id="${id}-hint">
+        Up to 500 words of 2 to 10 letters: one on each line, or all on one line. Numbering and further columns are
+        left out.
+      </small>
+      <label class="button small">Open a file<input class="unseen" type="file" onChange=${open} /></label>
+    </div>
+    ${problem && html`<p class="problem" role="alert">${problem}</p>`}
+    ${
+      list &&
+      html`<fieldset class="field wordle-preview">
+        <legend aria-live="polite">${counted(kept?.length ?? 0, "word")} to play</legend>
+        <div>${list.words.map(chip)}</div>
+        <small>Untick any that you do not want, such as a title.</small>
+        ${list.notes.map((/** @type {string} */ note) => html`<small>${note}</small>`)}
+      </fieldset>`
+    }`;
+}
