@@ -5,11 +5,11 @@ from itertools import product
 
 from kibitz_client import Client
 from support.command import kibitz
-from support.wire import START, create, failure, guess, join, playing, request, watching
+from support.wire import RESTART, START, create, failure, guess, join, playing, request, watching
 
 WORDS = ["árbol", "pingüino", "señal", "ventana"]
 SPANISH = {"words": WORDS, "language": "es"}
-END, RESTART = {"kind": "room.end"}, {"kind": "room.restart"}
+END = {"kind": "room.end"}
 
 
 async def next_answers(url, made, count):
