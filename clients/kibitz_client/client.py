@@ -64,7 +64,10 @@ class Client:
         return Seat(room, taken["seat"], taken["token"])
 
     async def join_by_code(self, code: str, *, name: str | None = None, bot: bool | None = None) -> Seat:
+        """Takes a new seat by a room's code, or an old one by that seat's code."""
         found = await self.look_up_code(code)
+        if "token" in found:
+            return Seat(found["room"], found["seat"], found["token"])
         return await self.join(found["room"], found["invite"], name=name, bot=bot)
 
     def play(self, seat: Seat) -> Room:
@@ -119,7 +122,7 @@ class Client:
         return (await self._http.request("GET", "/metrics")).text
 
     async def look_up_code(self, code: str) -> Json:
-        """`{room, invite}` for a join code."""
+        """`{room, invite}` for a room's code, and `{room, seat, token}` for a seat's."""
         return await self._http.post("/api/codes", code=code)
 
     async def qr(self, text: str) -> str:

@@ -32,6 +32,10 @@ class HostActions:
         """Stops or allows new seats."""
         await self.move({"kind": "room.lock", "on": on})
 
+    async def update(self, *, public: bool) -> None:
+        """Lists the room in the lobby, or takes it out."""
+        await self.move({"kind": "room.update", "public": public})
+
     async def remove(self, seat: str) -> None:
         await self.move({"kind": "room.remove", "seat": seat})
 
@@ -40,11 +44,15 @@ class HostActions:
 
     async def relink(self, seat: str) -> str:
         """Replaces a seat's token, and returns the new one."""
+        return str((await self.way_back(seat))["token"])
+
+    async def way_back(self, seat: str) -> Json:
+        """Replaces a seat's token. Returns `{seat, token, code}`, where `code` is short enough to read out."""
         while True:
             ack = await self.move({"kind": "room.relink", "seat": seat})
             # The token travels in the ack alone. If a lost link took that, make another.
             if not ack.get("duplicate"):
-                return str(ack["private"]["token"])
+                return dict(ack["private"])
 
     async def take_part(self, on: bool = True) -> None:
         """Says whether the host plays in a race or versus room."""

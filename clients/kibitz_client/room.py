@@ -91,18 +91,21 @@ class Room(HostActions):
         """The game's clock at this moment."""
         return int(self.board.fields.get("elapsed_ms", self._clock.elapsed_ms(monotonic())))
 
-    async def move(self, action: Mapping[str, Any]) -> Json:
-        """Returns the ack once the move is stored and in the view, or raises `Refused`. It waits out a lost link."""
-        return await self.send(action)
+    async def move(self, action: Mapping[str, Any], *, seen: int | None = None) -> Json:
+        """Returns the ack once the move is stored and in the view, or raises `Refused`. It waits out a lost link.
 
-    def send(self, action: Mapping[str, Any]) -> asyncio.Future[Json]:
+        With `seen`, the `view.seq` that it was chosen from, it is `stale_move` if another seat has moved since.
+        """
+        return await self.send(action, seen=seen)
+
+    def send(self, action: Mapping[str, Any], *, seen: int | None = None) -> asyncio.Future[Json]:
         """Sends a move at once, behind any in flight. Cancelling the future does not take the move back."""
         if self._closed:
             raise self._closed
         if not self.view.room:
             raise RuntimeError("Open the room with `async with` first.")
         # A copy, so that a resend is the same move. What is not JSON fails here, in the caller.
-        move = self._session.move(orjson.loads(orjson.dumps(action, default=dict)))
+        move = self._session.move(orjson.loads(orjson.dumps(action, default=dict)), seen)
         answer = self._answers[move["id"]] = asyncio.get_running_loop().create_future()
         self._connection.send(move)
         return answer

@@ -50,10 +50,12 @@ class Session:
         token = {} if self._token is None else {"token": self._token}
         return {"type": "hello", "protocol": PROTOCOL, **token, "client": client}
 
-    def move(self, action: Mapping[str, Any]) -> Json:
+    def move(self, action: Mapping[str, Any], seen: int | None = None) -> Json:
         """Numbers a move and keeps it until it is answered. Send it now if `in_sync`."""
         self._last_id += 1
         move = {"type": "move", "id": self._last_id, "round": self.view.room["round"], "action": action}
+        if seen is not None:
+            move["seen"] = seen
         self._unanswered[self._last_id] = move
         return move
 

@@ -105,6 +105,10 @@ class Game(Struct, Generic[OptionsT, ActionT]):
     """Options that fix the secret. A restart drops them, and a round with one is not ranked."""
     reports_cells: ClassVar[bool] = False
     """Diffs take their cells from `turn.changed`. Give `View` a generator, and a move never runs it."""
+    draft_kinds: ClassVar[tuple[str, ...]] = ()
+    """Actions that only show what a seat is about to play. They make no other seat's move stale."""
+    credits_cells: ClassVar[bool] = False
+    """In co-op, viewers are told the `row` and `col` of each seat's last action, and that cell gets `by`, the seat."""
     version: ClassVar[int] = 1
     """Raise this when stored moves would play out differently. Rounds of an older version are ended."""
     view_module: ClassVar[str | None] = None

@@ -38,6 +38,7 @@ class Move(Message, tag="move"):
     id: MoveId
     action: Raw
     round: Count | None = None
+    seen: Count | None = None
 
 
 class Ping(Message, tag="ping"):
@@ -74,6 +75,12 @@ class Lock(RoomAction, tag="room.lock"):
     on: bool = True
 
 
+class Update(RoomAction, tag="room.update"):
+    """Lists the room in the lobby, or takes it out."""
+
+    public: bool
+
+
 class Remove(RoomAction, tag="room.remove"):
     """Removes a seat."""
 
@@ -88,7 +95,7 @@ class Rename(RoomAction, tag="room.rename"):
 
 
 class Relink(RoomAction, tag="room.relink"):
-    """Gives a seat a new token, which comes in the ack."""
+    """Gives a seat a new token, which comes in the ack with a short code for it."""
 
     seat: Key
 
@@ -99,4 +106,4 @@ class Play(RoomAction, tag="room.play"):
     on: bool = True
 
 
-AnyRoomAction = Restart | Start | End | Lock | Remove | Rename | Relink | Play
+AnyRoomAction = Restart | Start | End | Lock | Update | Remove | Rename | Relink | Play

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from msgspec import UNSET, Struct, UnsetType
 
-from kibitz_protocol.server_messages import Board, Day, Mode, RoomChanges, Snapshot, Status
+from kibitz_protocol.server_messages import Board, Day, Mode, RoomChanges, Snapshot, Status, Time
 
 
 class Reason(Struct):
@@ -32,8 +32,12 @@ class SeatTaken(Struct):
 
 
 class Invitation(Struct):
+    """A room's code gives `invite`. A seat's code gives `seat` and `token`."""
+
     room: str
-    invite: str
+    invite: str | UnsetType = UNSET
+    seat: str | UnsetType = UNSET
+    token: str | UnsetType = UNSET
 
 
 class LobbyRow(Struct):
@@ -46,6 +50,7 @@ class LobbyRow(Struct):
     names: list[str]
     viewers: int
     online: int
+    moved_at: Time | UnsetType | None = UNSET
 
 
 class Lobby(Struct):
@@ -89,10 +94,12 @@ class ChallengeMade(Struct):
 
 
 class Attempt(Struct):
+    place: int
     name: str
     status: Status
     result: str
     elapsed_ms: int
+    assisted: bool = False
 
 
 class Challenge(Struct):
@@ -101,6 +108,7 @@ class Challenge(Struct):
 
 
 class Leader(Struct):
+    place: int
     room: str
     round: int
     name: str

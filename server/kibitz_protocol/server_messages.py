@@ -43,6 +43,25 @@ class Seat(Struct):
     points: int | UnsetType = UNSET
 
 
+class Placing(Struct):
+    """A racer's result, as `/results` has it."""
+
+    place: int
+    seat: str
+    name: str
+    status: Status
+    result: str
+    elapsed_ms: int
+    points: int
+    total: int
+
+
+class LastMove(Struct):
+    seat: str
+    row: int | UnsetType = UNSET
+    col: int | UnsetType = UNSET
+
+
 class Room(Struct):
     id: str
     game: str
@@ -58,6 +77,10 @@ class Room(Struct):
     locked: bool = False
     daily: Day | UnsetType = UNSET
     challenge: bool = False
+    category: str | UnsetType = UNSET
+    late: bool = False
+    results: list[Placing] | UnsetType = UNSET
+    last_moves: list[LastMove] | UnsetType = UNSET
 
 
 class RoomChanges(Struct):
@@ -68,6 +91,10 @@ class RoomChanges(Struct):
     starts_at: Time | UnsetType | None = UNSET
     ends_at: Time | UnsetType | None = UNSET
     locked: bool | UnsetType | None = UNSET
+    public: bool | UnsetType = UNSET
+    late: bool | UnsetType = UNSET
+    results: list[Placing] | UnsetType = UNSET
+    last_moves: list[LastMove] | UnsetType = UNSET
 
 
 class You(Struct):

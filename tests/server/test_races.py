@@ -66,7 +66,7 @@ async def test_a_race_from_the_countdown_to_the_standings(server):
 
         await host.play({**RESTART, "options": {"answer": "eagle"}}, START, guess("eagle"), {"kind": "room.end"})
         totals = [(row["seat"], row["place"], row["total"]) for row in await results(url, made) if row["round"] == 2]
-        assert totals == [("1", 1, 5), ("2", 2, 3), ("3", 2, 5)]
+        assert totals == [("1", 1, 5), ("2", 2, 1), ("3", 2, 3)]
 
 
 async def test_a_move_during_the_countdown_is_refused(server):

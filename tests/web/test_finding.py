@@ -5,8 +5,10 @@ import re
 from playwright.async_api import expect
 
 from kibitz_client import Client
+from kibitz_client.bots import STRATEGIES
 from support.browser import SMALL_PHONE
 from support.pages import IN_BROWSER, WALL, button, field, figure, guess, heading, in_view, room_of, seat_link
+from support.waiting import until
 
 pytestmark = IN_BROWSER
 
@@ -29,7 +31,7 @@ async def test_home_puts_unfinished_games_first_with_their_progress_and_drops_no
     await expect(games).to_contain_text([*(f"9 × {rows}, 1% open" for rows in (12, 11, 10, 9)), "Not started"])
 
 
-async def test_the_form_of_a_new_game_follows_settings(visit, client, url):
+async def test_the_form_of_a_new_game_follows_settings_and_the_host_can_unlist_the_room(visit, client, url):
     page = await visit(f"{url}/#/new/minesweeper")
     await button(page, "Settings").click()
     await field(page, "List my games publicly").check()
@@ -40,6 +42,17 @@ async def test_the_form_of_a_new_game_follows_settings(visit, client, url):
     await button(page, "Play").click()
     await expect(page.get_by_text("Public", exact=True)).to_be_visible()
     assert (await client.view(room_of(page))).room["seats"]["1"]["name"] == "Ann Lee"
+
+    async def listed():
+        return room_of(page) in [room["id"] for room in (await client.lobby("minesweeper"))["rooms"]]
+
+    async def unlisted():
+        return not await listed()
+
+    assert await listed()
+    await field(page, "List this room").uncheck()
+    await expect(page.get_by_text("Public", exact=True)).to_be_hidden()
+    await until(unlisted)
 
 
 async def test_an_earlier_round_is_listed_and_its_replay_is_shared_at_a_moment(visit, client, url):
@@ -98,3 +111,42 @@ async def test_live_now_leaves_out_a_room_that_its_player_has_left(visit, serve)
             await expect(page.get_by_role("list", name="Live games").get_by_role("link")).to_have_text(
                 [re.compile("Stayed")]
             )
+
+
+async def test_a_nameless_winner_signs_and_finds_their_row_marked_in_the_right_category(visit, serve):
+    server = serve("--no-rate-limits")
+    async with Client(server.url) as client:
+        for difficulty in ("beginner", "intermediate"):
+            seat = await client.create("minesweeper", {"difficulty": difficulty, "no_guess": True})
+            async with client.play(seat) as room:
+                while room.board.status != "won":
+                    await (room.restart() if room.board.finished else room.move(STRATEGIES["minesweeper"](room.board)))
+    page = await visit(seat_link(server.url, seat))
+    await button(page, "Use this name").click()
+    await expect(page.get_by_role("alert")).to_have_text("Type a name that others can read.")
+    await field(page, "Your name").fill("Ann")
+    await button(page, "Use this name").click()
+    await expect(button(page, "Use this name")).to_be_hidden()
+    await page.get_by_role("link", name="Leaderboard", exact=True).click()
+    await expect(page.get_by_role("radio", name="Intermediate, no guessing")).to_be_checked()
+    await expect(page.locator("tr.own")).to_contain_text("Ann (you)")
+
+
+async def test_a_challenges_list_shows_ties_whole_and_gives_a_peek_no_medal(visit, client, url):
+    challenge = await client.create_challenge("wordle", {"answer": "apple"})
+    wrong, right = {"kind": "guess", "word": "crane"}, {"kind": "guess", "word": "apple"}
+    plays = {
+        "Peek": [*[wrong] * 4, {"kind": "peek"}, right],
+        "Fair": [*[wrong] * 5, right],
+        "X": [wrong] * 6,
+        "Y": [wrong] * 6,
+    }
+    for name, moves in plays.items():
+        seat = await client.create("wordle", challenge=challenge, name=name)
+        async with client.play(seat) as room:
+            for move in moves:
+                await room.move(move)
+        await client.results(seat.room)
+    page = await visit(f"{url}/#/challenge/{challenge}")
+    await expect(page.locator("tbody tr")).to_have_text([re.compile(row) for row in ["^1Fair", "^2X", "^2Y", "^4Peek"]])
+    await expect(page.locator(".place[data-place=false]")).to_have_text(["2", "2", "4"])

@@ -60,3 +60,21 @@ async def test_a_replay_plays_pauses_scrubs_and_changes_speed(visit, client, url
     await button(page, "Pause").click()
     await page.clock.run_for(1000)
     await expect(position).to_have_value("800")
+
+
+async def test_tv_leaves_a_still_game_for_one_in_which_someone_moves(visit, client, url):
+    still, busy = await client.create("wordle"), await client.create("roguelike")
+    row = {"mode": "solo", "names": [], "status": "playing", "online": 1, "moved_at": 1_000_000}
+    rooms = [
+        {**row, "id": still.room, "game": "wordle", "viewers": 5},
+        {**row, "id": busy.room, "game": "roguelike", "viewers": 0},
+    ]
+    tv = await visit("about:blank")
+    await tv.clock.install()
+    # The lobby's answer stands in for half a minute of waiting.
+    await tv.route("**/api/rooms", lambda route: route.fulfill(json={"rooms": rooms, "cursor": None}))
+    await tv.goto(f"{url}/#/tv")
+    await expect(heading(tv, "Wordle")).to_be_visible()
+    rooms[1]["moved_at"] += 30_000
+    await tv.clock.fast_forward(3000)
+    await expect(heading(tv, "Homework Roguelike")).to_be_visible()

@@ -30,7 +30,9 @@ async def take_seat(client: Client, link: Link, arguments: Namespace, *, bot: bo
     unknown = f"{target!r} is no game and no join code here. The games are {', '.join(games)}."
     if not (link.room or link.challenge):
         found = await look_up_code(client, link.code or target, None if link.code else unknown)
-        link = link._replace(room=found["room"], invite=found["invite"])
+        link = link._replace(
+            room=found["room"], invite=found.get("invite"), seat=found.get("seat"), token=found.get("token")
+        )
     if arguments.option or arguments.mode or daily or (arguments.public and link.room):
         raise CommandError("-o, --mode, --daily and --public are for a new room, and this one is already set up.")
     if link.challenge:

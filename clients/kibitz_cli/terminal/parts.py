@@ -19,7 +19,9 @@ def bar(value: float, most: float, colour: str, width: int = 20) -> Text:
 
 
 def name_of(view: RoomView, seat: object) -> Text:
-    return plain(view.room["seats"].get(str(seat), {}).get("name", f"Seat {seat}"))
+    # A seat that was removed after a race is still in its results.
+    known = {row["seat"]: row for row in view.room.get("results", ())} | view.room["seats"]
+    return plain(known.get(str(seat), {}).get("name", f"Seat {seat}"))
 
 
 def dotted(parts: Iterable[Text | str]) -> Text:

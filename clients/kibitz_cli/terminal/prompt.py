@@ -6,6 +6,7 @@ from rich.text import Text
 
 from kibitz_cli.terminal import keys
 from kibitz_cli.terminal.games.view import Mistake
+from kibitz_cli.terminal.refusals import in_plain_words
 from kibitz_cli.terminal.screen import Screen
 from kibitz_cli.terminal.slash import HELP, HOST_HELP, slash_action
 from kibitz_cli.terminal.text import plain
@@ -47,12 +48,12 @@ class Prompt:
         is_draft, screen.line, screen.message = self._is_draft(line), "", Text()
         try:
             if line and (action := self._action(line)):
-                self._show(await screen.room.move(action))
+                self._show(await screen.room.move(action, seen=self._seen(line)))
         except Mistake as mistake:
             screen.message = plain(mistake, "yellow")
             screen.line = line if is_draft else ""
         except Refused as refusal:
-            screen.message = plain(refusal.message, "yellow")
+            screen.message = plain(in_plain_words(refusal), "yellow")
             screen.line = line if is_draft else ""
 
     def _action(self, line: str) -> Json | None:
@@ -67,6 +68,12 @@ class Prompt:
         if not scene.seat:
             raise Mistake("You have no move to make now. /help lists the commands.")
         return screen.game.parse(line, scene)
+
+    def _seen(self, line: str) -> int | None:
+        """Where two players' moves can spend one turn twice, a move is for the board on the screen only."""
+        screen = self._screen
+        guarded = screen.game.spends_turns and screen.room.view.room["mode"] == "coop" and not line.startswith("/")
+        return screen.room.view.seq if guarded else None
 
     def _is_draft(self, line: str) -> bool:
         return bool(self._screen.game.has_draft and self._screen.scene().seat) and not line.startswith("/")
@@ -86,7 +93,7 @@ class Prompt:
 
     def _on_answer(self, answer: asyncio.Future[Json]) -> None:
         if isinstance(refusal := answer.exception(), Refused):
-            self._screen.message = plain(refusal.message, "yellow")
+            self._screen.message = plain(in_plain_words(refusal), "yellow")
 
     def _show(self, ack: Json) -> None:
         told = ", ".join(f"{key}: {value}" for key, value in ack.get("private", {}).items())

@@ -39,7 +39,7 @@ class Screen:
         room, view = self.room, self.room.view
         board = room.board
         if not board.fields and view.room["phase"] == "finished" and (placed := ranking(view)):
-            board = view.boards[placed[0].seat]
+            board = view.boards.get(placed[0].seat, board)
         seat = room.seat if room.seat and can_move(view, room.seat) else None
         colour = self.console.color_system is not None and not self.console.no_color
         return Scene(view, board, seat, self.console.width, UNBOUNDED, colour, self.keyboard)
@@ -76,6 +76,7 @@ class Screen:
                 *(f"place {place} of {len(placed)}" for place, seat in placed if seat == room.seat),
                 plain(f"daily {shown['daily']}") if "daily" in shown else "",
                 f"round {shown['round']}" if shown["round"] > 1 else "",
+                "public" if shown.get("public") and room.seat else "",
                 f"{room.viewers} watching" if room.viewers else "",
                 self._names() if shown["mode"] != "race" and (room.seat is None or len(shown["seats"]) > 1) else "",
             ]
@@ -124,7 +125,9 @@ class Screen:
         entries = [*board.log, *self.room.view.boards.get("private", BoardView()).log][-most:]
         lines: Lines = []
         for entry in reversed(entries):
-            wrapped = self._lines(plain(entry.get("text", ""), LOG_STYLES.get(entry.get("event"), "")))
+            text = plain(entry.get("text", ""), LOG_STYLES.get(entry.get("event"), ""))
+            author = (name_of(self.room.view, entry["by"]), ": ") if "by" in entry else ()
+            wrapped = self._lines(Text.assemble(*author, text))
             if len(lines) + len(wrapped) > most:
                 break
             lines = wrapped + lines
@@ -132,6 +135,9 @@ class Screen:
 
     def _footer(self, scene: Scene) -> Iterator[RenderableType]:
         phase = scene.view.room["phase"]
+        for move in scene.view.room.get("last_moves", [])[-1:]:
+            place = f", at {move['row'] + 1} {move['col'] + 1}" if "row" in move else ""
+            yield Text.assemble("Last move: ", name_of(scene.view, move["seat"]), place, style="dim")
         if scene.seat:
             yield self.game.ask(scene)
         elif phase == "waiting":

@@ -10,6 +10,7 @@ from rich.text import Text
 
 from kibitz_cli.terminal import keys
 from kibitz_cli.terminal.games import view_for
+from kibitz_cli.terminal.parts import name_of
 from kibitz_cli.terminal.prompt import Prompt, Quit
 from kibitz_cli.terminal.screen import Screen
 from kibitz_cli.terminal.text import make_console
@@ -55,6 +56,8 @@ async def _follow(screen: Screen, changed: asyncio.Event) -> None:
             screen.game.follow(message.get("boards", {}).get("main") or {})
         if round_shown != room.view.room["round"]:
             round_shown, screen.line, screen.message = room.view.room["round"], "", Text()
+            if room.seat and not screen.is_host:
+                screen.message = Text.assemble(name_of(room.view, room.view.room["host"]), " began a new round.")
         changed.set()
 
 

@@ -3,8 +3,11 @@
 from kibitz_cli.terminal.games.view import Mistake
 from kibitz_protocol.views import Json
 
-HELP = "/quit leaves, and says how to come back. /peek shows Wordle's answer."
-HOST_HELP = "/start [SECONDS], /end, /again, /lock, /unlock, /sit, /play, /rename SEAT NAME, /remove SEAT"
+HELP = "/quit leaves, and says how to come back. /peek shows Wordle's answer, and the game is not ranked."
+HOST_HELP = (
+    "/start [SECONDS], /end, /again, /lock, /unlock, /sit, /play, /public, /private, "
+    "/rename SEAT NAME, /remove SEAT, /code SEAT"
+)
 
 
 def slash_action(line: str) -> Json:
@@ -26,6 +29,10 @@ def slash_action(line: str) -> Json:
             return {"kind": "room.rename", "seat": seat, "name": name}
         case "/remove", [seat]:
             return {"kind": "room.remove", "seat": seat}
+        case "/code", [seat]:
+            return {"kind": "room.relink", "seat": seat}
+        case "/public" | "/private" as which, []:
+            return {"kind": "room.update", "public": which == "/public"}
         case "/peek", []:
             return {"kind": "peek"}
     raise Mistake("That is not a command. /help lists them.")

@@ -9,6 +9,7 @@ from kibitz_cli.terminal.games.view import GameView, Scene
 from kibitz_cli.terminal.parts import name_of
 from kibitz_cli.terminal.text import plain
 from kibitz_protocol import RoomView
+from kibitz_protocol.views import Json
 
 STATUS_STYLES = {"won": "green", "lost": "red"}
 
@@ -19,6 +20,8 @@ class Placed(NamedTuple):
 
 
 def ranking(view: RoomView) -> list[Placed]:
+    if "results" in view.room:
+        return [Placed(row["place"], row["seat"]) for row in view.room["results"]]
     ranks = {seat: tuple(board.fields["rank"]) for seat, board in view.boards.items() if "rank" in board.fields}
     places: dict[tuple[int, ...], int] = {}
     ordered = sorted(ranks, key=lambda seat: (ranks[seat], len(seat), seat))
@@ -37,14 +40,21 @@ def standings(scene: Scene, game: GameView, own_seat: str | None) -> Table:
     table.add_column(no_wrap=True)
     table.add_column(no_wrap=True)
     table.add_column("pts", justify="right")
+    results = {row["seat"]: row for row in view.room.get("results", ())}
     for place, seat in shown:
-        board = view.boards[seat]
+        board = view.boards.get(seat)
+        row = results.get(seat) or _as_it_stands(view, seat)
         table.add_row(
             str(place),
             name_of(view, seat),
-            game.progress(scene._replace(board=board)),
-            plain(board.fields.get("rank_text") or board.status, STATUS_STYLES.get(board.status or "", "")),
-            Text(str(view.room["seats"].get(seat, {}).get("points", 0))),
+            game.progress(scene._replace(board=board)) if board else "",
+            plain(row["result"] or row["status"], STATUS_STYLES.get(row["status"], "")),
+            Text(str(row["total"])),
             style="bold" if seat == own_seat else None,
         )
     return table
+
+
+def _as_it_stands(view: RoomView, seat: str) -> Json:
+    board, points = view.boards[seat], view.room["seats"].get(seat, {}).get("points", 0)
+    return {"status": board.status, "result": board.fields.get("rank_text"), "total": points}

@@ -143,7 +143,10 @@ export class Client {
     return this.request("GET", `${roomPath(room)}/replay${query({ round })}`);
   }
 
-  /** @param {string} code @returns {Promise<{room: string, invite: string}>} */
+  /**
+   * A room's code gives its invite, and a seat's code gives that seat.
+   * @param {string} code @returns {Promise<{room: string, invite?: string, seat?: string, token?: string}>}
+   */
   lookUpCode(code) {
     return this.request("POST", "/api/codes", { code });
   }
@@ -308,7 +311,10 @@ class Connection {
   }
 }
 
-/** @typedef {{id: number, round?: number, action: Json, resolve(ack: Json): void, reject(error: Error): void}} Move */
+/**
+ * @typedef {{id: number, round?: number, seen?: number, action: Json,
+ *   resolve(ack: Json): void, reject(error: Error): void}} Move
+ */
 
 const WAKE_EVENTS = ["visibilitychange", "online", "pageshow"];
 
@@ -394,11 +400,22 @@ export class Room {
     });
   }
 
-  /** Plays a move once, through any number of reconnects. @param {Json} action @returns {Promise<Json>} The ack. */
-  move(action) {
+  /**
+   * Plays a move once, through any number of reconnects. With `seen`, the `seq` of the view that it was chosen from,
+   * it is refused as `stale_move` if another seat has moved since.
+   * @param {Json} action @param {{seen?: number}} [options] @returns {Promise<Json>} The ack.
+   */
+  move(action, { seen } = {}) {
     if (this.closed) return Promise.reject(this.closed);
     return new Promise((resolve, reject) => {
-      const move = { id: 0, round: this.view?.room.round, action: JSON.parse(JSON.stringify(action)), resolve, reject };
+      const move = {
+        id: 0,
+        round: this.view?.room.round,
+        seen,
+        action: JSON.parse(JSON.stringify(action)),
+        resolve,
+        reject,
+      };
       this.#unanswered.add(move);
       if (this.state === "open") this.#send(move);
     });
@@ -412,7 +429,7 @@ export class Room {
   #send(move) {
     move.id ||= ++this.#lastMove;
     move.round ??= this.view?.room.round;
-    this.#connection.send({ type: "move", id: move.id, round: move.round, action: move.action });
+    this.#connection.send({ type: "move", id: move.id, round: move.round, seen: move.seen, action: move.action });
   }
 
   /** @param {Json} message @param {boolean} first */

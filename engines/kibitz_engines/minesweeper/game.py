@@ -31,6 +31,7 @@ class MinesweeperGame(Game[MinesweeperOptions, Move], omit_defaults=True):
     modes = ("solo", "coop", "race")
     secret_options = ("seed", "mine_positions")
     reports_cells = True
+    credits_cells = True
 
     field: Minefield
     clock: Stopwatch

@@ -43,6 +43,7 @@ class WordleGame(Game[WordleOptions, Move]):
     modes = ("solo", "coop", "race")
     secret_options = ("answer", "code", "seed", "words")
     reports_cells = True
+    draft_kinds = ("type",)
     vocabulary: ClassVar[Vocabulary] = Vocabulary()
 
     answer: str

@@ -34,9 +34,9 @@ class EventRoutes:
 
     async def look_up_code(self, request: Request) -> Response:
         asked = await self._exchange.body_of(request, JoinCode)
-        profile = await self._rooms.find_by_code(asked.code, address_of(request.scope))
+        profile, way_in = await self._rooms.find_by_code(asked.code, address_of(request.scope))
         await self._gate.admit(request, "join", room=profile.id, game=profile.game)
-        return answer({"room": profile.id, "invite": profile.invite})
+        return answer({"room": profile.id, **way_in})
 
     async def draw_qr_code(self, request: Request) -> Response:
         text = (await self._exchange.body_of(request, QrCode)).text

@@ -1,5 +1,6 @@
 """The best solo rounds: by game, category and day, and by challenge."""
 
+import asyncio
 from urllib.parse import quote
 
 import orjson
@@ -13,6 +14,8 @@ from kibitz_server.stores.store import Store
 DAILY = "daily"
 SHOWN = 100
 RANK_NUMBERS = 6
+NAMES = "names"
+"""The table of the names that solo players have taken since their rows were written, by room."""
 
 
 def attempts_table(challenge: str) -> str:
@@ -30,9 +33,9 @@ async def add(store: Store, room: Room, finished: FinishedRound, day: str) -> No
     if plan.challenge is not None:
         # No room is named: its replay would show the secret to someone who has yet to play.
         row["status"], tables = placing.status, [attempts_table(plan.challenge)]
-    elif plan.category is not None and placing.status == "won" and not finished.assisted:
-        if plan.masked_until is not None and finished.finished_at >= plan.masked_until:
-            return  # Its day was over, and so its secret was out.
+        if finished.assisted:
+            row["assisted"] = True
+    elif plan.category is not None and placing.status == "won" and not (finished.assisted or finished.late):
         row.update(room=profile.id, round=finished.number, day=day)
         tables = [_table(profile.game, plan.category, None), _table(profile.game, plan.category, day)]
         await store.put(_categories_table(profile.game), quote(plan.category), plan.category)
@@ -43,6 +46,12 @@ async def add(store: Store, room: Room, finished: FinishedRound, day: str) -> No
         await store.put(table, key, orjson.dumps(row).decode(), order=order)
         # Again, in case the room was erased in between.
         await listings.note(store, profile.id, table, key)
+
+
+async def rename(store: Store, room: str, name: str) -> None:
+    await listings.note(store, room, NAMES, room)
+    await store.put(NAMES, room, name)
+    await listings.note(store, room, NAMES, room)
 
 
 async def page(store: Store, game: str, category: str | None, day: str | None) -> Json:
@@ -57,7 +66,15 @@ async def attempts(store: Store, challenge: str) -> list[Json]:
 
 
 async def _best(store: Store, table: str) -> list[Json]:
-    return [orjson.loads(row.value) for row in await store.scan(table, limit=SHOWN)]
+    rows = await store.scan(table, limit=SHOWN)
+    names = await asyncio.gather(*(store.get(NAMES, listings.room_of(row.key)) for row in rows))
+    places: dict[str, int] = {}
+    best = []
+    for position, (row, name) in enumerate(zip(rows, names, strict=True), 1):
+        # An order ends with the time of the finish, which sorts a tie but does not break it.
+        place = places.setdefault(row.order[: -len(listings.sortable(0))], position)
+        best.append({"place": place, **orjson.loads(row.value), **({"name": name} if name else {})})
+    return best
 
 
 def _table(game: str, category: str, day: str | None) -> str:

@@ -17,6 +17,10 @@ def round_key(room: str, number: int) -> str:
     return f"{room}:{number}"
 
 
+def room_of(round_key: str) -> str:
+    return round_key.partition(":")[0]
+
+
 def results_table(room: str) -> str:
     return f"results:{room}"
 
@@ -33,7 +37,7 @@ async def note(store: Store, room: str, table: str, key: str) -> None:
 
 
 async def forget(store: Store, room: str, table: str, key: str) -> None:
-    """For a row that was noted, and turned out to be another room's."""
+    """For a row that was noted, and is gone or turned out to be another room's."""
     await store.remove(_listings(room), f"{table}/{key}")
 
 

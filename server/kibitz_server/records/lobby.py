@@ -47,6 +47,7 @@ async def update(store: Store, room: Room, headcount: Headcount) -> None:
         "names": [seat.name for seat in room.seats.by_id.values()][:NAMES_SHOWN],
         "viewers": viewers,
         "online": online,
+        "moved_at": room.state.moved_at,
     }
     # Among rooms that are watched alike, live ones come first. Moves change none of this, so pages hold still.
     order = listings.sortable(TOP - viewers, not online, phase == "finished", TOP - current.state.began_at)

@@ -17,14 +17,7 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "�
 
 
 async def add(store: Store, room: str, finished: FinishedRound) -> None:
-    rows = [
-        {
-            "round": finished.number,
-            **{column: getattr(placing, column) for column in COLUMNS[1:-1]},
-            "total": finished.seats[placing.seat].points or 0,
-        }
-        for placing in finished.placings
-    ]
+    rows = [{"round": finished.number, **each.row(finished.seats[each.seat].points)} for each in finished.placings]
     await store.put(
         results_table(room), str(finished.number), orjson.dumps(rows).decode(), order=sortable(finished.number)
     )
@@ -37,10 +30,8 @@ async def of(store: Store, room: Room) -> list[Json]:
     rows = [
         row for stored in await store.scan_all(results_table(room.profile.id)) for row in orjson.loads(stored.value)
     ]
-    for row in rows:
-        if seat := room.seats.by_id.get(row["seat"]):
-            row["name"] = seat.name
-    return rows
+    names = room.seats.last_names | room.seats.names()
+    return [{**row, "name": names.get(row["seat"], row["name"])} for row in rows]
 
 
 def as_csv(rows: list[Json]) -> bytes:

@@ -5,11 +5,12 @@ Any process can do it, at any time, and twice. So if one dies halfway, the mark 
 
 from kibitz_protocol import Close
 from kibitz_server.context import Context
-from kibitz_server.records import listings, lobby
+from kibitz_server.records import leaderboards, listings, lobby
 from kibitz_server.records.lobby import Headcount
 from kibitz_server.replicas.archive import Archive
 from kibitz_server.replicas.follower import Follower
 from kibitz_server.replicas.replica import Replica
+from kibitz_server.rooms.change import Change
 from kibitz_server.rooms.commands import Delete
 from kibitz_server.runtime.tasks import Job, Timer
 from kibitz_server.settings import DAY_MS
@@ -46,6 +47,11 @@ class Settler(Follower):
         if self._room.profile.public and not self._replica.closed:
             self._job.request(self._settle)
 
+    def on_change(self, change: Change) -> None:
+        """The lobby and the leaderboards follow the host's changes at once."""
+        if change.room and ("public" in change.room or ("seats" in change.room and self._room.mode.ranked)):
+            self._job.request(self._settle)
+
     def on_appended(self) -> None:
         self._appended_lately = True
         if self._room.finished_seq > self._archived_seq:
@@ -76,7 +82,7 @@ class Settler(Follower):
             await (self._finish_deleting() if self._room.deleted else self._finish_work())
         except RoomGone:
             # Another process erased it, perhaps before the rows that this one has just written.
-            if self._room.profile.public:
+            if self._room.profile.public or self._room.state.unlisted:
                 await lobby.remove(self._store, self._room)
             await self._erase()
 
@@ -101,7 +107,11 @@ class Settler(Follower):
             self._archived_seq = await self._archive.archive_rounds(room.id, finished_seq, position)
             if self._archived_seq < finished_seq:
                 return  # The mark stays, so this is tried again.
-        if room.profile.public and not room.deleted:
+        if room.mode.ranked and not room.deleted and (name := room.seats.last_names.get(room.host)):
+            await leaderboards.rename(self._store, room.id, name)
+        if room.state.unlisted:
+            await lobby.remove(self._store, room)
+        elif room.profile.public and not room.deleted:
             if not self._in_lobby:
                 await lobby.enter(self._store, room)
                 self._in_lobby = True

@@ -88,7 +88,7 @@ def _move(room: Room, move: Play | Manage, now: int, emit: Emit) -> Answer | Non
         if isinstance(move, Manage):
             answer.evicts = hosting.manage(room, move, now, emit)
         else:
-            change, step = room.round.play(move, now)
+            change, step = room.round.play(move, now, room.state.seq)
             answer.private, answer.cells = step.private, len(step.diff.get("cells", ()))
             room.publish(change, emit)
     except Refusal as refusal:

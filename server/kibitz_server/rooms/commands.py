@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Raw, Struct, field
 
 from kibitz_engines import Mode
-from kibitz_protocol.messages import AnyRoomAction, ClientInfo
+from kibitz_protocol.messages import AnyRoomAction, ClientInfo, Update
 from kibitz_server.rooms.change import Receipt
 from kibitz_server.stores.backend import ROOM_FORMAT
 from kibitz_server.stores.errors import NewerData
@@ -32,6 +32,8 @@ class Plan(Struct, omit_defaults=True, kw_only=True):
     challenge: str | None = None
     daily: str | None = None
     masked_until: int | None = None
+    scoring: int = 1
+    """How a race gives points. See `standings`."""
     room_format: int = 1
     """The earliest format whose servers can play this round."""
 
@@ -49,7 +51,7 @@ class Member(Struct, omit_defaults=True):
 
 
 class Profile(Struct, omit_defaults=True):
-    """What never changes about a room."""
+    """What a room was made with. Only `public` can change."""
 
     id: str
     game: str
@@ -132,6 +134,16 @@ class ServerPlay(Play):
         return 2
 
 
+class SeenPlay(Play, kw_only=True):
+    """A move that counts only if no other seat has moved since the entry `seen`."""
+
+    seen: int
+
+    @property
+    def room_format(self) -> int:
+        return 2
+
+
 class Manage(_Move):
     action: AnyRoomAction
     plan: Plan | None = None
@@ -139,6 +151,8 @@ class Manage(_Move):
 
     @property
     def room_format(self) -> int:
+        if isinstance(self.action, Update):
+            return 2
         return 1 if self.plan is None else self.plan.room_format
 
 
@@ -169,7 +183,7 @@ class Needs(_Command):
     command: Raw
 
 
-Command = Create | Join | Sit | Play | ServerPlay | Manage | Wake | Retire | Delete
+Command = Create | Join | Sit | Play | ServerPlay | SeenPlay | Manage | Wake | Retire | Delete
 
 _decoder: "msgspec.json.Decoder[Command | Needs]" = msgspec.json.Decoder(Command | Needs)
 _encoder = msgspec.json.Encoder()

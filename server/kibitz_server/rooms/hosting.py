@@ -2,6 +2,7 @@
 
 from kibitz_engines import IllegalMove, Refusal
 from kibitz_protocol import Close, messages
+from kibitz_protocol.views import Json
 from kibitz_server.rooms.change import Change, Emit
 from kibitz_server.rooms.commands import Manage
 from kibitz_server.rooms.room import Room
@@ -26,15 +27,17 @@ def manage(room: Room, move: Manage, now: int, emit: Emit) -> tuple[str, Close] 
             room.state.locked = on
             emit(Change(now, room={"locked": on or None}))
         case messages.Rename(seat_id, name):
-            room.seats.named(seat_id).name = name
-            if seat_id in room.round.state.players:
-                room.round.state.players = {**room.round.state.players, seat_id: name}
-            emit(Change(now, room={"seats": room.seats.view(seat_id)}))
+            emit(Change(now, room=_rename(room, seat_id, name)))
+        case messages.Update(public):
+            room.state.unlisted = not public and (room.profile.public or room.state.unlisted)
+            room.profile.public = public
+            emit(Change(now, room={"public": public}))
         case messages.Remove(seat_id):
             _check_guest(room, seat_id)
-            del room.seats.by_id[seat_id]
+            room.keep_results()  # A round that an earlier release finished has none yet.
+            room.seats.remove(seat_id)
             change = room.round.dismiss(seat_id, now)
-            change.room = {"seats": {seat_id: None}}
+            change.room = {"seats": {seat_id: None}, **_results(room)}
             room.publish(change, emit)
             return seat_id, Close.FORBIDDEN
         case messages.Relink(seat_id):
@@ -45,6 +48,19 @@ def manage(room: Room, move: Manage, now: int, emit: Emit) -> tuple[str, Close] 
         case messages.Play(on):
             _set_playing(room, on, now, emit)
     return None
+
+
+def _rename(room: Room, seat_id: str, name: str) -> Json:
+    room.seats.rename(seat_id, name)
+    state = room.round.state
+    if seat_id in state.players:
+        state.players = {**state.players, seat_id: name}
+    state.results = [{**row, "name": name} if row["seat"] == seat_id else row for row in state.results]
+    return {"seats": room.seats.view(seat_id), **_results(room)}
+
+
+def _results(room: Room) -> Json:
+    return {"results": room.round.state.results} if room.round.state.results else {}
 
 
 def _check_guest(room: Room, seat_id: str) -> None:

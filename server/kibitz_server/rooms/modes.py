@@ -27,12 +27,24 @@ class ModeRules:
     """The game cannot be dealt before its seats are known."""
     follows_seats: bool = False
     """The game is told at each move who plays now."""
+    shares_board: bool = False
+    """Several seats move on one board, so one's move can overtake another's."""
+    credits_moves: bool = False
+    """Viewers are told which seat made each move."""
 
 
 MODES: dict[Mode, ModeRules] = {
     "solo": ModeRules(name="solo", takes_guests=False, ranked=True),
-    "coop": ModeRules(name="coop", admits_during=("waiting", "countdown", "playing", "finished"), follows_seats=True),
-    "versus": ModeRules(name="versus", waits_for_start=True, admits_during=("waiting",), needs_seats=True),
+    "coop": ModeRules(
+        name="coop",
+        admits_during=("waiting", "countdown", "playing", "finished"),
+        follows_seats=True,
+        shares_board=True,
+        credits_moves=True,
+    ),
+    "versus": ModeRules(
+        name="versus", waits_for_start=True, admits_during=("waiting",), needs_seats=True, shares_board=True
+    ),
     "race": ModeRules(
         name="race",
         waits_for_start=True,

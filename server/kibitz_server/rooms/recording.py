@@ -103,6 +103,7 @@ class FinishedRound:
     placings: list[Placing]
     seats: dict[str, Seat]
     assisted: bool
+    late: bool
 
 
 class Recorder:
@@ -139,6 +140,7 @@ class Recorder:
                 standings(ended),
                 {seat_id: msgspec.structs.replace(seat) for seat_id, seat in self._room.seats.by_id.items()},
                 any(board.fields.get("assisted") for board in ended.boards.values()),
+                ended.late,
             )
         )
         self.in_play = None

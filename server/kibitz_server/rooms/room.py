@@ -31,6 +31,8 @@ class RoomState(Struct, omit_defaults=True):
     finished_seq: int = 0
     """The entry with which a round last finished or was replaced. The journal can be trimmed up to it."""
     locked: bool = False
+    unlisted: bool = False
+    """It was public once, so the lobby may still hold a row for it."""
     deleted: bool = False
     recent_senders: list[str] = field(default_factory=list, name="recent_keys")
     """Of the latest `Join` and `Sit` commands, so that one which was stored twice is applied once."""
@@ -83,7 +85,7 @@ class Room:
 
     def become(self, other: "Room") -> None:
         """Takes over the state of a room that was worked on aside, so that all who hold this one see it at once."""
-        self.state, self.seats, self.round = other.state, other.seats, other.round
+        self.state, self.profile, self.seats, self.round = other.state, other.profile, other.seats, other.round
         self.report_faults(self.on_fault)
 
     def report_faults(self, on_fault: OnFault) -> None:
@@ -150,6 +152,10 @@ class Room:
             "locked": self.state.locked or None,
             "daily": state.plan.daily,
             "challenge": state.plan.challenge is not None or None,
+            "category": state.plan.category if state.plan.challenge is None else None,
+            "late": self.round.late or None,
+            "results": state.results or None,
+            "last_moves": state.credits and state.credits.last_moves,
         }
         return {name: value for name, value in shown.items() if value is not None}
 
@@ -210,7 +216,15 @@ class Room:
             for standing in standings(self.round):
                 seat = self.seats.by_id[standing.seat]
                 seat.points = (seat.points or 0) + standing.points
-        emit(Change(now, room={"phase": "finished"}, whole=boards_are_stopped))
+            self.keep_results()
+        late = {"late": True} if self.round.late else {}
+        emit(Change(now, room={"phase": "finished", **late}, whole=boards_are_stopped))
+
+    def keep_results(self) -> None:
+        """Fixes what pages show of a finished race, from the same rows as its stored results."""
+        state = self.round.state
+        if self.mode.board_each and state.phase == "finished" and not state.results:
+            state.results = [each.row(self.seats.by_id[each.seat].points) for each in standings(self.round)]
 
     def _round_from(self, state: RoundState) -> Round:
         return Round(self.rules, self.mode, state, self.on_fault)

@@ -5,14 +5,15 @@ from collections.abc import Callable, Mapping
 import msgspec
 from msgspec import Raw, Struct
 
-from kibitz_engines import Board, Randomness, Refusal, Step, Stopwatch
+from kibitz_engines import Action, Board, Randomness, Refusal, Step, Stopwatch
 from kibitz_engines.game import AnyGame
 from kibitz_protocol.views import Json
 from kibitz_server.games.rules import Rules
 from kibitz_server.rooms.change import MAIN, Change
-from kibitz_server.rooms.commands import Plan, Play
+from kibitz_server.rooms.commands import Plan, Play, SeenPlay
 from kibitz_server.rooms.modes import ModeRules, Phase
 from kibitz_server.rooms.seats import FIRST_SEAT
+from kibitz_server.rooms.sharing import Credits, Turns
 from kibitz_server.stores.errors import NewerData
 
 LONE_SEAT = "1"
@@ -34,6 +35,12 @@ class RoundState(Struct, omit_defaults=True):
     players: dict[str, str] = {}
     """The names of the seats that play this round."""
     retired: bool = False
+    movers: list[str] = []
+    """In a race, the seats that have made a move."""
+    results: list[Json] = []
+    """Of a finished race. They stay as they are when a seat is removed."""
+    turns: Turns | None = None
+    credits: Credits | None = None
     boards: dict[str, Raw] = {}
     """Filled only in a checkpoint."""
 
@@ -84,6 +91,12 @@ class Round:
         return self.state.phase != "finished" if self.mode.board_each else self.state.masked_until is not None
 
     @property
+    def late(self) -> bool:
+        """It finished after its secret was shown to all, as a daily puzzle's is at midnight."""
+        until, finished_at = self.state.plan.masked_until, self.state.finished_at
+        return until is not None and finished_at is not None and finished_at >= until
+
+    @property
     def all_finished(self) -> bool:
         for board in self.boards.values():
             if not board.finished:
@@ -115,7 +128,9 @@ class Round:
                 "cells": [],
                 "log": [],
             }
-        return board.masked_view() if masked else board.view()
+        if masked:
+            return board.masked_view()
+        return board.view() if self.state.credits is None else self.state.credits.sign(board.view())
 
     def hand_of(self, seat: str) -> Json | None:
         board = self.boards.get(self.board_of(seat))
@@ -158,7 +173,7 @@ class Round:
         self.boards.pop(seat, None)
         return Change(now, {seat: None})
 
-    def play(self, move: Play, now: int) -> tuple[Change, Step]:
+    def play(self, move: Play, now: int, seq: int) -> tuple[Change, Step]:
         if self.state.phase in ("waiting", "countdown"):
             raise Refusal("not_started", "The round has not started.")
         if self.state.phase == "finished" or self.outdated:
@@ -166,6 +181,8 @@ class Round:
         name = self.board_of(move.seat)
         if move.seat not in self.state.players or name not in self.boards:
             raise Refusal("not_allowed", "This seat does not play in this round.")
+        if type(move) is SeenPlay:
+            self._turns().check(move.seat, move.seen, seq)
         try:
             action = self.rules.action(move.action)
             # Without `seats`, a board keeps those that it was dealt for.
@@ -177,7 +194,12 @@ class Round:
         except Exception as error:
             self.on_fault(error)
             raise Refusal("internal", "The game failed on this move, which was not applied.") from None
+        if self.mode.takes_guests:
+            return self._note_move(move.seat, action, step, now, seq), step
         return self._change(name, step, now), step
+
+    def overtaken(self, seat: str, seen: int) -> bool:
+        return self.state.turns is not None and self.state.turns.overtaken(seat, seen)
 
     def next_board_deadline(self) -> tuple[int, str] | None:
         if not self.rules.has_deadlines:
@@ -191,7 +213,7 @@ class Round:
         except Exception as error:
             self.on_fault(error)
             step = board.drop_deadline()
-        return self._change(name, step, now)
+        return self._change(name, self._signed(step), now)
 
     def finish(self, now: int) -> None:
         self.state.phase, self.state.finished_at = "finished", now
@@ -203,13 +225,42 @@ class Round:
                     self.on_fault(error)
                     board.stop(now, reveal=False)
 
+    def _turns(self) -> Turns:
+        self.state.turns = self.state.turns or Turns()
+        return self.state.turns
+
+    def _note_move(self, seat: str, action: Action, step: Step, now: int, seq: int) -> Change:
+        """Keeps what the other seats need to know of a move that was played."""
+        state, game, name = self.state, self.rules.game, self.board_of(seat)
+        if self.mode.board_each and seat not in state.movers:
+            state.movers = [*state.movers, seat]
+        # A move that shows the others nothing cannot have overtaken them, and they would never hear of its `seq`.
+        is_turn = self.mode.shares_board and step.diff and action.__struct_config__.tag not in game.draft_kinds
+        if is_turn:
+            self._turns().moved_seq[seat] = seq
+        if not (is_turn and self.mode.credits_moves):
+            return self._change(name, self._signed(step), now)
+        state.credits = state.credits or Credits()
+        place = {axis: getattr(action, axis) for axis in ("row", "col") if game.credits_cells and hasattr(action, axis)}
+        state.credits.note_move(seat, place)
+        change = self._change(name, self._signed(step, seat, place), now)
+        change.room = {"last_moves": state.credits.last_moves}
+        return change
+
+    def _signed(self, step: Step, seat: str | None = None, place: Json | None = None) -> Step:
+        if self.state.credits is None:
+            return step
+        return msgspec.structs.replace(step, diff=self.state.credits.sign_diff(step.diff, seat, place or {}))
+
     def _seat_on_board(self, seat: str) -> str:
         return LONE_SEAT if self.mode.board_each else seat
 
     def _reseat(self, now: int) -> Change:
         """Gives a latecomer to a co-op game a hand."""
+        if not self.boards:
+            return Change(now)
         try:
-            return self._change(MAIN, self.boards[MAIN].reseat(self.state.players), now) if self.boards else Change(now)
+            return self._change(MAIN, self._signed(self.boards[MAIN].reseat(self.state.players)), now)
         except Exception as error:
             self.on_fault(error)
             return Change(now)

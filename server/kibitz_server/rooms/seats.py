@@ -10,6 +10,7 @@ from kibitz_server.rooms.commands import Member, Sit
 FIRST_SEAT = "1"
 """The seat of whoever made the room."""
 MOST_DEVICES = 16
+NAMES_KEPT = 1_000
 SEAT_TAKEN = "seat_taken"
 
 
@@ -59,6 +60,8 @@ class Seat(Struct, omit_defaults=True):
 class Seats(Struct):
     by_id: dict[str, Seat] = {}
     ever_added: int = 0
+    last_names: dict[str, str] = {}
+    """Of the latest seats that were renamed or removed. Stored results and replays hold older names."""
 
     def add(self, member: Member, *, scored: bool) -> str:
         self.ever_added += 1
@@ -66,6 +69,20 @@ class Seats(Struct):
         name = member.name or f"Player {seat_id}"
         self.by_id[seat_id] = Seat(name, [member.token_hash], member.user, member.bot, points=0 if scored else None)
         return seat_id
+
+    def rename(self, seat_id: str, name: str) -> None:
+        self.named(seat_id).name = name
+        self._keep_name(seat_id, name)
+
+    def remove(self, seat_id: str) -> None:
+        self._keep_name(seat_id, self.by_id.pop(seat_id).name)
+
+    def names(self, *, but: str = "") -> dict[str, str]:
+        return {seat_id: seat.name for seat_id, seat in self.by_id.items() if seat_id != but}
+
+    def _keep_name(self, seat_id: str, name: str) -> None:
+        others = [pair for pair in self.last_names.items() if pair[0] != seat_id]
+        self.last_names = dict([*others, (seat_id, name)][-NAMES_KEPT:])
 
     def named(self, seat_id: str) -> Seat:
         if seat_id not in self.by_id:

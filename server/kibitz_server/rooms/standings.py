@@ -1,8 +1,16 @@
 """How each seat did in a finished round."""
 
+from collections import Counter
 from dataclasses import dataclass
 
+from kibitz_protocol.views import Json
 from kibitz_server.rooms.round import Round
+
+SCORING = 2
+"""Of new races: 1 point, and 1 more for each racer beaten, but none without a move.
+
+In a round of scoring 1, first place earns as many points as there are racers, second place one fewer, and so on.
+"""
 
 
 @dataclass(frozen=True)
@@ -18,6 +26,10 @@ class Placing:
     points: int
     order: tuple[int, ...]
 
+    def row(self, total: int | None) -> Json:
+        shown = {name: getattr(self, name) for name in ("place", "seat", "name", "status", "result", "elapsed_ms")}
+        return {**shown, "points": self.points, "total": total or 0}
+
 
 def standings(finished: Round) -> list[Placing]:
     """Best first. Empty if the round never had boards."""
@@ -31,9 +43,18 @@ def standings(finished: Round) -> list[Placing]:
         ranked.append((tuple(order), seat, name, status, text, board.clock.banked_ms))
     ranked.sort(key=lambda row: row[0])
     places: dict[tuple[int, ...], int] = {}
-    results = []
+    tied, results = Counter(row[0] for row in ranked), []
     for position, (order, seat, name, status, text, elapsed_ms) in enumerate(ranked, 1):
         place = places.setdefault(order, position)
-        points = len(ranked) - place + 1 if finished.mode.board_each else 0
+        points = _points(finished, seat, len(ranked) - place + 1, tied[order])
         results.append(Placing(seat, name, place, status, text, elapsed_ms, points, order))
     return results
+
+
+def _points(finished: Round, seat: str, not_ahead: int, tied: int) -> int:
+    """Both counts include the seat itself."""
+    if not finished.mode.board_each:
+        return 0
+    if finished.plan.scoring == 1:
+        return not_ahead
+    return 1 + not_ahead - tied if seat in finished.state.movers else 0

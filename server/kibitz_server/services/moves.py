@@ -10,11 +10,15 @@ from kibitz_engines import Action, Refusal
 from kibitz_protocol.messages import AnyRoomAction, Move, Relink, Rename, Restart
 from kibitz_protocol.views import Json
 from kibitz_server.access import tokens
-from kibitz_server.access.decoding import clean_name, decode
+from kibitz_server.access.decoding import decode
 from kibitz_server.access.limits import RESTART_COST, Bucket
+from kibitz_server.access.names import clean_name, distinct_name
 from kibitz_server.context import Context
+from kibitz_server.records import seat_codes
 from kibitz_server.replicas.replica import Replica
-from kibitz_server.rooms.commands import Manage, Play, ServerPlay
+from kibitz_server.rooms.commands import Manage, Play, SeenPlay, ServerPlay
+from kibitz_server.rooms.room import Room
+from kibitz_server.rooms.sharing import stale_move
 from kibitz_server.services.planning import Planner
 
 
@@ -35,14 +39,25 @@ _kinds = msgspec.json.Decoder(_HasKind)
 _room_actions: "msgspec.json.Decoder[AnyRoomAction]" = msgspec.json.Decoder(AnyRoomAction)
 
 
+def _guarded(play: Play, seen: int | None, room: Room) -> Play:
+    """`seen` is stored only where it can matter, because it raises the room's format."""
+    if seen is None or not room.mode.shares_board or room.seats.ever_added == 1 or play.round != room.round.number:
+        return play
+    if room.round.overtaken(play.seat, seen):
+        raise stale_move()
+    return SeenPlay(*msgspec.structs.astuple(play), seen=seen)
+
+
 class Moves:
     def __init__(self, context: Context, planner: Planner) -> None:
         self._settings, self._limits, self._ids = context.settings, context.limits, context.ids
-        self._faults, self._planner = context.faults, planner
+        self._store, self._faults, self._planner = context.store, context.faults, planner
 
     def quick(self, replica: Replica, mover: Mover, move: Move) -> Play | None:
         """The command for an ordinary move, with no waiting. None for any other, which needs `prepare`."""
         current = replica.room.round
+        if move.seen is not None:
+            return None
         try:
             action = self._checked_action(replica, move)
             if current.rules.has_look_up:
@@ -57,7 +72,7 @@ class Moves:
         """The command, and anything that its ack must tell the mover."""
         if "." in decode(_kinds, move.action, "action").kind:
             return await self._manage(replica, mover, move)
-        return await self._look_up(replica, mover, move), None
+        return _guarded(await self._look_up(replica, mover, move), move.seen, replica.room), None
 
     async def prepare_for_seat(self, replica: Replica, seat: str, move: Move) -> ServerPlay:
         """A move that the server makes. Its `round` and `id` are the seat's next, as of when it was chosen."""
@@ -104,11 +119,12 @@ class Moves:
             return command, None
         self._check_round_length(replica)
         if isinstance(action, Rename):
-            action.name = clean_name(action.name, self._settings.max_name_length)
+            longest, taken = self._settings.max_name_length, room.seats.names(but=action.seat).values()
+            action.name = distinct_name(clean_name(action.name, longest), taken, longest)
             if not action.name:
                 raise Refusal("bad_message", "`name` is empty.")
         if isinstance(action, Relink):
-            token = self._ids.token()
+            code, token = await seat_codes.issue(self._store, self._ids, room.id)
             command.token_hash = tokens.hashed(token)
-            return command, {"seat": action.seat, "token": token}
+            return command, {"seat": action.seat, "token": token, "code": code}
         return command, None

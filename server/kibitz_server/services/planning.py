@@ -14,6 +14,7 @@ from kibitz_server.context import Context
 from kibitz_server.games.rules import Rules
 from kibitz_server.rooms.commands import Plan
 from kibitz_server.rooms.modes import MODES, ModeRules
+from kibitz_server.rooms.standings import SCORING
 
 SLOW_WORK_SECONDS = 30
 LONGEST_SEED = 256
@@ -73,7 +74,8 @@ class Planner:
             reusable = {name: value for name, value in given.items() if name not in game.secret_options}
             secret_is_chosen = any(given.get(name) is not None for name in game.secret_options)
             category = game.category(rules.stored_options(prepared)) if mode.ranked and not secret_is_chosen else None
-            room_format = 2 if game.needs_newer_server(rules.stored_options(prepared)) else 1
+            scoring = SCORING if mode.board_each else 1
+            room_format = 2 if scoring > 1 or game.needs_newer_server(rules.stored_options(prepared)) else 1
         return Plan(
             version=game.version,
             entropy=entropy,
@@ -81,6 +83,7 @@ class Planner:
             reusable=reusable,
             cells=cells,
             category=category,
+            scoring=scoring,
             room_format=room_format,
         )
 

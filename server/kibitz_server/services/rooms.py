@@ -5,12 +5,12 @@ from kibitz_protocol.messages import ClientInfo
 from kibitz_protocol.requests import NewRoom, NewSeat
 from kibitz_protocol.views import Json
 from kibitz_server.access import tokens
-from kibitz_server.access.decoding import clean_name, tidy_name
 from kibitz_server.access.limits import SEAT_COST
+from kibitz_server.access.names import clean_name, distinct_name, tidy_name
 from kibitz_server.context import Context
 from kibitz_server.games.rules import Rules
 from kibitz_server.hooks import User
-from kibitz_server.records import codes, listings
+from kibitz_server.records import codes, listings, seat_codes
 from kibitz_server.rooms import commands
 from kibitz_server.rooms.commands import Command, Create, Delete, Join, Member, Plan, Profile, Sit
 from kibitz_server.rooms.modes import ModeRules
@@ -29,6 +29,8 @@ class Rooms:
         self._store, self._settings, self._games = context.store, context.settings, context.games
         self._ids, self._limits, self._tasks = context.ids, context.limits, context.tasks
         self._registry, self._planner, self._puzzles = registry, planner, puzzles
+        self._joining: dict[str, tuple[str, str]] = {}
+        """The room and the name of each `Join` that is on its way to the store, by its sender."""
 
     async def profile_of(self, room_id: str) -> Profile:
         return (await self._registry.open(room_id)).room.profile
@@ -62,7 +64,15 @@ class Rooms:
         most = min(settings.max_seats, settings.max_cells // cells) if cells else settings.max_seats
         join = Join(self._ids.id(), member, most, invited=tokens.matches(asked.invite, room.profile.invite))
         room.check_join(join)  # So that a stranger cannot fill the journal. Applying the entry checks again.
-        return {"seat": (await opened.replica.ask(join)).seat, "token": token}
+        on_their_way = [name for other_room, name in self._joining.values() if other_room == room_id]
+        member.name = distinct_name(
+            member.name, [*room.seats.names().values(), *on_their_way], settings.max_name_length
+        )
+        self._joining[join.sender] = room_id, member.name
+        try:
+            return {"seat": (await opened.replica.ask(join)).seat, "token": token}
+        finally:
+            del self._joining[join.sender]
 
     async def sit(
         self, room_id: str, token: str, client: ClientInfo | None, user: User | None, address: str
@@ -111,13 +121,31 @@ class Rooms:
         """Takes one round off the leaderboards. Returns whether it was on any."""
         return bool(await listings.remove_rows(self._store, room_id, only_key=listings.round_key(room_id, number)))
 
-    async def find_by_code(self, typed: str, address: str) -> Profile:
+    async def find_by_code(self, typed: str, address: str) -> tuple[Profile, Json]:
+        """The room, and the way in: its invite for its own code, or a seat and its token for that seat's."""
         code = codes.cleaned(typed)
         self._limits.try_code(address, code)
-        if (room_id := await codes.room_of(self._store, code)) is None:
+        found = await (self._by_seat_code(code) if len(code) == seat_codes.LENGTH else self._by_room_code(code))
+        if found is None:
             raise Refusal("unknown_code", "No room has that code.")
         self._limits.code_was_good(address, code)
-        return await self.profile_of(room_id)
+        return found
+
+    async def _by_room_code(self, code: str) -> tuple[Profile, Json] | None:
+        if (room_id := await codes.room_of(self._store, code)) is None:
+            return None
+        profile = await self.profile_of(room_id)
+        return profile, {"invite": profile.invite}
+
+    async def _by_seat_code(self, code: str) -> tuple[Profile, Json] | None:
+        if (redeemed := await seat_codes.redeem(self._store, code)) is None:
+            return None
+        room_id, token = redeemed
+        room = (await self._registry.open_fresh(room_id)).room
+        try:
+            return room.profile, {"seat": room.seats.with_token(tokens.hashed(token)), "token": token}
+        except Refusal:
+            return None  # The seat has been removed, or given a newer code.
 
     async def _append(self, room_id: str, command: Command, **options: bool) -> None:
         """For a room that has no replica."""

@@ -4,6 +4,7 @@ from kibitz_protocol.views import Json
 from kibitz_server.context import Context
 from kibitz_server.records import leaderboards, lobby, results
 from kibitz_server.replicas.archive import Archive
+from kibitz_server.rooms.renaming import renamed_replay
 from kibitz_server.services.registry import Registry
 
 
@@ -17,7 +18,8 @@ class Watching:
     async def replay(self, room_id: str, number: int | None, address: str | None) -> bytes:
         """Of the latest round, unless one is named."""
         room = (await self._registry.open_fresh(room_id)).feed.room
-        return await self._archive.replay_of(room, room.round.number if number is None else number, address)
+        replay = await self._archive.replay_of(room, room.round.number if number is None else number, address)
+        return renamed_replay(replay, room.seats.last_names) if room.seats.last_names else replay
 
     async def results(self, room_id: str) -> list[Json]:
         opened = await self._registry.open_fresh(room_id)

@@ -16,6 +16,7 @@ _PLACE = re.compile(r"([a-z]*)[ ,]*(\d{1,4})[ ,]+(\d{1,4})[ ,]*([a-z]*)")
 
 
 class MinesweeperView(GameView):
+    spends_turns = False
     _cursor: tuple[int, int] | None = None
 
     def draw(self, scene: Scene) -> RenderableType:

@@ -30,6 +30,9 @@ class GameView:
     has_draft = False
     """The line being typed is part of the board: it is sent as it changes, and a refusal keeps it."""
 
+    spends_turns = True
+    """Whether a move uses up a turn that the seats of a co-op game share."""
+
     def __init__(self, game: Json) -> None:
         self.game = game
 

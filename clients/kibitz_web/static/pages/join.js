@@ -7,8 +7,8 @@ import { Heading, Loaded } from "../ui/states.js";
 
 /** @param {string} code */
 async function invitation(code) {
-  const { room, invite } = await client.lookUpCode(code);
-  return href(`room/${room}`, { invite });
+  const { room, invite, seat, token } = await client.lookUpCode(code);
+  return href(`room/${room}`, { invite, seat, token });
 }
 
 export function CodeForm() {

@@ -60,6 +60,7 @@ function Invitation({ room: first, invite, onJoin }) {
       <bdi>${seatName(room, room.host)}</bdi> has invited you to ${room.mode === "race" ? "race" : "play"}.
     <//>
     <div class="card"><${Form} submit="Join" onSubmit=${join} beside=${watch}><${NameField} /><//></div>
+    <small>Lost a seat that you had here? Ask the host for its code, and <a href="#/join">type that</a>.</small>
   </div>`;
 }
 

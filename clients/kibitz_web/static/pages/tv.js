@@ -1,26 +1,26 @@
 import { useLoad } from "../app/hooks.js";
 import { html, useRef } from "../app/preact.js";
-import { client } from "../app/server.js";
+import { liveRooms } from "../app/server.js";
 import { Connection } from "../room/connection.js";
 import { RoomPage } from "../room/room-page.js";
 import { LiveRooms } from "../ui/room-list.js";
 import { Loaded, Notice } from "../ui/states.js";
 
 const REFRESH_MS = 3000;
+const STILL_MS = 20_000;
 const MOST_OTHERS = 5;
 const OFF_AIR = "TV follows the most watched public game, and tunes in as soon as one starts.";
 
 /**
- * The most watched game in play. The one on air stays until it is over or has fewer viewers.
+ * The most watched game in which someone is moving. The one on air stays until it is still or has fewer viewers.
  * @param {Json[]} rooms @param {string} onAir
  */
 function pickChannel(rooms, onAir) {
-  // A game that everyone has left still says `playing`.
-  const tests = [
-    (/** @type {Json} */ room) => room.online && room.status === "playing",
-    (/** @type {Json} */ room) => room.online,
-  ];
-  const candidates = tests.map((test) => rooms.filter(test)).find((found) => found.length) ?? rooms;
+  // Stillness is measured from the latest move anywhere, so this device's clock does not matter.
+  const latest = Math.max(...rooms.map((room) => room.moved_at ?? 0));
+  const moving = rooms.filter((room) => latest - (room.moved_at ?? 0) < STILL_MS);
+  const playing = moving.filter((room) => room.status === "playing");
+  const candidates = playing.length ? playing : moving;
   const current = candidates.find((room) => room.id === onAir);
   return current && current.viewers >= candidates[0].viewers ? onAir : (candidates[0]?.id ?? "");
 }
@@ -38,7 +38,7 @@ function show({ id, rooms }) {
 export default function Tv() {
   const onAir = useRef("");
   const tune = async () => {
-    const { rooms } = await client.lobby();
+    const rooms = await liveRooms();
     onAir.current = pickChannel(rooms, onAir.current);
     return { id: onAir.current, rooms };
   };

@@ -84,6 +84,13 @@ export function HostPanel(props) {
         value=${Boolean(room.locked)}
       />`
     }
+    <${RoomSwitch}
+      live=${live}
+      action=${(/** @type {boolean} */ on) => ({ kind: "room.update", public: on })}
+      label="List this room"
+      hint="Anyone can find it on the home page and on TV."
+      value=${room.public}
+    />
     ${room.mode !== "race" && !room.daily && !room.challenge && html`<${NextRound} ...${props} title="New round" />`}
     ${endsHere && room.phase === "playing" && html`<${EndRound} live=${live} />`}
     <${DangerButton}

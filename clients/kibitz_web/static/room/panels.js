@@ -4,11 +4,8 @@ import { range, spaced } from "../app/format.js";
 import { linkTo } from "../app/links.js";
 import { html } from "../app/preact.js";
 import { href } from "../app/router.js";
-import { heldSeat } from "../app/seats.js";
-import { site } from "../app/server.js";
 import { LinkField } from "../ui/copy.js";
 import { Icon } from "../ui/icon.js";
-import { DailyStatistics } from "./daily-statistics.js";
 
 const MOST_ROUNDS = 200;
 
@@ -50,27 +47,3 @@ export const Rounds = ({ room }) => html`<section class="card stack">
     })}
   </ul>
 </section>`;
-
-/** What there is to do once a round is over. @param {RoomProps} props */
-export function Afterwards({ live, view: { room } }) {
-  const challenge = room.challenge && heldSeat(room.id)?.challenge;
-  const leaders = href(`leaderboards/${room.game}`, room.daily && { category: "daily", day: room.daily });
-  return html`<section class="card stack">
-    <h2>Round over</h2>
-    ${
-      room.daily &&
-      live.you &&
-      html`<${DailyStatistics} game=${room.game} today=${[room.daily, site.server.today].sort().pop()} />`
-    }
-    ${challenge && html`<a class="button primary" href=${href(`challenge/${challenge}`)}>See how others did</a>`}
-    <a
-      class="button"
-      href=${href(`replay/${room.id}`, { round: room.round })}
-    ><${Icon} name="play" />Watch the replay</a>
-    ${
-      room.mode === "solo" &&
-      !room.challenge &&
-      html`<a class="button" href=${leaders}><${Icon} name="cup" />Leaderboard</a>`
-    }
-  </section>`;
-}

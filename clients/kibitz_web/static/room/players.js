@@ -1,19 +1,35 @@
+import { spaced } from "../app/format.js";
 import { linkTo } from "../app/links.js";
 import { html, useState } from "../app/preact.js";
+import { joinAddress, QrCode } from "../race/joining.js";
 import { LinkField } from "../ui/copy.js";
 import { DialogButton } from "../ui/dialog.js";
 import { Field, Form } from "../ui/fields.js";
 import { SeatBadge } from "../ui/seat-badge.js";
 import { DangerButton } from "./host.js";
 
+/** @param {{room: Json, seat: string, token: string, code: string}} props */
+function WayBack({ room, seat, token, code }) {
+  const link = linkTo(`room/${room.id}`, { seat, token });
+  return html`<div class="join-panel way-back">
+      <div>
+        <p>Go to <b>${joinAddress()}</b> and enter</p>
+        <p class="code" data-testid="seat-code">${spaced(code)}</p>
+        <small>It works for 15 minutes.</small>
+      </div>
+      <${QrCode} text=${link} of="seat link" />
+    </div>
+    <${LinkField} label="Seat link" link=${link} hint="Whoever uses one of these takes the seat, with its points." />`;
+}
+
 /** @param {{live: Room, room: Json, seat: string, close(): void}} props */
 function ManageSeat({ live, room, seat, close }) {
   const [name, setName] = useState(room.seats[seat].name);
-  const [link, setLink] = useState("");
+  const [way, setWay] = useState(/** @type {Json | null} */ (null));
   const relink = async () => {
     const ack = await live.move({ kind: "room.relink", seat });
     if (!ack.private) throw new Error("The connection dropped before the link came. Make another.");
-    setLink(linkTo(`room/${room.id}`, ack.private));
+    setWay(ack.private);
   };
   return html`
     <${Form} submit="Rename" onSubmit=${() => live.move({ kind: "room.rename", seat, name }).then(close)}>
@@ -23,12 +39,8 @@ function ManageSeat({ live, room, seat, close }) {
       seat !== room.host &&
       html`<hr />
         ${
-          link
-            ? html`<${LinkField}
-              label="Seat link"
-              link=${link}
-              hint="Whoever opens it takes this seat, with its points."
-            />`
+          way
+            ? html`<${WayBack} room=${room} ...${way} />`
             : html`<${Form}
               submit="Make a link back to this seat"
               look=""

@@ -4,10 +4,11 @@ import { toast } from "../app/notices.js";
 import { html, useLayoutEffect, useRef } from "../app/preact.js";
 import { withdrawQuestion } from "../ui/ask.js";
 import { Viewers } from "../ui/room-list.js";
+import { Afterwards } from "./afterwards.js";
 import { HostPanel } from "./host.js";
 import { HowToPlayButton } from "./how-to-play.js";
 import { useNotes } from "./notes.js";
-import { Afterwards, Rounds, Sharing } from "./panels.js";
+import { Rounds, Sharing } from "./panels.js";
 import { LiveStage } from "./stage.js";
 
 /** @param {RoomProps & {onTv?: boolean}} props */

@@ -31,7 +31,8 @@ export function LiveStage(props) {
   const plays = seat && room.seats[seat]?.plays !== false && !isFinished(live.board);
   const restarts = seat === room.host && room.mode !== "race" && !room.daily && !room.challenge;
   /** @type {Send} */
-  const send = (action) => orToast(live.move(action));
+  const send = (action, { seen } = {}) =>
+    orToast(live.move(action, { seen: seen && room.mode === "coop" ? view.seq : undefined }));
   return html`<${Stage}
     key=${room.round}
     game=${game}

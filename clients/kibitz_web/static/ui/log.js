@@ -1,10 +1,11 @@
 import { html, useLayoutEffect, useRef } from "../app/preact.js";
 import { prefersCalm } from "../app/preferences.js";
+import { SeatBadge } from "./seat-badge.js";
 
 const LINE_MS = 220;
 
-/** A board's log. New lines appear one after another, and older ones stay put. @param {{log: Json[]}} props */
-export function Log({ log }) {
+/** A board's log. New lines appear one after another, and older ones stay put. @param {{log: Json[], room: Json}} props */
+export function Log({ log, room }) {
   const box = useRef(/** @type {HTMLElement | null} */ (null));
   const lines = useRef(/** @type {Map<Json, {key: number, delay: number}> | null} */ (null));
   const count = useRef(0);
@@ -20,7 +21,9 @@ export function Log({ log }) {
   return html`<div ref=${box} class="log" role="log" aria-label="Log" tabindex="0">
     ${[...lines.current].map(
       ([entry, { key, delay }]) =>
-        html`<p key=${key} data-event=${entry.event} style=${{ animationDelay: `${delay}ms` }}>${entry.text}</p>`,
+        html`<p key=${key} data-event=${entry.event} style=${{ animationDelay: `${delay}ms` }}>
+          ${entry.by && html`<${SeatBadge} room=${room} seat=${entry.by} />${" "}`}${entry.text}
+        </p>`,
     )}
   </div>`;
 }

@@ -3,6 +3,9 @@ import { html } from "../app/preact.js";
 import { href } from "../app/router.js";
 import { Icon } from "./icon.js";
 
+/** @param {Json} row */
+const earnsMedal = ({ status = "won", assisted }) => status === "won" && !assisted;
+
 /**
  * Finished games, best first. Rows that name a room link to its replay.
  * @param {{rows: Json[], empty: string, isOwn(row: Json): boolean}} props
@@ -21,13 +24,11 @@ export function ResultsTable({ rows, empty, isOwn }) {
       </tr>
     </thead>
     <tbody>
-      ${rows
-        .map((row, index) => ({ place: index + 1, ...row }))
-        .map(
-          (/** @type {Json} */ row) => html`<tr class=${isOwn(row) ? "own" : ""}>
-          <td><span class="place" data-place=${(row.status ?? "won") === "won" && !row.assisted && row.place}>${row.place}</span></td>
+      ${rows.map(
+        (row) => html`<tr class=${isOwn(row) ? "own" : ""}>
+          <td><span class="place" data-place=${earnsMedal(row) && row.place}>${row.place}</span></td>
           <th scope="row"><bdi>${row.name}</bdi>${isOwn(row) && html` <small>(you)</small>`}</th>
-          <td>${row.result || row.status}${row.assisted && ", with a peek"}</td>
+          <td>${row.result || row.status}</td>
           ${times && html`<td class="number">${timeText(row.elapsed_ms)}</td>`}
           ${
             replays &&
@@ -39,7 +40,7 @@ export function ResultsTable({ rows, empty, isOwn }) {
               ><${Icon} name="play" /></a></td>`
           }
         </tr>`,
-        )}
+      )}
     </tbody>
   </table>`;
 }

@@ -9,6 +9,7 @@ import { Elapsed, Outcome, Remaining } from "../../ui/figures.js";
 import { Icon } from "../../ui/icon.js";
 import { Log } from "../../ui/log.js";
 import { SchemaFields, variants } from "../../ui/schema-fields.js";
+import { SeatBadge } from "../../ui/seat-badge.js";
 import { ActionForm, kindsOf, Menu, menuOf } from "./actions.js";
 import { Facts } from "./facts.js";
 import { Grid, isOnGrid, sizeOf } from "./grid.js";
@@ -26,11 +27,13 @@ function outcomeOf(room, { status, winners }, seat) {
 function Headline({ room, board: { fields }, seat, clock }) {
   const whose =
     fields.turn === seat ? "Your turn" : room.seats[fields.turn] && `${seatName(room, fields.turn)} to move`;
+  const mover = room.last_moves?.at(-1)?.seat;
   useAnnouncement(fields.turn && whose);
   return html`<div class="row apart">
     <h2 class=${fields.turn === seat ? "urgent" : ""}>
       <bdi>${whose ?? (fields.status === "ready" ? "Ready" : "In play")}</bdi>
     </h2>
+    ${mover && html`<small>Last move: <${SeatBadge} room=${room} seat=${mover} /></small>`}
     <span class="badge">
       <${Icon} name="clock" />
       ${
@@ -57,7 +60,7 @@ export function View(props) {
   const [tool, setTool] = useState("");
   /** @type {Send} */
   const send = async (action) => {
-    const ack = (await move?.(action)) ?? null;
+    const ack = (await move?.(action, { seen: Boolean(byMenu) })) ?? null;
     if (ack?.private) setTold(ack.private);
     return ack;
   };
@@ -101,7 +104,7 @@ export function View(props) {
         <div role="status" class="generic-told">${told && html`<${Facts} fields=${told} room=${room} all />`}</div>
       </section>`
     }
-    ${board.log.length > 0 && html`<${Log} log=${board.log} />`}
+    ${board.log.length > 0 && html`<${Log} log=${board.log} room=${room} />`}
   </div>`;
 }
 

@@ -4,6 +4,7 @@ import { useRedraw } from "../../app/hooks.js";
 import { announce } from "../../app/notices.js";
 import { html, useLayoutEffect, useRef, useState } from "../../app/preact.js";
 import { clamp } from "./camera.js";
+import { Partners } from "./partners.js";
 import { Picture } from "./picture.js";
 import { usePointing } from "./pointing.js";
 import { describe } from "./sprites.js";
@@ -34,7 +35,8 @@ function span(scrolled, visible, length) {
 }
 
 /** @param {ViewProps & {flagging: boolean, camera: import("./camera.js").Camera}} props */
-export function Field({ board, move, flagging, camera }) {
+export function Field(props) {
+  const { board, room, move, flagging, camera } = props;
   const { cell, pane, space } = camera;
   const { rows, cols } = board.fields;
   const redraw = useRedraw();
@@ -112,6 +114,7 @@ export function Field({ board, move, flagging, camera }) {
         spriteAt=${sweeper.spriteAt}
         style=${over(top, left, tall, wide)}
       />
+      ${room.mode === "coop" && html`<${Partners} ...${props} over=${over} />`}
       ${held && html`<i class="mines-hold" style=${over(held.row, held.col, 1, 1)} />`}
       ${byKeys && html`<i ref=${marker} class="mines-cursor" style=${over(cursor.row, cursor.col, 1, 1)} />`}
     </div>

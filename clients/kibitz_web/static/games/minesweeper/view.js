@@ -3,6 +3,7 @@ import { useKeys } from "../../app/hooks.js";
 import { html } from "../../app/preact.js";
 import { isFinished, place } from "../../kibitz.js";
 import { Figures, Outcome } from "../../ui/figures.js";
+import { SeatBadge } from "../../ui/seat-badge.js";
 import { Frame } from "./frame.js";
 import { DIFFICULTIES } from "./options.js";
 import { Picture } from "./picture.js";
@@ -19,6 +20,7 @@ const percentOpen = ({ rows, cols, mines, revealed }) => Math.floor((100 * revea
 /** @param {ViewProps} props */
 function Ending({ board: { fields }, room, restart }) {
   const { status, elapsed_ms, bbbv, bbbv_per_second, efficiency } = fields;
+  const last = room.last_moves?.at(-1);
   const figures = {
     Time: timeText(elapsed_ms ?? 0),
     "3BV": bbbv,
@@ -29,6 +31,7 @@ function Ending({ board: { fields }, room, restart }) {
     won=${status === "won"}
     title=${{ won: "Cleared!", lost: "Boom." }[String(status)] ?? "Round over"}
   >
+    ${status === "lost" && last && html`<p><${SeatBadge} room=${room} seat=${last.seat} /> hit the mine.</p>`}
     <${Figures} of=${figures} />
     ${room.mode === "race" && room.phase === "playing" && html`<small>The others are still racing.</small>`}
     ${restart && html`<button class="button primary" onClick=${() => restart()}>Play again</button>`}

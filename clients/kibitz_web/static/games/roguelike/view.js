@@ -4,6 +4,7 @@ import { isFinished } from "../../kibitz.js";
 import { Choice } from "../../ui/fields.js";
 import { Bar, Figures, Outcome } from "../../ui/figures.js";
 import { Log } from "../../ui/log.js";
+import { SeatBadge } from "../../ui/seat-badge.js";
 import { Book, Student, Weapon } from "./cards.js";
 import { Choices, lastChoice } from "./choices.js";
 
@@ -62,6 +63,7 @@ export function View(props) {
   const workbook = html`<${Book} book=${book} fighting=${phase === "battle" && !over} note=${notes.book} />`;
   const student = html`<${Student} name=${seat ? "You" : "The student"} player=${player} weapon=${weapon} />`;
   const held = html`<${Weapon} weapon=${weapon} label="Stationery in hand" note=${notes.weapon} />`;
+  const chooser = room.last_moves?.at(-1)?.seat;
   const chosen = lastChoice(board.log);
   return html`<div class="roguelike">
     ${term}
@@ -75,11 +77,11 @@ export function View(props) {
         !over &&
         html`<div class="rogue-menu">
           <${Choices} fields=${fields} move=${move} />
-          ${chosen && (!move || room.mode === "coop") && html`<p class="rogue-chosen">Last choice: <b>${chosen}</b></p>`}
+          ${chosen && (!move || room.mode === "coop") && html`<p class="rogue-chosen">Last choice: <b>${chosen}</b> ${chooser && html`<${SeatBadge} room=${room} seat=${chooser} />`}</p>`}
         </div>`
       }
     </div>
-    <${Log} log=${board.log} />
+    <${Log} log=${board.log} room=${room} />
     ${offer ? student : held}
   </div>`;
 }

@@ -1,0 +1,20 @@
+"""Words for the refusals whose own message is for programmers."""
+
+from kibitz_client import Refused
+
+_BY_CODE = {
+    "stale_move": "Someone else moved first, so your move was not played. Take another look.",
+    "stale_round": "A new round began, so your move was not played.",
+    "rate_limited": "That was too much at once. Wait a moment, and try again.",
+}
+_BY_MENTION = {
+    "room.restart": "This round has already started. /again begins the next.",
+    "`seat` is not": "No seat has that number.",
+    "`seat` is the host": "That is your own seat.",
+    "`name`": "Give a short name that others can read.",
+}
+
+
+def in_plain_words(refusal: Refused) -> str:
+    mentioned = (words for mention, words in _BY_MENTION.items() if mention in refusal.message)
+    return _BY_CODE.get(refusal.code) or next(mentioned, refusal.message)
