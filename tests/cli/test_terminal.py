@@ -117,6 +117,17 @@ async def test_a_challenge_link_is_played_and_takes_no_options(client):
     assert "You won!" in (await kibitz(client.url, "play", link, typed="apple\n")).out
 
 
+async def test_a_seats_code_gives_a_latecomer_the_seat_and_says_when_it_plays(client):
+    host = await client.create("wordle", mode="race")
+    async with client.play(host) as room:
+        await room.start(countdown_ms=0)
+        await room.end()
+        late = await client.join(host.room, host.invite, name="Sam")
+        code = (await room.way_back(late.seat))["code"]
+    run = await kibitz(client.url, "play", code, typed="/quit\n")
+    assert "You're in, Sam. You play from the next round." in run.out
+
+
 async def test_the_demo_keeps_a_public_game_of_each_kind_and_clears_up(serve):
     server = serve("--no-rate-limits")
     async with Client(server.url) as client:
@@ -128,13 +139,22 @@ async def test_the_demo_keeps_a_public_game_of_each_kind_and_clears_up(serve):
             now = await rounds()
             return now.keys() == {"minesweeper", "roguelike", "wordle"} and now["wordle"] > 1
 
+        async def is_listed(seat, online):
+            return (seat.room, online) in [(room["id"], room["online"]) for room in (await client.lobby())["rooms"]]
+
         async def none_is_listed():
             return not await rounds()
 
         demo = asyncio.create_task(run_demo(server.url, speed=40))
         try:
             await until(all_are_listed_and_wordle_began_again, timeout=60)
-            assert "Word Bot" in (await kibitz(server.url, "watch")).out
+            left = await client.create("wordle", name="Left", public=True)
+            async with client.play(left):
+                await until(lambda: is_listed(left, online=1))
+            await until(lambda: is_listed(left, online=0))
+            listed = (await kibitz(server.url, "watch")).out
+            assert "Word Bot" in listed and "Left" not in listed
+            await client.delete(left)
         finally:
             demo.cancel()
             await asyncio.wait([demo])

@@ -1,5 +1,6 @@
 """What the screen shows and what typing sends, with a real room behind them."""
 
+import asyncio
 import io
 from contextlib import asynccontextmanager
 
@@ -78,6 +79,11 @@ class Terminal:
             await self.prompt.press(key)
         return self.shown()
 
+    async def confirm(self, command):
+        assert "Y for yes" in " ".join((await self.enter(command)).split())
+        await self.prompt.press("y")
+        return self.shown()
+
 
 @asynccontextmanager
 async def terminals(game, options=None, *, width=80, **table):
@@ -95,8 +101,8 @@ async def test_wordle_shows_typing_to_spectators_and_keeps_a_refused_word():
         assert "(A)  N  [E]" in await player.enter("nes")
         for letter in "xyz":
             await player.enter(letter * 5)
-        assert "answer: apple" in await player.enter("ab/peek")
-        assert "round 2" in await player.enter("/again")
+        assert "answer: apple" in await player.confirm("ab/peek")
+        assert "round 2" in await player.confirm("/again")
 
 
 async def test_wordle_warns_of_a_word_that_was_tried_and_spends_nothing():
@@ -165,8 +171,54 @@ async def test_a_race_shows_standings_masked_and_then_the_winner(game, width):
     async with terminals(game, mode="race", seats=2, width=width) as (host, rival, spectator):
         await host.room.move(STRATEGIES[game.name](host.room.board))
         assert "2 racing" in spectator.shown() and "2 racing" in rival.shown(height=40)
-        assert "Type /again" in (await host.enter("/end")).replace("\n", "")
+        assert "Type /again" in (await host.confirm("/end")).replace("\n", "")
         assert "/start" in await host.enter("/again")
+
+
+async def test_a_command_that_loses_progress_asks_first_and_any_key_but_y_is_no():
+    async with terminals(WordleGame, {"answer": "apple"}, mode="coop", seats=2, width=120) as (host, _, _):
+        for word in ("crane", "moist", "dumpy", "fight"):
+            await host.enter(word)
+        before = host.room.view.seq
+        asked = {"/again": "everyone", "/end": "Play stops", "/remove 2": "Player 2?", "/peek": "answer?"}
+        for command, words in asked.items():
+            assert words in await host.enter(command)
+            await host.prompt.press(keys.ENTER)
+            assert words not in host.shown()
+        assert host.room.view.seq == before
+        await host.confirm("/remove 2")
+        assert list(host.room.view.room["seats"]) == ["1"]
+
+
+async def test_a_pipe_is_asked_nothing():
+    async with terminals(WordleGame) as (player, _):
+        player.screen.keyboard = False
+        for line in ("crane", "/again"):
+            await player.prompt.submit(line)
+        assert player.room.view.room["round"] == 2
+
+
+async def test_when_both_choose_at_once_one_day_is_spent_and_the_other_is_told():
+    async with terminals(RoguelikeGame, {"seed": "terminal"}, mode="coop", seats=2) as (first, second, spectator):
+        shown = await asyncio.gather(first.enter("1"), second.enter("1"))
+        assert sum("Someone else moved first" in each for each in shown) == 1
+        await spectator.room.until(lambda: spectator.room.view.seq >= first.room.view.seq)
+        assert all(text in spectator.shown() for text in ("1 of 100 days", "Last move: Player", "Gives"))
+
+
+async def test_a_race_that_nobody_solves_has_no_winner_and_shows_its_word_however_long_the_standings():
+    async with terminals(WordleGame, {"answer": "apple"}, mode="race", seats=3) as (host, *_):
+        await host.confirm("/end")
+        assert "Nobody wins. The answer was apple." in host.shown(height=8)
+
+
+async def test_a_winner_who_is_renamed_and_removed_still_wins_under_the_new_name():
+    async with terminals(WordleGame, {"answer": "apple"}, mode="race", seats=2) as (host, winner, _):
+        await winner.enter("apple")
+        await host.confirm("/end")
+        await host.enter("/rename 2 Ruth")
+        shown = await host.confirm("/remove 2")
+        assert "Ruth wins." in shown and "Player 2" not in shown
 
 
 async def test_a_hidden_hand_is_shown_to_its_owner_and_played_from_its_menu():

@@ -45,11 +45,10 @@ async def _find_room(client: Client, link: Link, target: str) -> str:
 
 
 async def _list_rooms(client: Client) -> None:
-    console, rooms = make_console(), (await client.lobby())["rooms"]
+    console, rooms = make_console(), [room for room in (await client.lobby())["rooms"] if room["online"]]
     table = Table("", "game", "mode", "status", "watching", "players", box=None, header_style="dim", pad_edge=False)
     table.columns[0].header, table.columns[0].no_wrap = "room", True
     for room in rooms:
-        names = ", ".join(room["names"]) + ("" if room["online"] else " (away)")
-        cells = (room["id"], room["game"], room["mode"], room["status"], room["viewers"], names)
+        cells = (room["id"], room["game"], room["mode"], room["status"], room["viewers"], ", ".join(room["names"]))
         table.add_row(*map(plain, cells))
-    console.print(table if rooms else "No public room is open. `kibitz bot wordle --public` makes one.")
+    console.print(table if rooms else "Nobody is playing in public. `kibitz bot wordle --public` starts a game.")

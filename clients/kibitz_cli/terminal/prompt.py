@@ -6,6 +6,7 @@ from rich.text import Text
 
 from kibitz_cli.terminal import keys
 from kibitz_cli.terminal.games.view import Mistake
+from kibitz_cli.terminal.questions import question_before
 from kibitz_cli.terminal.refusals import in_plain_words
 from kibitz_cli.terminal.screen import Screen
 from kibitz_cli.terminal.slash import HELP, HOST_HELP, slash_action
@@ -14,6 +15,7 @@ from kibitz_client import Refused
 from kibitz_protocol.views import Json
 
 LONGEST_LINE = 500
+HOW_TO_ANSWER = " Y for yes, any other key for no."
 
 
 class Quit(Exception):
@@ -30,7 +32,9 @@ class Prompt:
             if key in ("q", "Q"):
                 raise Quit
             return
-        if scene.seat and not screen.line and (used := screen.game.press(key, scene)):
+        if screen.in_question:
+            await self._answer(screen.in_question, agreed=key in ("y", "Y"))
+        elif scene.seat and not screen.line and (used := screen.game.press(key, scene)):
             screen.message = Text()
             if isinstance(used, dict):
                 self._send(used)
@@ -47,14 +51,30 @@ class Prompt:
         screen, line = self._screen, line.strip()
         is_draft, screen.line, screen.message = self._is_draft(line), "", Text()
         try:
-            if line and (action := self._action(line)):
-                self._show(await screen.room.move(action, seen=self._seen(line)))
+            action = self._action(line) if line else None
         except Mistake as mistake:
-            screen.message = plain(mistake, "yellow")
-            screen.line = line if is_draft else ""
+            screen.message, screen.line = plain(mistake, "yellow"), line if is_draft else ""
+            return
+        if not action:
+            return
+        # A pipe has nobody to ask.
+        if screen.keyboard and line.startswith("/") and (question := question_before(action, screen.room.view)):
+            screen.in_question, screen.message = action, Text.assemble(question, HOW_TO_ANSWER, style="bold yellow")
+        elif not await self._move(action, self._seen(line)) and is_draft:
+            screen.line = line
+
+    async def _answer(self, action: Json, *, agreed: bool) -> None:
+        self._screen.in_question, self._screen.message = None, Text()
+        if agreed:
+            await self._move(action)
+
+    async def _move(self, action: Json, seen: int | None = None) -> bool:
+        try:
+            self._show(await self._screen.room.move(action, seen=seen))
         except Refused as refusal:
-            screen.message = plain(in_plain_words(refusal), "yellow")
-            screen.line = line if is_draft else ""
+            self._screen.message = plain(in_plain_words(refusal), "yellow")
+            return False
+        return True
 
     def _action(self, line: str) -> Json | None:
         screen, scene = self._screen, self._screen.scene()
@@ -70,9 +90,10 @@ class Prompt:
         return screen.game.parse(line, scene)
 
     def _seen(self, line: str) -> int | None:
-        """Where two players' moves can spend one turn twice, a move is for the board on the screen only."""
+        """Where two players' moves can spend one turn twice, a typed move is for the board on the screen only."""
         screen = self._screen
-        guarded = screen.game.spends_turns and screen.room.view.room["mode"] == "coop" and not line.startswith("/")
+        shares_turns = screen.game.spends_turns and screen.room.view.room["mode"] == "coop"
+        guarded = shares_turns and screen.keyboard and not line.startswith("/")
         return screen.room.view.seq if guarded else None
 
     def _is_draft(self, line: str) -> bool:

@@ -8,12 +8,14 @@ from rich.segment import Segment, SegmentLines
 from rich.text import Text
 
 from kibitz_cli.terminal.games.view import GameView, Scene
+from kibitz_cli.terminal.outcome import outcome
 from kibitz_cli.terminal.parts import clock, dotted, name_of
 from kibitz_cli.terminal.standings import ranking, standings
 from kibitz_cli.terminal.text import plain
 from kibitz_client import Room
 from kibitz_client.turns import can_move
 from kibitz_protocol import BoardView
+from kibitz_protocol.views import Json
 
 Lines = list[list[Segment]]
 
@@ -30,6 +32,8 @@ class Screen:
         self._links = links
         self.line = ""
         self.message = Text()
+        self.in_question: Json | None = None
+        """The action that waits for a yes."""
 
     @property
     def is_host(self) -> bool:
@@ -144,7 +148,9 @@ class Screen:
             yield Text("Type /start when everyone is here." if self.is_host else "Waiting for the host to start.")
         elif phase == "finished" or scene.board.finished:
             more = " Type /again for another round." if self.is_host and phase == "finished" else ""
-            yield Text.assemble(self._outcome(scene), more)
+            yield Text.assemble(outcome(scene, self.room.seat), more)
+        if self._joined_late():
+            yield Text.assemble("You're in, ", name_of(scene.view, self.room.seat), ". You play from the next round.")
         if self.message:
             yield self.message
         if self.keyboard and self.room.seat is None:
@@ -153,20 +159,7 @@ class Screen:
             tail = plain(self.line[-(scene.width - 4) :])
             yield Text.assemble(("> ", "bold cyan"), tail, (" ", "reverse"), ("" if self.line else "/help", "dim"))
 
-    def _outcome(self, scene: Scene) -> Text:
-        view, own = scene.view, self.room.seat
-        winners = scene.board.fields.get("winners")
-        if view.room["mode"] == "race":
-            if view.room["phase"] != "finished":
-                return Text(f"You {'finished' if scene.board.status == 'won' else 'are out'}. The others race on.")
-            winners = [seat for place, seat in ranking(view) if place == 1] or None
-        if winners is None:
-            who = "You " if own else "They "
-            outcomes = {"won": Text(who + "won!", "bold green"), "lost": Text(who + "lost.", "bold red")}
-            return outcomes.get(scene.board.status or "", Text("The round is over.", "bold"))
-        if winners == [own]:
-            return Text("You win!", "bold green")
-        if not winners or (len(winners) > 1 and len(winners) == len(view.room["seats"])):
-            return Text("A draw.", "bold")
-        names = Text(", ").join(name_of(view, seat) for seat in winners[:5]) + "…" * (len(winners) > 5)
-        return Text.assemble(names, " wins." if len(winners) == 1 else " win.", style="bold")
+    def _joined_late(self) -> bool:
+        view, seat = self.room.view, self.room.seat
+        between_races = view.room["mode"] == "race" and view.room["phase"] == "finished"
+        return bool(between_races and seat and seat not in view.boards and not self.is_host)

@@ -55,7 +55,8 @@ async def _follow(screen: Screen, changed: asyncio.Event) -> None:
         if message["type"] == "diff" and room.seat is None:
             screen.game.follow(message.get("boards", {}).get("main") or {})
         if round_shown != room.view.room["round"]:
-            round_shown, screen.line, screen.message = room.view.room["round"], "", Text()
+            round_shown = room.view.room["round"]
+            screen.line, screen.message, screen.in_question = "", Text(), None
             if room.seat and not screen.is_host:
                 screen.message = Text.assemble(name_of(room.view, room.view.room["host"]), " began a new round.")
         changed.set()

@@ -70,7 +70,7 @@ class MenuView(GameView):
         if schema.get("properties", {}).get(field, {}).get("type") != "integer":
             return typed(text, schema, field)
         if not re.fullmatch(r"[-+]?(\d{1,15}|\d{1,3}([, ]\d{3}){1,4})", text):
-            raise Mistake(f"“{harmless(text)}” is not a whole number. Try again.")
+            raise Mistake(f"“{harmless(text)}” is not a whole number of up to 15 digits. Try again.")
         return int(re.sub("[, ]", "", text))
 
 

@@ -1,0 +1,47 @@
+"""How a round ended, in a line."""
+
+from rich.text import Text
+
+from kibitz_cli.terminal.games.view import Scene
+from kibitz_cli.terminal.parts import name_of
+from kibitz_cli.terminal.standings import ranking
+from kibitz_cli.terminal.text import plain
+from kibitz_protocol import RoomView
+
+MOST_NAMED = 5
+
+
+def outcome(scene: Scene, own: str | None) -> Text:
+    view, fields = scene.view, scene.board.fields
+    if view.room["mode"] == "race":
+        return _of_race(scene, own)
+    if (winners := fields.get("winners")) is not None:
+        is_draw = not winners or (len(winners) > 1 and len(winners) == len(view.room["seats"]))
+        return Text("A draw.", "bold") if is_draw else _naming(winners, view, own)
+    who = "You" if own else "They"
+    if scene.board.status != "won":
+        return Text(f"{who} lost.", "bold red") if scene.board.status == "lost" else Text("The round is over.", "bold")
+    if fields.get("assisted"):
+        return Text(f"{who} won! A win after seeing the answer is not ranked.", "bold")
+    late = " It is not ranked, because the puzzle's day had ended." if view.room.get("late") else ""
+    return Text(f"{who} won!{late}", "bold green")
+
+
+def _of_race(scene: Scene, own: str | None) -> Text:
+    view, placed = scene.view, ranking(scene.view)
+    if view.room["phase"] != "finished":
+        return Text(f"You {'finished' if scene.board.status == 'won' else 'are out'}. The others race on.")
+    first = [seat for place, seat in placed if place == 1]
+    solved = any(board.status == "won" for board in view.boards.values())
+    verdict = _naming(first, view, own) if solved or len(first) < len(placed) else Text("Nobody wins.", "bold")
+    # A long list of standings leaves no room for the board, which would show this.
+    answer = scene.board.fields.get("answer")
+    return Text.assemble(verdict, plain(f" The answer was {answer}.") if isinstance(answer, str) else "")
+
+
+def _naming(winners: list[str], view: RoomView, own: str | None) -> Text:
+    if winners == [own]:
+        return Text("You win!", "bold green")
+    names = Text(", ").join(name_of(view, seat) for seat in winners[:MOST_NAMED])
+    more = f" and {len(winners) - MOST_NAMED} more" if len(winners) > MOST_NAMED else ""
+    return Text.assemble(names, more, " wins." if len(winners) == 1 else " win.", style="bold")
