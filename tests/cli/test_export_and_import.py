@@ -11,6 +11,7 @@ import sys
 import pytest
 
 from kibitz_cli.main import main
+from kibitz_client import Client, Refused
 from kibitz_server.backup.exporting import export_store
 from kibitz_server.records import listings
 from kibitz_server.stores.opening import store_at
@@ -91,6 +92,40 @@ async def test_everything_goes_from_a_file_through_redis_and_a_cluster_and_back(
             await racer.play(guess("dwarf"))
             assert racer.view.boards["2"].status == "won"
             assert (sweeper.last_id, list(sweeper.board.cells)) == (301, [(0, 0)])
+
+
+async def test_names_seat_codes_listing_and_who_moved_survive_an_export(command, serve, tmp_path):
+    source = serve("--no-rate-limits")
+    async with Client(source.url) as client:
+        race = await client.create("wordle", {"answer": "apple"}, mode="race", public=True)
+        rude, lost = [await client.join(race.room, race.invite, name=name) for name in ("Rude", "Sam")]
+        async with client.play(race) as room:
+            await room.start(countdown_ms=0)
+            await room.move(guess("apple"))
+            await room.restart()
+            await room.rename(rude.seat, "Ruth")
+            await room.remove(rude.seat)
+            await room.update(public=False)
+            code = (await room.way_back(lost.seat))["code"]
+        results = await client.results(race.room)
+        coop = await client.create("roguelike", mode="coop")
+        partner = await client.join(coop.room, coop.invite)
+        async with client.play(coop) as room:
+            seen = room.view.seq
+            await room.move({"kind": "sleep"}, seen=seen)
+    assert (await command("export", "all.gz", "--store", source.store))[0] == 0
+    assert (await command("import", "all.gz", "--store", tmp_path / "copy.db"))[0] == 0
+
+    async with Client(serve(store=tmp_path / "copy.db").url) as client:
+        assert await client.results(race.room) == results
+        assert [(row["name"], row["points"]) for row in results] == [("Player 1", 3), ("Ruth", 0), ("Sam", 0)]
+        assert "Rude" not in str(await client.replay(race.room, 1))
+        assert (await client.lobby())["rooms"] == []
+        assert (await client.join_by_code(code)).seat == lost.seat
+        async with client.play(partner) as room:
+            assert room.view.room["last_moves"] == [{"seat": "1"}]
+            with pytest.raises(Refused, match="stale_move"):
+                await room.move({"kind": "sleep"}, seen=seen)
 
 
 async def test_an_export_during_play_has_every_move_acknowledged_before_it(command, serve, store, tmp_path):

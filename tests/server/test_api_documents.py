@@ -96,6 +96,8 @@ async def use_rooms(url, call):
     await call("POST /api/rooms/{room}/seats", 403, body={"invite": "wrong"}, room=room)
     async with playing(url, made) as host:
         await host.play({**START, "time_limit_ms": 600_000}, guess("apple"), {"kind": "room.end"})
+        way_back = (await host.move({"kind": "room.relink", "seat": "2"}))["private"]
+    assert (await call("POST /api/codes", body={"code": way_back["code"]}))["seat"] == "2"
     assert (await call("GET /api/rooms", query={"game": "wordle"}))["rooms"]
     assert (await call("GET /api/rooms/{room}/replay", query={"round": 1}, room=room))["steps"]
     assert (await call("GET /api/rooms/{room}/results", room=room))["results"]
@@ -133,10 +135,11 @@ async def test_every_kind_of_message_is_sent_and_fits(one_server):
         send = host.send
         host.send = lambda message: sent.append(message) or send(message)
         await host.play({"kind": "room.play", "on": False}, {"kind": "room.play", "on": True})
+        await host.play({"kind": "room.update", "public": True}, {"kind": "room.update", "public": False})
         await host.play({"kind": "room.lock", "on": True}, {"kind": "room.lock", "on": False})
         await host.play({"kind": "room.rename", "seat": "2", "name": "Bo"}, {"kind": "room.relink", "seat": "2"})
         await host.play({**START, "time_limit_ms": 600_000}, guess("crane"))
-        await host.send({"type": "move", "id": host.last_id, "round": 1, "action": guess("crane")})
+        await host.send({"type": "move", "id": host.last_id, "round": 1, "seen": 0, "action": guess("crane")})
         await host.send({"type": "ping"})
         await host.hello(made["token"], client={"id": "tab", "attempt": 1, "resume": False})
         await host.until(
@@ -146,7 +149,7 @@ async def test_every_kind_of_message_is_sent_and_fits(one_server):
         await host.play({"kind": "room.remove", "seat": guest["seat"]}, {"kind": "room.end"}, RESTART)
         await host.play({**START, "countdown_ms": 60_000})
         await spectator.until(lambda: spectator.view.room.get("phase") == "countdown")
-    async with playing(url, await create(url, "roguelike")) as student:
+    async with playing(url, await create(url, "roguelike", mode="coop")) as student:
         await student.play(student.board.fields["actions"][0]["action"])
 
     for action, messages in (("receive", sent), ("send", host.messages + spectator.messages + student.messages)):
