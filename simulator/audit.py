@@ -30,8 +30,8 @@ class History(NamedTuple):
     """By round."""
 
     @classmethod
-    def of(cls, journal: list[Entry]) -> "History":
-        room = Room.create(journal[0], GAMES[True])
+    def of(cls, journal: list[Entry], upgraded: bool) -> "History":
+        room = Room.create(journal[0], GAMES[upgraded])
         recorder = Recorder(room, already_archived=False)
         for entry in journal[1:]:
             apply(room, entry, recorder.on_change)
@@ -54,11 +54,14 @@ def marks_in(replay: bytes) -> list[int]:
 
 
 class Audit:
-    def __init__(self, database: Database, ledger: Ledger, site: Site, gatherings: list[Gathering]) -> None:
+    def __init__(
+        self, database: Database, ledger: Ledger, site: Site, gatherings: list[Gathering], upgraded: bool
+    ) -> None:
+        self._upgraded = upgraded
         self._database, self._ledger, self._site, self._gatherings = database, ledger, site, gatherings
         # Not the journal's word: it can lose the entry that deleted a room, while the erasing goes on.
         self._deleted = {gathering.made["room"] for gathering in gatherings if gathering.deleting}
-        self.histories = {room: History.of(journal) for room, journal in database.journals.items() if journal}
+        self.histories = {room: History.of(journal, upgraded) for room, journal in database.journals.items() if journal}
 
     def failures(self) -> Failures:
         yield from self._moves()
@@ -123,7 +126,7 @@ class Audit:
         rooms = re.findall(r"[0-9a-f]{24}", f"{table} {key} {self._value(table, key) if table == 'codes' else ''}")
         lost = self._database.lost_writes | self._database.rooms_that_lost
         lost_part = any(room in each for each in lost for room in rooms)
-        return lost_part or f"{table} {key}" in self._database.late_writes
+        return lost_part or not all(writer.alive for writer in self._database.late_writers[f"{table} {key}"])
 
     def _was_lost(self, table: str, key: str) -> bool:
         """The store can lose a row, and then take the trim that says that the row is written."""
@@ -131,7 +134,9 @@ class Audit:
 
     def _has_its_rules(self, room: str) -> bool:
         """Once a game's `version` has risen, its earlier rounds are not promised to keep their boards."""
-        return room in self.histories and self.histories[room].room.profile.game != Changing.name
+        if room not in self.histories:
+            return False
+        return not self._upgraded or self.histories[room].room.profile.game != Changing.name
 
     def _was_rightly_stopped(self, gathering: Gathering, seat: str | None, code: int | None) -> bool:
         if code is not None and gathering.made["room"] in self._database.rooms_that_lost:
@@ -168,7 +173,8 @@ class Audit:
         won = room.profile.mode == "solo" and finished.placings[0].status == "won"
         table = f"leaders:{room.profile.game}:{'daily' if finished.plan.daily else 'all'}:all"
         row = self._row(table, key := f"{room.id}:{finished.number}")
-        if self._was_lost(table, key):
+        # A win in a tail that the store lost can leave its row, which is in another table and written later.
+        if self._was_lost(table, key) or (row and room.id in self._database.rooms_that_lost):
             return
         if (row and row["elapsed_ms"]) != (finished.placings[0].elapsed_ms if won else None):
             yield f"Round {finished.number} of {room.id} has the leaderboard row {row}."

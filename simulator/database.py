@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Protocol
 from kibitz_server.stores.backend import Entry, Op
 from kibitz_server.stores.errors import StoreFull
 from kibitz_server.stores.sqlite.ops import SCHEMA, Ops
+from simulator.loops import Loop
 from simulator.world import EPOCH_SECONDS, World
 
 Presence = dict[str, dict[str, tuple[int, str]]]
@@ -63,14 +64,14 @@ class Database:
         self._writes: list[str] = []
         self.lost_writes: set[str] = set()
         """Each names the table and the row that a lost op wrote or removed."""
-        self.late_writes: set[str] = set()
-        """The same, for rows that were written after their room was deleted."""
+        self.late_writers: dict[str, list[Loop]] = defaultdict(list)
+        """By table and row: the servers that wrote it after its room was deleted."""
         self._deleted: set[str] = set()
 
     def now(self) -> int:
         return int((EPOCH_SECONDS + self._world.now + self.clock_ahead_seconds) * 1000)
 
-    def run(self, ops: list[Op], *, even_if_full: bool) -> tuple[int, list[Any]]:
+    def run(self, ops: list[Op], sender: Loop, *, even_if_full: bool) -> tuple[int, list[Any]]:
         if self._world.now < self.full_until and not even_if_full:
             raise StoreFull("The store is full.")
         now = self.now()
@@ -84,7 +85,7 @@ class Database:
             elif op[0] in ("put", "remove", "drop"):
                 self._writes.append(written := " ".join(op[1:3]))
                 if op[0] == "put" and any(room in written for room in self._deleted):
-                    self.late_writes.add(written)
+                    self.late_writers[written].append(sender)
         return now, results
 
     def back_up(self) -> Backup:

@@ -37,6 +37,12 @@ class Scheduler:
     def add(self, when: float, handle: Handle) -> None:
         heapq.heappush(self._queue, (max(when, self.now), next(self._numbers), handle))
 
+    def forget_the_dead(self) -> None:
+        """A dead process has no memory, so its timers must not keep anything in this one."""
+        for _, _, handle in self._queue:
+            if not (handle.loop.alive or handle.loop.tasks):
+                handle.cancel()
+
     def run_until(self, is_over: Callable[[], object]) -> None:
         try:
             while self._queue and not is_over():

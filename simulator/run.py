@@ -77,7 +77,7 @@ class _Story:
 
         self._world.note("All is quiet.")
         gatherings = [gathering for party in self._parties for gathering in party.gatherings]
-        audit = Audit(self._database, self._ledger, self._site, gatherings)
+        audit = Audit(self._database, self._ledger, self._site, gatherings, self._fleet.upgraded)
         self.moves = len(self._ledger.acknowledged)
         self.rounds = sum(len(history.finished) for history in audit.histories.values())
         self._check(audit.failures())
@@ -121,6 +121,7 @@ class _Story:
         for server in self._fleet.servers:
             if busy := [task.get_coro() for task in server.loop.tasks if task in earlier - server.lifelong_tasks]:
                 yield f"{server.name} still runs {busy}."
+        self._world.scheduler.forget_the_dead()
         gc.collect()
         if rooms := [thing.id for thing in gc.get_objects() if isinstance(thing, Room)]:
             yield f"Rooms are still in memory: {rooms}."

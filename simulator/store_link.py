@@ -93,7 +93,7 @@ class StoreLink:
         if self._world.now >= self.cut_until:
             self._world.note(f"{self._name}: {', '.join(f'{op[0]} {op[1]}' for op in ops)}")
             try:
-                reply = self._database.run(ops, even_if_full=even_if_full)
+                reply = self._database.run(ops, self._loop, even_if_full=even_if_full)
                 outcome = outcome if self._loses_answer(ops) else reply
             except StoreError as error:
                 outcome = error.with_traceback(None)

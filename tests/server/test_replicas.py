@@ -10,7 +10,8 @@ from kibitz_protocol import Close
 from kibitz_protocol.requests import NewRoom, NewSeat
 from kibitz_server.audience.feed import SMALL_CROWD, Feed
 from kibitz_server.audience.frames import frame
-from kibitz_server.records import outbox
+from kibitz_server.records import lobby, outbox
+from kibitz_server.records.lobby import Headcount
 from kibitz_server.replicas.follower import Follower
 from kibitz_server.replicas.journal import DEADLINES_AT_ONCE
 from kibitz_server.replicas.outcome import Refused, Unknown
@@ -23,7 +24,7 @@ from kibitz_server.stores.whole_rooms import read_room, write_room
 from support.authored_games import Alarm
 from support.in_process import Onlooker, move, play, services_on, sit
 from support.waiting import until
-from support.wire import RESTART, flag
+from support.wire import RESTART, flag, guess
 
 POKE, FINISH = {"kind": "poke"}, {"kind": "finish"}
 DAY_MS = 86_400_000
@@ -76,12 +77,14 @@ async def test_a_new_follower_hears_a_replica_and_ends_with_it(store):
 async def test_a_move_that_the_server_makes_counts_once_and_only_for_its_own_step(redis):
     async with services_on(redis.url, Alarm) as (_, one), services_on(redis.url, Alarm) as (_, other):
         made = await one.rooms.create(NewRoom("alarm", mode="coop"))
-        bot = (await other.rooms.join(made["room"], NewSeat(made["invite"], bot=True)))["seat"]
+        seat = await other.rooms.join(made["room"], NewSeat(made["invite"], bot=True))
 
         async def try_to_play(services, number, in_round):
             replica = (await services.registry.open(made["room"])).replica
             try:
-                await replica.ask(await services.moves.prepare_for_seat(replica, bot, move(number, POKE, in_round)))
+                await replica.ask(
+                    await services.moves.prepare_for_seat(replica, seat["seat"], move(number, POKE, in_round))
+                )
             except Refusal as refusal:
                 return refusal.code
             return "played"
@@ -95,6 +98,24 @@ async def test_a_move_that_the_server_makes_counts_once_and_only_for_its_own_ste
         assert await try_to_play(other, 2, 1) == "played"
         await play(one, opened, host, RESTART)
         assert [await try_to_play(other, *step) for step in ((3, 1), (4, 2), (3, 2))] == [*["stale_move"] * 2, "played"]
+        await sit(one, {**made, "token": seat["token"]})
+        assert await try_to_play(other, 4, 2) == "stale_move"
+
+
+async def test_a_move_for_a_round_that_has_yet_to_be_dealt_is_not_sent_without_its_look_up(store):
+    async with services_on(store) as (_, services):
+        opened, mover = await sit(services, await services.rooms.create(NewRoom("wordle", mode="race")))
+        assert services.moves.quick(opened.replica, mover, move(1, guess("crane"))) is None
+
+
+async def test_reading_the_results_of_a_room_that_is_archived_writes_nothing(redis):
+    async with services_on(redis.url, Alarm) as (_, one), services_on(redis.url, Alarm) as (context, other):
+        opened, mover = await sit(one, made := await one.rooms.create(NewRoom("alarm", public=True)))
+        await play(one, opened, mover, FINISH)
+        opened.settler.on_counted(Headcount(viewers=7))
+        await opened.settler.settle()
+        assert len(await other.watching.results(made["room"])) == 1
+        assert (await lobby.page(context.store, None, ""))["rooms"][0]["viewers"] == 7
 
 
 async def test_a_feed_shows_whichever_room_it_is_given_at_that_rooms_time(store):

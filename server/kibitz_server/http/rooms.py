@@ -28,6 +28,7 @@ class RoomRoutes:
 
     async def create_room(self, request: Request) -> Response:
         asked = await self._exchange.body_of(request, NewRoom)
+        self._rooms.check_mode(asked)
         user = await self._exchange.admit_to_game(request, "create", asked.game)
         return answer(await self._rooms.create(asked, user, self._exchange.charge_creation(request)), 201)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from functools import partial
+from typing import NamedTuple
 
 from kibitz_server.games.catalogue import Catalogue
 from kibitz_server.rooms.applying import MoreDeadlines, apply
@@ -18,6 +19,12 @@ DEADLINES_AT_ONCE = 16
 BROKEN = "The room's journal does not follow from its checkpoint."
 
 
+class Loaded(NamedTuple):
+    room: Room
+    archived_seq: int
+    """Rounds that finished at or before this entry are archived."""
+
+
 async def apply_in_turns(room: Room, entry: Entry, emit: Emit, pause: Pause) -> Answer | None:
     """For a room that nobody else sees meanwhile. After an outage, one entry can fire a day's worth of deadlines."""
     while True:
@@ -32,24 +39,24 @@ class Journals:
     def __init__(self, store: Store, games: Catalogue, pacer: Pacer) -> None:
         self._store, self._games, self._pacer = store, games, pacer
 
-    async def load(self, room_id: str) -> Room:
+    async def load(self, room_id: str) -> Loaded:
         """The room at the head of its journal."""
         for _ in range(READ_TRIES):
-            room, _ = await self.start_of(room_id)
+            room, _ = loaded = await self.start_of(room_id)
             if await self.read_on(room, partial(apply_in_turns, room, emit=ignore, pause=self._pacer.pause_for(None))):
-                return room
+                return loaded
         raise StoreUnavailable(BROKEN)
 
-    async def start_of(self, room_id: str, *, oldest: bool = False) -> tuple[Room, int]:
-        """The room at a checkpoint, or else at its first entry; and the entry up to which it is archived."""
+    async def start_of(self, room_id: str, *, oldest: bool = False) -> Loaded:
+        """The room at a checkpoint, or else at its first entry."""
         # The first archiving can trim the journal between the two reads. Then there is a checkpoint.
         for _ in range(2):
             checkpoint = await self._store.checkpoint(room_id, oldest=oldest)
             if checkpoint.state:
-                return Room.load(checkpoint.state, self._games), checkpoint.archived_seq
+                return Loaded(Room.load(checkpoint.state, self._games), checkpoint.archived_seq)
             _, entries = await self._store.read(room_id, 0, limit=1)
             if entries and entries[0].seq == 1:
-                return Room.create(entries[0], self._games), 0
+                return Loaded(Room.create(entries[0], self._games), 0)
         raise StoreUnavailable("The room has neither a checkpoint nor its first entry.")
 
     async def holds(self, room_id: str, position: Position) -> bool:

@@ -227,7 +227,7 @@ class Replica:
             self._announce(entry, answer)
 
     async def _reload(self) -> None:
-        self.room.become(await self._journals.load(self.room.id))
+        self.room.become((await self._journals.load(self.room.id)).room)
         self._applied_ids = None
         if self.room.deleted:
             self.close(Close.NO_ROOM, "This room was deleted.")

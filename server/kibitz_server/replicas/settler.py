@@ -21,11 +21,11 @@ QUIET_SECONDS = 2.0
 
 
 class Settler(Follower):
-    def __init__(self, context: Context, archive: Archive, replica: Replica) -> None:
+    def __init__(self, context: Context, archive: Archive, replica: Replica, archived_seq: int) -> None:
         self._store, self._settings, self._archive = context.store, context.settings, archive
         self._replica, self._room = replica, replica.room
         self._job, self._timer = Job(context.tasks), Timer()
-        self._archived_seq = 0
+        self._archived_seq = archived_seq
         """As far as this process has seen. The store may be further."""
         self._headcount = Headcount()
         self._appended_lately = self._in_lobby = self._erased = False

@@ -73,7 +73,7 @@ def _move(room: Room, move: Play | Manage, now: int, emit: Emit) -> Answer | Non
     seat, number = room.seat(move.seat), room.round.state.number
     answer = Answer(move.receipt, move.seat)
     if isinstance(move, ServerPlay):
-        if seat is None or (move.round, move.id) != (number, seat.last_move + 1):
+        if seat is None or seat.holder or (move.round, move.id) != (number, seat.last_move + 1):
             answer.refusal = Refusal("stale_move", "That move was made for a step that has passed.")
             return answer
     elif seat is None or seat.holder != move.sender:

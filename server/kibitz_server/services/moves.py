@@ -62,7 +62,8 @@ class Moves:
             action = self._checked_action(replica, move)
             if current.rules.has_look_up:
                 game = current.game_at(mover.seat)
-                if current.phase == "countdown" or (game is not None and game.needs_look_up(action)):
+                # With no game in play, one may begin before the move is stored, and must not meet it unchecked.
+                if game is None or game.needs_look_up(action):
                     return None
             return Play(mover.seat, mover.sender, move.id, move.round, Raw(encode(action)))
         except Exception:

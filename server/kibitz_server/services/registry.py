@@ -85,10 +85,10 @@ class Registry:
 
     async def _load(self, room_id: str) -> OpenRoom:
         try:
-            room = await self._journals.load(room_id)
+            room, archived_seq = await self._journals.load(room_id)
         finally:
             del self._loading[room_id]
-        opened = self._open[room_id] = self._assemble(room)
+        opened = self._open[room_id] = self._assemble(room, archived_seq)
         self._gauge.inc()
         if room.deleted:
             opened.replica.close(Close.NO_ROOM, "This room was deleted.")
@@ -96,10 +96,10 @@ class Registry:
             await opened.replica.fire_overdue()
         return opened
 
-    def _assemble(self, room: Room) -> OpenRoom:
+    def _assemble(self, room: Room, archived_seq: int) -> OpenRoom:
         replica = Replica(self._context, self._journals, room)
         feed = Feed(self._context, room, self._store.now)
-        settler = Settler(self._context, self._archive, replica)
+        settler = Settler(self._context, self._archive, replica, archived_seq)
         presence = Presence(self._context, replica, feed, settler.on_counted)
         for follower in (feed, presence, settler, _Forgetter(self, room.id)):
             replica.follow(follower)

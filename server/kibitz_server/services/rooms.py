@@ -35,6 +35,10 @@ class Rooms:
     async def profile_of(self, room_id: str) -> Profile:
         return (await self._registry.open(room_id)).room.profile
 
+    def check_mode(self, asked: NewRoom) -> None:
+        """So that a request which cannot work is refused before the site is asked, or the address charged."""
+        checked_mode(self._games.named(asked.game), asked.mode)
+
     async def create(self, asked: NewRoom, user: User | None = None, address: str | None = None) -> Json:
         rules = self._games.named(asked.game)
         mode = checked_mode(rules, asked.mode)
