@@ -9,7 +9,7 @@ from kibitz_server.stores.backend import Entry, Op
 from kibitz_server.stores.errors import StoreFull
 from kibitz_server.stores.sqlite.ops import SCHEMA, Ops
 from simulator.loops import Loop
-from simulator.world import EPOCH_SECONDS, World
+from simulator.world import World
 
 Presence = dict[str, dict[str, tuple[int, str]]]
 """By room and process: when its share expires, and the share."""
@@ -31,9 +31,12 @@ class Backup(NamedTuple):
 class _SharedOps(Ops):
     """A file serves one process, so its `visit` stores nothing."""
 
-    def __init__(self, database: sqlite3.Connection, now: int, presence: Presence) -> None:
+    def __init__(self, database: sqlite3.Connection, now: int, presence: Presence, reading: int) -> None:
         super().__init__(database, now)
-        self._presence = presence
+        self._presence, self._reading = presence, reading
+
+    def clock(self, _: str) -> Any:
+        return self._reading
 
     def visit(self, room: str, *arguments: Any) -> Any:
         process, share, lasts_ms, _ = arguments
@@ -69,13 +72,12 @@ class Database:
         self._deleted: set[str] = set()
 
     def now(self) -> int:
-        return int((EPOCH_SECONDS + self._world.now + self.clock_ahead_seconds) * 1000)
+        return int((self._world.wall() + self.clock_ahead_seconds) * 1000)
 
-    def run(self, ops: list[Op], sender: Loop, *, even_if_full: bool) -> tuple[int, list[Any]]:
+    def run(self, ops: list[Op], now: int, sender: Loop, *, even_if_full: bool) -> list[Any]:
         if self._world.now < self.full_until and not even_if_full:
             raise StoreFull("The store is full.")
-        now = self.now()
-        transaction = _SharedOps(self.sql, now, self._presence)
+        transaction = _SharedOps(self.sql, now, self._presence, self.now())
         results = [transaction.run(*op) for op in ops]
         for op, result in zip(ops, results, strict=True):
             if op[0] == "append" and not isinstance(result, str):
@@ -86,7 +88,7 @@ class Database:
                 self._writes.append(written := " ".join(op[1:3]))
                 if op[0] == "put" and any(room in written for room in self._deleted):
                     self.late_writers[written].append(sender)
-        return now, results
+        return results
 
     def back_up(self) -> Backup:
         lengths = {room: len(journal) for room, journal in self.journals.items()}
@@ -110,6 +112,8 @@ class Database:
 
     def _record(self, room: str, entry: Entry) -> None:
         self._world.note(f"store: {room} has {entry.seq} {entry.command}")
+        if abs(off := entry.at / 1000 - self._world.wall()) > 1 and not self._world.skipped_seconds:
+            self._world.fail(f"Entry {entry.seq} of {room} is timed {off:.0f} s from the true time.")
         self.journals[room].append(entry)
         if entry.command == '{"do":"delete"}':
             self._deleted.add(room)

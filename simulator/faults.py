@@ -32,6 +32,7 @@ class Faults:
             partial(self._spoil_hint, "hint late"): 2,
             self._lose_tail: 1,
             self._fill_store: 0.5,
+            self._jump_clock: 0.5,
             self._fail_site: 0.5,
             self._drop_client: 3,
             self._stall_client: 2,
@@ -106,6 +107,15 @@ class Faults:
     def _fill_store(self, _: Server) -> None:
         self._world.count_fault("store full", "the store")
         self._database.full_until = self._world.now + self._world.random.uniform(0.1, 1.5)
+
+    def _jump_clock(self, _: Server) -> None:
+        """A jump ahead always ends within the minute for which it is not believed. A step back may stay."""
+        database, random = self._database, self._world.random
+        if not database.clock_ahead_seconds:
+            database.clock_ahead_seconds = jump = random.choice((-1, 1)) * random.choice((300, 3_600, 40 * 86_400))
+            self._world.count_fault(f"clock jumps {'ahead' if jump > 0 else 'back'}", "the store")
+            if jump > 0 or self._world.chance(0.8):
+                self._world.loop.call_later(random.uniform(0.1, 8), setattr, database, "clock_ahead_seconds", 0)
 
     def _fail_site(self, _: Server) -> None:
         self._site.fails_next = True

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from unittest.mock import patch
 
 from kibitz_server.rooms.room import Room
+from kibitz_server.stores.timekeeper import DOUBT_MS
 from simulator.audit import Audit, Failures
 from simulator.database import Database
 from simulator.faults import Faults
@@ -87,8 +88,9 @@ class _Story:
         self._world.note("Everyone leaves, and every room expires.")
         for person in everyone:
             person.leave()
+        self._world.skipped_seconds = DOUBT_MS // 1000  # Nothing expires so soon after a jump of the clock.
         await asyncio.sleep(5)
-        self._database.clock_ahead_seconds = RETENTION_SECONDS
+        self._world.skipped_seconds = RETENTION_SECONDS
         await asyncio.sleep(15)
         self._check(audit.leftovers())
         audit.histories.clear()

@@ -18,7 +18,7 @@ from simulator.database import Database
 from simulator.game import Changed, Changing, Marks
 from simulator.loops import Loop
 from simulator.store_link import StoreLink
-from simulator.world import EPOCH_SECONDS, World, describe
+from simulator.world import World, describe
 
 # Short times and a small buffer, so that a run of half a minute meets each of them often.
 SETTINGS = Settings(idle_seconds=2, heartbeat_seconds=2, stall_seconds=3, max_unsent_bytes=500)
@@ -80,7 +80,7 @@ class Server:
                 tell()
 
     async def _serve(self, site: Site, ids: Ids) -> None:
-        clock = Clock(self._read_clock, self._read_clock, lambda: EPOCH_SECONDS + self._world.now)
+        clock = Clock(self._read_clock, self._read_clock, self._world.wall, since_boot=self._world.wall)
         async with Store(self.store_link, clock, ids) as store:
             context = Context(SETTINGS, GAMES[self.upgraded], store, clock, ids)
             async with running(context, None, site.on_result) as self.apps:

@@ -39,19 +39,20 @@ class StoreLink:
     def lane(self, name: str) -> Hashable:
         return None
 
-    async def run(self, ops: list[Op], *, even_if_full: bool) -> tuple[int, list[Any]]:
-        answer: asyncio.Future[tuple[int, list[Any]]] = self._loop.create_future()
+    async def run(self, ops: list[Op], now: int, *, even_if_full: bool) -> list[Any]:
+        answer: asyncio.Future[list[Any]] = self._loop.create_future()
         if self._loop.alive:
             # On the world's loop, because what a server has sent arrives even if it dies.
-            self._world.loop.call_later(self._world.latency(self._latency), self._arrive, ops, even_if_full, answer)
+            delay = self._world.latency(self._latency)
+            self._world.loop.call_later(delay, self._arrive, ops, now, even_if_full, answer)
         return await answer
 
-    async def claim_due(self, limit: int) -> list[str]:
-        _, [rooms] = await self.run([("claim_due", "", limit)], even_if_full=True)
+    async def claim_due(self, limit: int, now: int) -> list[str]:
+        [rooms] = await self.run([("claim_due", "", limit)], now, even_if_full=True)
         return list(rooms)
 
     async def names(self) -> Names:
-        _, [names] = await self.run([("names", "")], even_if_full=True)
+        [names] = await self.run([("names", "")], 0, even_if_full=True)
         return Names(*names)
 
     def listen(self, room: str, listener: Listener) -> None:
@@ -88,12 +89,12 @@ class StoreLink:
         if listener := self._listeners.get(room):
             listener.on_presence() if entry is None else listener.on_entry(entry)
 
-    def _arrive(self, ops: list[Op], even_if_full: bool, answer: asyncio.Future[Any]) -> None:
+    def _arrive(self, ops: list[Op], now: int, even_if_full: bool, answer: asyncio.Future[Any]) -> None:
         outcome: Any = StoreUnavailable("No answer came.")
         if self._world.now >= self.cut_until:
             self._world.note(f"{self._name}: {', '.join(f'{op[0]} {op[1]}' for op in ops)}")
             try:
-                reply = self._database.run(ops, self._loop, even_if_full=even_if_full)
+                reply = self._database.run(ops, now, self._loop, even_if_full=even_if_full)
                 outcome = outcome if self._loses_answer(ops) else reply
             except StoreError as error:
                 outcome = error.with_traceback(None)

@@ -25,10 +25,15 @@ class World:
         self.digest = blake2b(digest_size=8)
         self.faults: Counter[str] = Counter()
         self.failure: str | None = None
+        self.skipped_seconds = 0
+        """Time that went by on every clock with no timer firing, as if all machines had slept."""
 
     @property
     def now(self) -> float:
         return self.scheduler.now
+
+    def wall(self) -> float:
+        return EPOCH_SECONDS + self.now + self.skipped_seconds
 
     def note(self, event: str) -> None:
         if self.failure is None:

@@ -291,10 +291,10 @@ async def test_a_room_that_could_not_be_made_leaves_nothing(store, monkeypatch, 
     async with services_on(store) as (context, services):
         run = context.store.backend.run
 
-        async def fill_up(ops, *, even_if_full):
+        async def fill_up(ops, now, *, even_if_full):
             if not even_if_full and any(fails_at in (op[0], op[1].partition(":")[0]) for op in ops):
                 raise StoreFull("The store is full.")
-            return await run(ops, even_if_full=even_if_full)
+            return await run(ops, now, even_if_full=even_if_full)
 
         async def is_empty():
             return await context.store.names() == (set(), set())

@@ -288,7 +288,7 @@ async def test_an_append_marks_its_room_as_due_after_a_grace(store, monkeypatch)
     await until(lambda: store.now() > first.at + 2)
     later = await store.append_and_wait("r", "puts the mark off")
     assert (await store.outline("r", 1))[0].due == later.at + HOUR_MS
-    assert await store.backend.claim_due(256) == []
+    assert await store.claim_due(256) == []
 
 
 async def test_each_overdue_room_is_claimed_by_one_process(store, other, no_grace):
@@ -296,7 +296,7 @@ async def test_each_overdue_room_is_claimed_by_one_process(store, other, no_grac
     await asyncio.gather(*(fill(store, room, 1) for room in rooms))
 
     async def claim_all(claimer):
-        return some + await claim_all(claimer) if (some := await claimer.backend.claim_due(256)) else []
+        return some + await claim_all(claimer) if (some := await claimer.claim_due(256)) else []
 
     ours, theirs = await asyncio.gather(claim_all(store), claim_all(other))
     assert sorted(ours + theirs) == sorted(rooms)
@@ -306,18 +306,18 @@ async def test_a_claim_runs_out(store, no_grace, monkeypatch):
     for module in (redis_script, sqlite_ops):
         monkeypatch.setattr(module, "DUE_LEASE_MS", 0)
     await fill(store)
-    assert await store.backend.claim_due(256) == await store.backend.claim_due(256) == ["r"]
+    assert await store.claim_due(256) == await store.claim_due(256) == ["r"]
 
 
 async def test_only_the_head_settles_a_room(store, no_grace):
     entries = await fill(store)
     for stale in (at(entries[4]), Position(5, "another")):
         assert not await store.settle("r", stale, None)
-        assert await store.backend.claim_due(256) == ["r"]
+        assert await store.claim_due(256) == ["r"]
     for due, claimed in [(store.now() + HOUR_MS, []), (1, ["r"]), (None, [])]:
         assert await store.settle("r", at(entries[5]), due)
         assert (await store.outline("r", 1))[0].due == (due or 0)
-        assert await store.backend.claim_due(256) == claimed
+        assert await store.claim_due(256) == claimed
 
 
 async def test_erasing_leaves_nothing(store, nodes, address, no_grace):

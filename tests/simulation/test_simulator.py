@@ -21,7 +21,7 @@ def test_every_check_holds_through_thousands_of_faults_of_every_kind(first_seed)
     ended = simulate("--faults", 5_000, "--first-seed", first_seed)
     assert ended.returncode == 0, ended.stdout + ended.stderr
     kinds = re.findall(r"^ +[\d,]+  (.*)", ended.stdout, re.MULTILINE)
-    assert len(kinds) == 16, kinds
+    assert len(kinds) == 18, kinds
     moves, rounds = re.search(r"([\d,]+) moves acknowledged and ([\d,]+) rounds", ended.stdout).groups()
     assert int(moves.replace(",", "")) > 2_000 and int(rounds.replace(",", "")) > 200
 
@@ -44,7 +44,7 @@ PLANTED = {
     "no check of the previous entry's id": (
         "rooms/room.py",
         (" and entry.previous_id == self.state.entry_id", ""),
-        "never held together|a fresh server shows",
+        "never held together|a fresh server shows|and is not in",
     ),
     "a trim before the results are written": (
         "replicas/archive.py",
@@ -62,6 +62,11 @@ PLANTED = {
             "        self._unanswered += 1\n        self._ack(command.id, duplicate=False)\n",
         ),
         "acknowledged",
+    ),
+    "a jump of the store's clock believed at once": (
+        "stores/timekeeper.py",
+        ("if abs(surprise) > DRIFT_MS:", "if False:"),
+        "from the true time",
     ),
     "an unmasked diff to a spectator": (
         "rooms/visibility.py",

@@ -14,6 +14,7 @@ from kibitz_server.stores.store import Store
 DAILY = "daily"
 SHOWN = 100
 RANK_NUMBERS = 6
+CLOCKS_DIFFER_MS = 1_000
 NAMES = "names"
 """The table of the names that solo players have taken since their rows were written, by room."""
 
@@ -26,7 +27,8 @@ async def add(store: Store, room: Room, finished: FinishedRound, day: str) -> No
     if not room.mode.ranked or not finished.placings:
         return
     [placing], plan, profile = finished.placings, finished.plan, room.profile
-    if finished.seats[placing.seat].bot:
+    # A room's clock stands still while its entries are in the future, as after a wrong date was put right.
+    if finished.seats[placing.seat].bot or finished.finished_at > store.now() + CLOCKS_DIFFER_MS:
         return
     row: Json = {"name": placing.name, "result": placing.result, "elapsed_ms": placing.elapsed_ms}
     tables = []

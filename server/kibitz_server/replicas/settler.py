@@ -127,5 +127,5 @@ class Settler(Follower):
         if not settings.keep_days:
             return None
         if state.moved_at is None:
-            return state.created_at + int(settings.keep_unplayed_days * DAY_MS)
-        return state.moved_at + int(settings.keep_days * DAY_MS)
+            return self._store.sure_of(state.created_at + int(settings.keep_unplayed_days * DAY_MS))
+        return self._store.sure_of(state.moved_at + int(settings.keep_days * DAY_MS))

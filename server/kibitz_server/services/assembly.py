@@ -23,7 +23,7 @@ class Services:
         self._tasks, self._limits, self._metrics = context.tasks, context.limits, context.metrics
         self._outbox = None if on_result is None else Outbox(store, context.tasks, context.ids, on_result)
         archive, planner = Archive(context, journals, self._outbox), Planner(context)
-        self.planner = planner
+        self._store, self.planner = store, planner
         self.registry = Registry(context, journals, archive)
         self.puzzles = Puzzles(context, planner)
         self.rooms = Rooms(context, self.registry, planner, self.puzzles)
@@ -32,6 +32,7 @@ class Services:
         self._sweeper = Sweeper(context, self.registry)
 
     def start_chores(self) -> None:
+        self._tasks.repeat(1, self._store.keep_time)
         self._tasks.repeat(1, self._sweeper.sweep)
         self._tasks.repeat(60, self._tidy)
         self._tasks.repeat(0, lambda: self._metrics.sample(len(self._tasks)))

@@ -79,11 +79,11 @@ class Puzzles:
     async def expire(self) -> None:
         store = self._store
         for row in await store.scan(DAILIES):
-            if int(row.order) < store.now() - 2 * DAY_MS:
+            if store.sure_of(int(row.order) + 2 * DAY_MS) < store.now():
                 await store.remove(DAILIES, row.key)
         if keep_days := self._settings.keep_days:
             for row in await store.scan(CHALLENGES):
-                if int(row.order) < store.now() - keep_days * DAY_MS:
+                if store.sure_of(int(row.order) + int(keep_days * DAY_MS)) < store.now():
                     await store.drop(leaderboards.attempts_table(row.key))
                     await store.remove(CHALLENGES, row.key)
 

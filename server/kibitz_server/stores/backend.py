@@ -66,10 +66,10 @@ class Backend(Protocol):
     def lane(self, name: str) -> Hashable:
         """Groups rooms and tables by name. Ops on those of one lane can share a round trip."""
 
-    async def run(self, ops: list[Op], *, even_if_full: bool) -> tuple[int, list[Any]]:
-        """Runs ops of one lane in order, each atomically. Returns the store's time, and their results."""
+    async def run(self, ops: list[Op], now: int, *, even_if_full: bool) -> list[Any]:
+        """Runs ops of one lane in order, each atomically. Only the op `clock` reads the database's own clock."""
 
-    async def claim_due(self, limit: int) -> list[str]:
+    async def claim_due(self, limit: int, now: int) -> list[str]:
         """Returns rooms whose due mark has passed, and moves those marks on by the lease."""
 
     async def names(self) -> Names:

@@ -7,16 +7,21 @@ from functools import partial
 from itertools import count
 from typing import Any, NamedTuple
 
+import msgspec
+
 from kibitz_server.runtime.clock import Clock
 from kibitz_server.runtime.ids import Ids
 from kibitz_server.runtime.tasks import Tasks
 from kibitz_server.stores.backend import FORMAT, GONE, NEWER, OVERTAKEN, Backend, Entry, Listener, Names, Op, Position
 from kibitz_server.stores.errors import NewerData, Overtaken, RoomGone, StoreError, StoreFull, StoreUnavailable
 from kibitz_server.stores.lane import Done, Lane
+from kibitz_server.stores.timekeeper import DOUBT_MS, Note, Timekeeper
 
 log = logging.getLogger("kibitz")
 
 READ_LIMIT = 256
+META = "meta"
+"""The table of what is known about the store itself."""
 
 
 class Checkpoint(NamedTuple):
@@ -63,6 +68,10 @@ def _checked(result: Any) -> Any:
     return result
 
 
+def _note_in(stored: Any) -> Note | None:
+    return msgspec.json.decode(stored[0], type=Note) if stored else None
+
+
 async def _outcome(start: Callable[[Done], None]) -> Any:
     answer: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
     start(lambda result: None if answer.done() else answer.set_result(result))
@@ -84,7 +93,7 @@ class Store:
         self._tasks = Tasks()
         self._lanes: dict[Hashable, Lane] = {}
         self._entry_numbers = count()
-        self._clock_offset_ms = (clock.wall() - self._clock.monotonic()) * 1000
+        self._time = Timekeeper(clock)
         self._reachable = True
 
     async def __aenter__(self) -> "Store":
@@ -96,12 +105,24 @@ class Store:
         await self.backend.close()
 
     def now(self) -> int:
-        """The store's clock, as last heard and run on since."""
-        return int(self._clock.monotonic() * 1000 + self._clock_offset_ms)
+        """The store's clock as last heard, run on since, and without its jumps."""
+        return self._time.now()
+
+    def sure_of(self, expiry: int) -> int:
+        """When to act on an expiry. One that has passed is put off while the clock may be wrong."""
+        now = self.now()
+        return now + DOUBT_MS if self._time.in_doubt and expiry <= now else expiry
+
+    async def keep_time(self) -> None:
+        """A server calls this once a second."""
+        asked_at = self._clock.since_boot()
+        reading, stored = await asyncio.gather(self._read("clock", META), self._read("get", META, "clock"))
+        if note := self._time.compare(reading, asked_at, _note_in(stored)):
+            await self.put(META, "clock", msgspec.json.encode(note).decode(), even_if_full=True)
 
     async def check(self) -> None:
         """Raises unless the store answers at once, and has a format that this version knows."""
-        op = ("put", "meta", "format", "", str(FORMAT), True)
+        op = ("put", META, "format", "", str(FORMAT), True)
         [stored] = await self._send([op], even_if_full=True)
         if int(stored[0]) > FORMAT:
             raise NewerData(f"{self.backend.description} has format {stored[0]}, and this Kibitz knows {FORMAT}.")
@@ -165,7 +186,9 @@ class Store:
 
     async def claim_due(self, limit: int) -> list[str]:
         """Returns rooms whose due mark has passed, and moves those marks on by the lease."""
-        return await self.backend.claim_due(limit)
+        if not self._time.is_set:
+            await self._set_time(META)
+        return await self.backend.claim_due(limit, self.now())
 
     def listen(self, room: str, listener: Listener) -> None:
         self.backend.listen(room, listener)
@@ -255,9 +278,10 @@ class Store:
             # A batch that is sent again gets new ids. Otherwise a journal that lost its tail could take the same id
             # after other entries, and pass for the journal that was lost.
             ops = [(*op, f"{self.process}{next(self._entry_numbers):x}") for op in ops]
-        sent = self._clock.monotonic()
         try:
-            now, results = await self.backend.run(ops, even_if_full=even_if_full)
+            if not self._time.is_set:
+                await self._set_time(ops[0][1])
+            results = await self.backend.run(ops, self._time.now(), even_if_full=even_if_full)
         except (StoreUnavailable, StoreFull) as error:
             if logged and self._reachable:
                 log.warning("%s", error)
@@ -266,10 +290,6 @@ class Store:
         if not self._reachable and not even_if_full:
             log.warning("The store takes writes again.")
             self._reachable = True
-        # The store read its clock somewhere between the question and the answer.
-        self._clock_offset_ms = min(
-            max(self._clock_offset_ms, now - self._clock.monotonic() * 1000), now + 1 - sent * 1000
-        )
         if appends:
             # An entry comes back without its command, which is the op's third item.
             return [
@@ -277,3 +297,15 @@ class Store:
                 for op, result in zip(ops, results, strict=True)
             ]
         return [_checked(result) for result in results]
+
+    async def _set_time(self, room_or_table: str) -> None:
+        asked_at, run = self._clock.since_boot(), partial(self.backend.run, now=0, even_if_full=True)
+        try:
+            reading, stored = await run([("clock", META), ("get", META, "clock")])
+        except StoreUnavailable:
+            if self.backend.lane(room_or_table) == self.backend.lane(META):
+                raise
+            # One dead node of a cluster must not stop the rooms on the others.
+            [reading], stored = await run([("clock", room_or_table)]), None
+        if not self._time.is_set:
+            self._time.set(reading, asked_at, _note_in(stored))

@@ -66,12 +66,12 @@ class RedisBackend:
     def lane(self, name: str) -> Hashable:
         return None
 
-    async def run(self, ops: list[Op], *, even_if_full: bool) -> tuple[int, list[Any]]:
-        return await self._evaluate([self._addressed(script.bucket_of(op[1]), *op) for op in ops], even_if_full)
+    async def run(self, ops: list[Op], now: int, *, even_if_full: bool) -> list[Any]:
+        return await self._evaluate([self._addressed(script.bucket_of(op[1]), *op) for op in ops], now, even_if_full)
 
-    async def claim_due(self, limit: int) -> list[str]:
+    async def claim_due(self, limit: int, now: int) -> list[str]:
         each = max(1, limit // len(script.BUCKETS))
-        _, claimed = await self._evaluate([("claim_due", bucket, "", each) for bucket in script.BUCKETS], True)
+        claimed = await self._evaluate([("claim_due", bucket, "", each) for bucket in script.BUCKETS], now, True)
         return [room for rooms in claimed for room in rooms]
 
     async def names(self) -> Names:
@@ -97,8 +97,8 @@ class RedisBackend:
             return (op, bucket, name, *arguments, int(f"{bucket}room:{name}" in self._hints.subscribed))
         return (op, bucket, name, *arguments)
 
-    async def _evaluate(self, ops: list[Op], even_if_full: bool) -> tuple[int, list[Any]]:
-        chosen, packed = script.SCRIPT_EVEN_IF_FULL if even_if_full else script.SCRIPT, script.pack(ops)
+    async def _evaluate(self, ops: list[Op], now: int, even_if_full: bool) -> list[Any]:
+        chosen, packed = script.SCRIPT_EVEN_IF_FULL if even_if_full else script.SCRIPT, script.pack(ops, now)
         try:
             if not self._known_alone:
                 await self._refuse_a_cluster()

@@ -50,28 +50,28 @@ class ClusterBackend:
         # Not the node: a room would change lanes when its slot moves, and a later move could overtake an earlier one.
         return script.bucket_of(name)
 
-    async def run(self, ops: list[Op], *, even_if_full: bool) -> tuple[int, list[Any]]:
+    async def run(self, ops: list[Op], now: int, *, even_if_full: bool) -> list[Any]:
         if not self._homes:
             await self._remapping.run(self._remap)
         bucket = script.bucket_of(ops[0][1])
         try:
-            return await self._homes[bucket].send(bucket, ops, even_if_full=even_if_full)
+            return await self._homes[bucket].send(bucket, ops, now, even_if_full=even_if_full)
         except StoreUnavailable:
             self._remapping.request(self._remap)
             raise
 
-    async def claim_due(self, limit: int) -> list[str]:
+    async def claim_due(self, limit: int, now: int) -> list[str]:
         """Leaves out the buckets that cannot be reached, so that a dead node holds up only its own rooms."""
         if not self._homes:
             await self._remapping.run(self._remap)
         claim = [("claim_due", "", max(1, limit // len(self._homes)))]
-        sent = [home.send(bucket, claim, even_if_full=True) for bucket, home in self._homes.items()]
+        sent = [home.send(bucket, claim, now, even_if_full=True) for bucket, home in self._homes.items()]
         rooms: list[str] = []
         for reply in await asyncio.gather(*sent, return_exceptions=True):
             if isinstance(reply, BaseException):
                 self._remapping.request(self._remap)
             else:
-                rooms += reply[1][0]
+                rooms += reply[0]
         return rooms
 
     async def names(self) -> Names:

@@ -1,10 +1,8 @@
 -- Runs a batch of ops. `Store` in ../store.py says what each one promises.
--- ARGV[1] is MessagePack: {latest room format, grace_ms, lease_ms, ops}.
+-- ARGV[1] is MessagePack: {latest room format, grace_ms, lease_ms, the time, ops}.
 -- An op is {name, bucket prefix, room or table, ...}.
-local ROOM_FORMAT, GRACE, LEASE, batch = unpack(cmsgpack.unpack(ARGV[1]))
+local ROOM_FORMAT, GRACE, LEASE, now, batch = unpack(cmsgpack.unpack(ARGV[1]))
 local call = redis.call
-local time = call('TIME')
-local now = time[1] * 1000 + math.floor(time[2] / 1000)
 -- Lua is slow at writing a number, so these are written once for the whole batch.
 local now_text, grace_text = string.format('%d', now), string.format('%d', now + GRACE)
 
@@ -177,6 +175,11 @@ function ops.unveil(bucket, room, format, seq, id, at, due, archived_seq, oldest
   return 1
 end
 
+function ops.clock()
+  local time = call('TIME')
+  return time[1] * 1000 + math.floor(time[2] / 1000)
+end
+
 function ops.claim_due(bucket, _, limit)
   local rooms = call('ZRANGE', bucket .. 'due', '-inf', now, 'BYSCORE', 'LIMIT', 0, limit)
   for _, room in ipairs(rooms) do call('ZADD', bucket .. 'due', now + LEASE, room) end
@@ -241,4 +244,4 @@ end
 
 local results = {}
 for place, op in ipairs(batch) do results[place] = ops[op[1]](unpack(op, 2)) end
-return cmsgpack.pack({now, results})
+return cmsgpack.pack(results)

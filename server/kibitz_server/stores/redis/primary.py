@@ -11,7 +11,7 @@ from kibitz_server.stores.errors import StoreError, StoreUnavailable
 from kibitz_server.stores.redis import problems, script
 from kibitz_server.stores.redis.backend import RedisBackend
 
-Reply = tuple[int, list[Any]]
+Reply = list[Any]
 
 
 class SlotRange(NamedTuple):
@@ -51,9 +51,9 @@ class Primary(RedisBackend):
             for first, last, (host, port, *_), *_ in ranges
         ]
 
-    def send(self, bucket: str, ops: list[Op], *, even_if_full: bool) -> asyncio.Future[Reply]:
+    def send(self, bucket: str, ops: list[Op], now: int, *, even_if_full: bool) -> asyncio.Future[Reply]:
         chosen = script.SCRIPT_EVEN_IF_FULL if even_if_full else script.SCRIPT
-        packed = script.pack([self._addressed(bucket, *op) for op in ops])
+        packed = script.pack([self._addressed(bucket, *op) for op in ops], now)
         self._queued.append(call := _Call(chosen.sha, bucket, packed, asyncio.get_running_loop().create_future()))
         self._flushing.request(self._flush)
         return call.reply

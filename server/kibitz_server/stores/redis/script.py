@@ -45,14 +45,14 @@ def channel_of(room: str) -> str:
     return f"{bucket_of(room)}room:{room}"
 
 
-def pack(ops: list[Op]) -> bytes:
+def pack(ops: list[Op], now: int) -> bytes:
     """Takes ops whose second item is their bucket."""
-    return msgspec.msgpack.encode((ROOM_FORMAT, DUE_GRACE_MS, DUE_LEASE_MS, ops))
+    return msgspec.msgpack.encode((ROOM_FORMAT, DUE_GRACE_MS, DUE_LEASE_MS, now, ops))
 
 
-def unpack(reply: bytes) -> tuple[int, list[Any]]:
-    now, results = msgspec.msgpack.decode(reply)
-    return now, results
+def unpack(reply: bytes) -> list[Any]:
+    results: list[Any] = msgspec.msgpack.decode(reply)
+    return results
 
 
 class ScriptCalls:

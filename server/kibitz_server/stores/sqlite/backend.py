@@ -2,7 +2,6 @@
 
 import asyncio
 import sqlite3
-import time
 from collections.abc import Hashable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -42,15 +41,15 @@ class SqliteBackend:
     def lane(self, name: str) -> Hashable:
         return None
 
-    async def run(self, ops: list[Op], *, even_if_full: bool) -> tuple[int, list[Any]]:
-        return await asyncio.wrap_future(self._thread.submit(self._transact, ops))
+    async def run(self, ops: list[Op], now: int, *, even_if_full: bool) -> list[Any]:
+        return await asyncio.wrap_future(self._thread.submit(self._transact, ops, now))
 
-    async def claim_due(self, limit: int) -> list[str]:
-        _, [rooms] = await self.run([("claim_due", "", limit)], even_if_full=True)
+    async def claim_due(self, limit: int, now: int) -> list[str]:
+        [rooms] = await self.run([("claim_due", "", limit)], now, even_if_full=True)
         return list(rooms)
 
     async def names(self) -> Names:
-        _, [names] = await self.run([("names", "")], even_if_full=True)
+        [names] = await self.run([("names", "")], 0, even_if_full=True)
         return Names(*names)
 
     def listen(self, room: str, listener: Listener) -> None:
@@ -98,15 +97,14 @@ class SqliteBackend:
         self._connections.append(sqlite3.connect(path, timeout=wait_seconds, isolation_level=None))
         return self._connections[-1]
 
-    def _transact(self, ops: list[Op]) -> tuple[int, list[Any]]:
+    def _transact(self, ops: list[Op], now: int) -> list[Any]:
         database = self._connections[-1]
         try:
             with database:
                 # A reader takes no lock, so an export never holds up the server.
                 database.execute("BEGIN" if all(op[0] in READ_ONLY for op in ops) else "BEGIN IMMEDIATE")
-                now = time.time_ns() // 1_000_000
                 transaction = Ops(database, now)
-                return now, [transaction.run(*op) for op in ops]
+                return [transaction.run(*op) for op in ops]
         except sqlite3.Error as error:
             # A quota or a limit on file size gives the second code. Either way the commit was not written.
             if getattr(error, "sqlite_errorcode", None) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE):

@@ -1,6 +1,7 @@
 """Each op in SQL. `Store` in ../store.py says what they promise."""
 
 import sqlite3
+import time
 from typing import Any
 
 from kibitz_server.stores.backend import DUE_GRACE_MS, DUE_LEASE_MS, GONE, NEWER, OVERTAKEN, ROOM_FORMAT, Entry
@@ -28,7 +29,7 @@ CREATE INDEX IF NOT EXISTS rows_in_order ON rows (name, place, key);
 """
 
 ON_A_ROOM = {"append", "read", "checkpoint", "save_checkpoint", "archive", "replay", "settle", "visit", "outline"}
-READ_ONLY = {"read", "checkpoint", "replay", "visit", "outline", "get", "scan", "names"}
+READ_ONLY = {"read", "checkpoint", "replay", "visit", "outline", "get", "scan", "names", "clock"}
 
 
 class Ops:
@@ -146,6 +147,9 @@ class Ops:
     def names(self, _: str) -> Any:
         queries = ("SELECT room FROM rooms", "SELECT DISTINCT name FROM rows")
         return [{name for (name,) in self._sql(query)} for query in queries]
+
+    def clock(self, _: str) -> Any:
+        return time.time_ns() // 1_000_000
 
     def claim_due(self, _: str, limit: int) -> Any:
         rooms = [room for (room,) in self._sql("SELECT room FROM rooms WHERE due <= ? LIMIT ?", (self._now, limit))]
