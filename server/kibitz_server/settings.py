@@ -33,7 +33,7 @@ class Settings:
     connections_per_address: int = _setting(2_000, "open sockets from one address")
 
     max_message_bytes: int = _setting(64 * KIB, "the size of a WebSocket message")
-    max_body_bytes: int = _setting(MIB, "the size of an HTTP body")
+    max_body_bytes: int = _setting(MIB, "the size of an HTTP body, and of the options in a host's restart")
     hello_seconds: float = _setting(10.0, "how long a client may take over its hello, or an HTTP request")
     ping_seconds: float = _setting(20.0, "how often `kibitz serve` pings a socket, and how long it waits for the pong")
     max_seats: int = _setting(200, "seats in a room")

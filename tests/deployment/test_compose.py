@@ -21,6 +21,7 @@ from kibitz_client import Client
 from kibitz_server import Settings
 from support.browser import Visitors, chromium
 from support.docs import code_blocks
+from support.http2 import curl_makes_rooms
 from support.pages import field, guess, wordle_row
 from support.processes import KIBITZ, ROOT, Process, clean_environment, free_port, require
 from support.waiting import until
@@ -166,6 +167,7 @@ async def test_under_games_pages_links_and_sockets_work_and_a_quiet_room_stays_c
                 await guess(host, "crane")
                 await expect(wordle_row(friend, 0)).to_have_accessible_name(re.compile("c.*r.*a.*n.*e", re.IGNORECASE))
 
+            assert await asyncio.to_thread(curl_makes_rooms, base) == ["201", "201"]
             assert (await request(deployment.url, "GET", "/games/metrics")).status_code == 404
             await waited
             assert not dropped.done()

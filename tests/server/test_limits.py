@@ -1,4 +1,5 @@
 import asyncio
+import json
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 import pytest
@@ -45,6 +46,22 @@ async def test_a_message_over_the_limit_closes_with_1009(one_server, limited):
                 assert (await player.move(guess("x" * 16_000)))["type"] == "error"
                 await player.send_move(guess("x" * 65_536))
                 assert (await player.closed())[0] == 1009
+
+
+async def test_options_that_fill_a_body_fit_the_hosts_restart_and_nobody_elses(serve, limited):
+    options = {"words": "apple crane"}
+    options["words"] += " " * (100_000 - len(json.dumps({"game": "wordle", "mode": "coop", "options": options})))
+    restart = {**RESTART, "options": options}
+    async with limited(max_body_bytes=100_000) as mounted:
+        for url in (serve("--max-body-bytes", 100_000, store="served.db").url, mounted):
+            made = await create(url, mode="coop", options=options)
+            async with playing(url, made) as host, playing(url, await join(url, made)) as guest:
+                await host.play(restart)
+                assert host.view.room["round"] == 2
+                await guest.send_move(restart)
+                await host.send_move({**RESTART, "options": {"words": " " * 102_000}})
+                for code, reason in (await guest.closed(), await host.closed()):
+                    assert code == 1009 and "max_body_bytes" in reason
 
 
 async def test_a_socket_that_never_says_hello_is_closed(limited):

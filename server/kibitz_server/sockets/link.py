@@ -7,6 +7,7 @@ from typing import Protocol
 
 from kibitz_protocol import Close
 from kibitz_server.settings import Settings
+from kibitz_server.sockets.sizes import is_restart, most_for_host, too_large
 
 EXTENSION = "kibitz.link"
 """Where an ASGI server that has a faster link puts the function that makes it."""
@@ -15,6 +16,9 @@ CLOSE_SECONDS = 1.0
 
 
 class Receiver(Protocol):
+    @property
+    def is_host(self) -> bool: ...
+
     def on_open(self) -> None: ...
 
     def on_message(self, data: bytes, is_text: bool) -> None: ...
@@ -66,6 +70,12 @@ class Link(ABC):
     def held(self) -> bool:
         return self._holds > 0
 
+    @property
+    def most_bytes(self) -> int:
+        """The most that the next message may have."""
+        is_host = self._receiver is not None and self._receiver.is_host
+        return most_for_host(self._settings) if is_host else self._settings.max_message_bytes
+
     def close(self, code: Close, reason: str) -> None:
         if self._receiver is not None:
             self.closed()
@@ -89,8 +99,8 @@ class Link(ABC):
             return
         if self._holds:
             self._inbox.append((data, is_text))
-        elif len(data) > (most := self._settings.max_message_bytes):
-            self.close(Close.TOO_LARGE, f"A message may have at most {most} bytes (max_message_bytes).")
+        elif len(data) > self._settings.max_message_bytes and not (len(data) <= self.most_bytes and is_restart(data)):
+            self.close(Close.TOO_LARGE, too_large(self._settings))
         else:
             self._receiver.on_message(data, is_text)
 

@@ -51,6 +51,10 @@ class Player(Session):
         self._all_answered: asyncio.Future[None] | None = None
         self._gone = False
 
+    @property
+    def is_host(self) -> bool:
+        return self.seat == self._room.host
+
     def on_open(self) -> None:
         """Entries may have been applied since the `Sit`, before the feed knew this socket and could evict it."""
         seat = self._room.seat(self.seat)

@@ -56,6 +56,10 @@ class Session(Viewer):
         self.link, self._bucket, self._on_gone = link, bucket, on_gone
         self._patience: Bucket | None = None
 
+    @property
+    def is_host(self) -> bool:
+        return False
+
     def write_snapshot(self, head: bytes, body: bytes) -> None:
         self.link.write_snapshot(head, body)
 

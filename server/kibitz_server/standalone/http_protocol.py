@@ -1,99 +1,104 @@
-"""Lets new sockets in one at a time, so that a crowd which arrives at once does not hold up the rooms in play."""
+"""Stands between a connection and uvicorn's HTTP, which it drives only as an `asyncio.Protocol`.
+
+It lets new connections in one at a time, and drops a client that stops sending or reading, which uvicorn would keep.
+"""
 
 import asyncio
-from collections import deque
-from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from kibitz_server.settings import Settings
+from kibitz_server.standalone.connections import Connections
+from kibitz_server.standalone.request_reader import BadRequest, RequestReader
+
+_NOBODY = asyncio.Protocol()
 
 
-class Turnstile:
-    """Runs one step in each turn of the event loop."""
+class HttpProtocol(asyncio.Protocol):
+    """For uvicorn's `http` setting."""
 
-    def __init__(self) -> None:
-        self._steps: deque[Callable[[], None]] = deque()
-
-    def add(self, step: Callable[[], None]) -> None:
-        if not self._steps:
-            asyncio.get_running_loop().call_soon(self._turn)
-        self._steps.append(step)
-
-    def _turn(self) -> None:
-        step = self._steps.popleft()
-        if self._steps:
-            asyncio.get_running_loop().call_soon(self._turn)
-        step()
-
-
-class HttpProtocol(HttpToolsProtocol):
-    """uvicorn's `http` protocol. It also drops a client that stops sending or reading, which uvicorn would keep."""
-
-    def __init__(self, *, turnstile: Turnstile, settings: Settings, **arguments: Any) -> None:
-        super().__init__(**arguments)
-        self._turnstile, self._settings = turnstile, settings
-        self._early: bytes | None = b""
+    def __init__(self, connections: Connections, **for_uvicorn: Any) -> None:
+        self._connections, self._settings, self._for_uvicorn = connections, connections.settings, for_uvicorn
+        self._loop = asyncio.get_running_loop()
+        self._uvicorn = _NOBODY
+        self._reader: RequestReader | None = None
+        self._early = b""
         """What came before its turn."""
         self._sending: asyncio.TimerHandle | None = None
         self._reading: asyncio.TimerHandle | None = None
 
-    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
-        super().connection_made(transport)
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
         self._await_request()
+        self._connections.add(self)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._stop(self._sending, self._reading)
-        super().connection_lost(exc)
+        self._let_go()
+        self._uvicorn.connection_lost(exc)
 
-    def on_message_begin(self) -> None:
-        self._await_request()
-        super().on_message_begin()
-
-    def on_message_complete(self) -> None:
-        self._stop(self._sending)
-        super().on_message_complete()
+    def stop(self) -> None:
+        self._transport.abort()
 
     def pause_writing(self) -> None:
         self._await_progress(float("inf"))
-        super().pause_writing()
+        self._uvicorn.pause_writing()
 
     def resume_writing(self) -> None:
-        self._stop(self._reading)
-        super().resume_writing()
+        _cancel(self._reading)
+        self._uvicorn.resume_writing()
 
     def data_received(self, data: bytes) -> None:
-        if self._early is None:
-            super().data_received(data)
+        if self._reader is not None:
+            self._read(self._reader, data)
             return
         if self._early:
-            self.flow.pause_reading()
+            self._transport.pause_reading()
         else:
-            self._turnstile.add(self._admit)
+            self._connections.turnstile.add(self._admit)
         self._early += data
 
-    def handle_websocket_upgrade(self) -> None:
-        self._stop(self._sending, self._reading)
-        super().handle_websocket_upgrade()
-        del self.parser  # It refers back here, which would leave both to the collector.
-
     def _admit(self) -> None:
-        early, self._early = self._early, None
-        if early and not self.transport.is_closing():
-            self.flow.resume_reading()
-            super().data_received(early)
+        if self._transport.is_closing():
+            return
+        self._connections.open.discard(self)
+        # Made this late, a WebSocket's is still young when it is dropped, and the garbage collector soon frees it.
+        self._uvicorn = HttpToolsProtocol(**self._for_uvicorn)
+        self._uvicorn.connection_made(self._transport)
+        self._reader = RequestReader(self._await_request, lambda: _cancel(self._sending))
+        early, self._early = self._early, b""
+        self._transport.resume_reading()
+        self._read(self._reader, early)
+
+    def _read(self, reader: RequestReader, data: bytes) -> None:
+        try:
+            requests = reader.read(data)
+        except BadRequest as error:
+            self._transport.write(error.response)
+            self._transport.close()
+            return
+        if requests:
+            self._uvicorn.data_received(requests)
+        if self._transport.get_protocol() is not self:  # It has become a WebSocket.
+            self._let_go()
 
     def _await_request(self) -> None:
-        self._stop(self._sending)
-        self._sending = self.loop.call_later(self._settings.hello_seconds, self.transport.abort)
+        _cancel(self._sending)
+        self._sending = self._loop.call_later(self._settings.hello_seconds, self._transport.abort)
 
     def _await_progress(self, unsent_before: float) -> None:
-        if (unsent := self.transport.get_write_buffer_size()) < unsent_before:
-            self._reading = self.loop.call_later(self._settings.stall_seconds, self._await_progress, unsent)
+        if (unsent := self._transport.get_write_buffer_size()) < unsent_before:
+            self._reading = self._loop.call_later(self._settings.stall_seconds, self._await_progress, unsent)
         else:
-            self.transport.abort()
+            self._transport.abort()
 
-    def _stop(self, *timers: asyncio.TimerHandle | None) -> None:
-        for timer in filter(None, timers):
-            timer.cancel()
+    def _let_go(self) -> None:
+        self._connections.open.discard(self)
+        _cancel(self._sending, self._reading)
+        if self._reader is not None:
+            self._reader.close()
+            self._reader = None
+
+
+def _cancel(*timers: asyncio.TimerHandle | None) -> None:
+    for timer in filter(None, timers):
+        timer.cancel()

@@ -11,12 +11,14 @@ from functools import partial
 from typing import Any
 
 import uvicorn
+from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from kibitz_server.app import App
 from kibitz_server.settings import Settings
+from kibitz_server.standalone.admission import Admission
 from kibitz_server.standalone.collector import collect_garbage
-from kibitz_server.standalone.direct_link import DirectProtocol
-from kibitz_server.standalone.http_protocol import HttpProtocol, Turnstile
+from kibitz_server.standalone.connections import Connections
+from kibitz_server.standalone.http_protocol import HttpProtocol
 
 GRACE_SECONDS = 2
 KEEP_ALIVE_SECONDS = 10
@@ -39,14 +41,15 @@ async def accompanied(companions: Sequence[Companion]) -> AsyncIterator[None]:
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, companions: Sequence[Companion]) -> None:
+    def __init__(self, config: uvicorn.Config, connections: Connections, companions: Sequence[Companion]) -> None:
         super().__init__(config)
-        self._companions = companions
+        self._connections, self._companions = connections, companions
 
     async def main_loop(self) -> None:
         # They end while the server still answers, so that the demo can delete its rooms.
         async with accompanied(self._companions):
             await super().main_loop()
+        self._connections.stop()
 
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
@@ -60,19 +63,15 @@ def run_server(
     app: App, settings: Settings, listener: socket.socket, proxies: Sequence[str], companions: Sequence[Companion]
 ) -> None:
     """Companions start once the server answers, and are cancelled when it stops."""
-    turnstile = Turnstile()
+    proxied: Any = ProxyHeadersMiddleware(app, list(proxies)) if proxies else app  # type: ignore[arg-type]
+    connections = Connections(proxied, settings)
     config = uvicorn.Config(
-        app,
-        http=partial(HttpProtocol, turnstile=turnstile, settings=settings),  # type: ignore[arg-type]
-        ws=partial(DirectProtocol, turnstile=turnstile),  # type: ignore[arg-type]
-        ws_max_size=settings.max_message_bytes,
-        ws_per_message_deflate=False,
-        ws_ping_interval=settings.ping_seconds,
-        ws_ping_timeout=settings.ping_seconds,
+        proxied,
+        http=partial(HttpProtocol, connections),  # type: ignore[arg-type]
+        ws=partial(Admission, connections),  # type: ignore[arg-type]
         lifespan="off",
         backlog=8192,
-        proxy_headers=bool(proxies),
-        forwarded_allow_ips=list(proxies),
+        proxy_headers=False,
         timeout_graceful_shutdown=GRACE_SECONDS,
         timeout_keep_alive=KEEP_ALIVE_SECONDS,
         server_header=False,
@@ -83,13 +82,22 @@ def run_server(
     )
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     _allow_many_sockets()
-    with asyncio.Runner(loop_factory=config.get_loop_factory()) as runner:
-        runner.run(_serve(app, _Server(config, companions), listener))
+    with asyncio.Runner(loop_factory=_new_loop) as runner:
+        runner.run(_serve(app, _Server(config, connections, companions), connections, listener))
 
 
-async def _serve(app: App, server: uvicorn.Server, listener: socket.socket) -> None:
-    async with app.lifespan(), accompanied([partial(collect_garbage, server.server_state.connections)]):
+async def _serve(app: App, server: uvicorn.Server, connections: Connections, listener: socket.socket) -> None:
+    async with app.lifespan(), accompanied([partial(collect_garbage, connections.open)]):
         await server.serve([listener])
+        await connections.wait_stopped()
+
+
+def _new_loop() -> asyncio.AbstractEventLoop:
+    if sys.platform == "win32" or sys.implementation.name != "cpython":  # uvloop is not installed there.
+        return asyncio.new_event_loop()
+    import uvloop
+
+    return uvloop.new_event_loop()
 
 
 def _allow_many_sockets() -> None:
