@@ -18,17 +18,14 @@ _NAMES |= {f"\x1b{lead}{end}": key for lead in "[O" for end, key in zip("ABCD", 
 _KEY = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1bO.|\r\n|.", re.DOTALL)
 
 if sys.platform == "win32":
-    import msvcrt
+    from kibitz_cli.terminal.windows_console import input_records, text_of
 
     @contextmanager
     def key_by_key() -> Iterator[None]:
         yield
 
     def _typed() -> Iterator[str]:
-        arrows = {"H": "\x1b[A", "P": "\x1b[B", "M": "\x1b[C", "K": "\x1b[D"}
-        while True:
-            char = msvcrt.getwch()
-            yield arrows.get(msvcrt.getwch(), "") if char in "\0\xe0" else _END if char == "\x03" else char
+        return text_of(input_records())
 
 else:
     import termios
