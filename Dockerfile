@@ -12,9 +12,10 @@ RUN useradd --system --uid 10001 kibitz && install -d -o kibitz /data
 USER 10001
 # The default store, kibitz.db, goes here.
 WORKDIR /data
-ENV PATH=/opt/kibitz/bin:$PATH KIBITZ_HOST=0.0.0.0 KIBITZ_PORT=8000
+ENV PATH=/opt/kibitz/bin:$PATH KIBITZ_HOST=0.0.0.0
 EXPOSE 8000
+# It finds the port as `kibitz serve` does.
 HEALTHCHECK --interval=5s --timeout=4s --start-period=20s \
-    CMD ["python", "-c", "import http.client as h, os; c = h.HTTPConnection('127.0.0.1', int(os.environ['KIBITZ_PORT']), timeout=3); c.request('GET', '/readyz'); raise SystemExit(c.getresponse().status != 200)"]
+    CMD ["python", "-c", "import http.client as h, os; port = next(filter(str.isdecimal, [os.getenv('KIBITZ_PORT', ''), os.getenv('PORT', ''), '8000'])); c = h.HTTPConnection('127.0.0.1', int(port), timeout=3); c.request('GET', '/readyz'); raise SystemExit(c.getresponse().status != 200)"]
 ENTRYPOINT ["kibitz"]
 CMD ["serve"]

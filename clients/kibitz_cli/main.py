@@ -23,6 +23,9 @@ INTERRUPTED = 130
 def main() -> int:
     try:
         arguments = _parser().parse_args()
+        for value in vars(arguments).values():
+            if isinstance(value, CommandError):  # A bad variable, which no flag has replaced.
+                raise value
         return int(arguments.run(arguments) or 0)
     except CommandError as error:
         print(f"kibitz: {error}", file=sys.stderr)

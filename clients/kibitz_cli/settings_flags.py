@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 from collections.abc import Callable
 from dataclasses import fields
 from typing import Any
@@ -11,6 +12,8 @@ from kibitz_server import Settings
 
 _TRUTH = {"1": True, "true": True, "yes": True, "on": True, "0": False, "false": False, "no": False, "off": False}
 _METAVARS = {int: "N", float: "N", str: "TEXT"}
+_SERVICE_LINK = re.compile(r"(tcp|udp|sctp)://\S+:\d+")
+"""Kubernetes and Docker put such a value in `KIBITZ_PORT` when a service is named kibitz. It is not a setting."""
 
 
 def variable_of(flag: str) -> str:
@@ -24,7 +27,7 @@ def add_flag(parser: argparse._ActionsContainer, flag: str, default: Any, meanin
     if kind is bool:
         # `--no-rate-limits` is the flag that people know, so its own variable works too.
         off = _from_environment(variable_of(f"no-{flag}"), _truth, False)
-        preset = not off and _from_environment(variable, _truth, default)
+        preset = False if off is True else off or _from_environment(variable, _truth, default)
         parser.add_argument(f"--{flag}", action=argparse.BooleanOptionalAction, default=preset, help=shown)
     elif kind is tuple:
         preset = _from_environment(variable, _split, [])
@@ -68,9 +71,10 @@ def _split(text: str) -> list[str]:
 
 
 def _from_environment(variable: str, parse: Callable[[str], Any], default: Any) -> Any:
+    """A bad value gives an error in place of the default, which `main` raises unless a flag has replaced it."""
     text = os.environ.get(variable, "").strip()
     try:
-        return parse(text) if text else default
+        return parse(text) if text and not _SERVICE_LINK.fullmatch(text) else default
     except (KeyError, ValueError):
         wanted = "true or false" if parse is _truth else "a whole number" if parse is int else "a number"
-        raise CommandError(f"{variable} must be {wanted}, not {text!r}.") from None
+        return CommandError(f"{variable} must be {wanted}, not {text!r}.")

@@ -9,6 +9,7 @@ import httpx
 from kibitz_cli.errors import CommandError
 from kibitz_cli.settings_flags import variable_of
 from kibitz_cli.word_files import read_words
+from kibitz_client.address import fit_to_quote
 from kibitz_engines import Refusal
 from kibitz_engines.game import AnyGame
 from kibitz_engines.wordle import WORD_LENGTH, WordleGame, bundled_words, dictionary_of
@@ -97,5 +98,5 @@ def _service_url(flag: str, value: str, default: str) -> str | None:
     except httpx.InvalidURL:
         url = httpx.URL()
     if url.scheme not in ("http", "https") or not url.host:
-        raise CommandError(f"{flag} takes a URL that starts with http:// or https://, not {value!r}")
+        raise CommandError(f"{flag} takes a URL that starts with http:// or https://, not {fit_to_quote(value)!r}")
     return value

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from kibitz_client.address import DEFAULT_URL, base_url, page_link, segment, socket_url
+from kibitz_client.address import DEFAULT_URL, base_url, page_link, segment, socket_url, with_login, without_login
 from kibitz_client.connection import Endpoint
 from kibitz_client.errors import KibitzError
 from kibitz_client.http import Http
@@ -29,9 +29,9 @@ class Client:
 
     def __init__(self, url: str = DEFAULT_URL, *, headers: Mapping[str, str] | None = None, timeout: float = 10):
         self.url = base_url(url)
-        self._headers = dict(headers or {})
+        self._headers = with_login(self.url, headers or {})
         self._timeout = timeout
-        self._http = Http(self.url, self._headers, timeout)
+        self._http = Http(without_login(self.url), self._headers, timeout)
 
     async def __aenter__(self) -> Self:
         return self

@@ -9,6 +9,7 @@ import orjson
 from kibitz_client.address import is_loopback
 from kibitz_client.errors import Refused, Unreachable
 from kibitz_client.host import given
+from kibitz_protocol.requests import TOKEN_HEADER
 from kibitz_protocol.views import Json
 
 
@@ -32,7 +33,7 @@ class Http:
     async def request(
         self, method: str, path: str, *, query: Json | None = None, body: Json | None = None, token: str | None = None
     ) -> httpx.Response:
-        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        headers = self._carrying(token) if token else {}
         try:
             response = await self._client.request(method, self._base + path, params=query, json=body, headers=headers)
         except httpx.TimeoutException as error:
@@ -47,6 +48,11 @@ class Http:
             case {"error": {"code": code, "message": message}}:
                 raise Refused(code, message)
         raise self._stranger(response)
+
+    def _carrying(self, token: str) -> dict[str, str]:
+        """A proxy's or a site's own login may already have `Authorization`."""
+        taken = "Authorization" in self._client.headers
+        return {TOKEN_HEADER: token} if taken else {"Authorization": f"Bearer {token}"}
 
     def _json(self, response: httpx.Response) -> Json:
         try:

@@ -11,6 +11,7 @@ from msgspec.json import schema, schema_components
 from kibitz_protocol.codes import Close, reconnects
 from kibitz_protocol.messages import PROTOCOL, AnyRoomAction, ClientMessage
 from kibitz_protocol.operations import OPERATIONS, Operation
+from kibitz_protocol.requests import TOKEN_HEADER
 from kibitz_protocol.responses import Failure
 from kibitz_protocol.server_messages import ServerMessage
 from kibitz_protocol.views import Json
@@ -42,7 +43,10 @@ def openapi() -> Json:
         "components": {
             "schemas": schemas,
             "responses": {"Failure": {**failure, "content": {JSON: {"schema": references[Failure]}}}},
-            "securitySchemes": {"hostToken": {"type": "http", "scheme": "bearer"}},
+            "securitySchemes": {
+                "hostToken": {"type": "http", "scheme": "bearer"},
+                "hostTokenHeader": {"type": "apiKey", "in": "header", "name": TOKEN_HEADER},
+            },
         },
     }
 
@@ -111,5 +115,5 @@ def _describe(operation: Operation, references: dict[Any, Json]) -> Json:
     if operation.body is not None:
         described["requestBody"] = {"required": True, "content": {JSON: {"schema": references[operation.body]}}}
     if operation.needs_token:
-        described["security"] = [{"hostToken": []}]
+        described["security"] = [{"hostToken": []}, {"hostTokenHeader": []}]
     return described

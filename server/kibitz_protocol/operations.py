@@ -36,7 +36,7 @@ OPERATIONS = [
         "GET /api/rooms/{room}/replay",
         "Replay a round, by default the latest",
         responses.Replay,
-        query={"round": Annotated[int, Meta(ge=1)]},
+        query={"round": Annotated[int, Meta(ge=1, le=requests.LAST_ROUND)]},
     ),
     Operation(
         "getResults",

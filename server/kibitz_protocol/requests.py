@@ -6,6 +6,10 @@ from msgspec import Meta, Struct
 
 from kibitz_protocol.messages import Key
 
+TOKEN_HEADER = "Kibitz-Token"
+"""Carries the host's token in place of `Authorization: Bearer`, which a proxy's own login may need."""
+LAST_ROUND = 2**53 - 1
+
 
 class Request(Struct, forbid_unknown_fields=True):
     pass

@@ -10,6 +10,7 @@ from starlette.routing import Router, WebSocketRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from kibitz_engines.game import AnyGame
+from kibitz_protocol.requests import TOKEN_HEADER
 from kibitz_server.access.gate import Gate
 from kibitz_server.context import Context
 from kibitz_server.games.catalogue import Catalogue, installed_games
@@ -92,7 +93,7 @@ def _http_app(context: Context, gate: Gate, services: Services) -> ASGIApp:
         CORSMiddleware,
         allow_origins=gate.cors_origins,
         allow_methods=["GET", "POST", "DELETE"],
-        allow_headers=["Authorization", "Content-Type"],
+        allow_headers=["Authorization", "Content-Type", TOKEN_HEADER],
         allow_credentials="*" not in gate.cors_origins,
     )
     routes = [

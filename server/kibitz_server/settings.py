@@ -18,6 +18,8 @@ def _setting(default: T, meaning: str, *, zero_is_off: bool = False) -> T:
 class Settings:
     store: str = _setting("kibitz.db", "a SQLite file, or a redis://, rediss:// or redis+cluster:// URL")
     public_url: str = _setting("", "the address at which others reach this server, for links and QR codes")
+    lan_url: str = ""
+    """This machine's own address, for the links on a page opened at loopback. `kibitz serve` works this out."""
     loopback_only: bool = False
     """No other device can connect, and a host's page should say so. `kibitz serve` works this out."""
     allowed_origins: tuple[str, ...] = _setting((), "the only other sites whose pages may use the API")

@@ -4,6 +4,8 @@ import subprocess
 import pytest
 
 from kibitz_client import Client
+from kibitz_server import Settings, create_app
+from kibitz_testing.table import serving
 from support.processes import KIBITZ, Process, clean_environment, free_port
 from support.waiting import until
 from support.wire import get, request
@@ -39,6 +41,42 @@ async def test_variables_stand_in_for_flags(launch, redis, tmp_path):
         assert ("access-control-allow-origin" in answer.headers) == allowed
 
 
+@pytest.mark.parametrize(
+    ("flags", "env"),
+    [
+        ([], {"KIBITZ_PORT": "tcp://10.96.0.5:8000", "PORT": "{}"}),
+        ([], {"KIBITZ_PORT": "{}", "PORT": "0"}),
+        (["--port", "{}", "--demo", "--no-demo"], {"KIBITZ_PORT": "eighty", "KIBITZ_DEMO": "perhaps", "PORT": "http"}),
+    ],
+)
+async def test_the_port_comes_from_the_flag_or_its_variable_or_the_platform(launch, tmp_path, flags, env):
+    port = free_port()
+    command = [*KIBITZ, "serve", *(word.format(port) for word in flags)]
+    launch(Process(command, port, tmp_path, {name: value.format(port) for name, value in env.items()}))
+    assert await get(f"http://127.0.0.1:{port}", "/healthz") == {"status": "ok"}
+
+
+@pytest.mark.parametrize(
+    ("opened_at", "arrives_at", "url"),
+    [
+        ("localhost:8000", "127.0.0.1", "http://192.168.1.20:8000/"),
+        ("[::1]:8000", "::1", "http://192.168.1.20:8000/"),
+        ("192.168.1.20:8000", "192.168.1.20", "http://192.168.1.20:8000/"),
+        ("games.example.org", "192.168.1.20", None),  # A hosting platform
+        ("games.example.org", "127.0.0.1", None),  # A tunnel
+        ("localhost:8000", "192.168.1.20", None),  # A container's published port
+    ],
+)
+async def test_the_machines_own_address_stands_in_only_for_its_own_loopback(tmp_path, opened_at, arrives_at, url):
+    app = create_app(Settings(store=str(tmp_path / "k.db"), lan_url="http://192.168.1.20:8000"))
+
+    async def on_interface(scope, receive, send):
+        await app({**scope, "server": (arrives_at, 8000)}, receive, send)
+
+    async with serving(on_interface) as served:
+        assert (await request(served, "GET", "/api/server", headers={"Host": opened_at})).json()["url"] == url
+
+
 def test_a_busy_port_gets_one_line(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as busy:
         assert f"Port {busy.getsockname()[1]} is in use" in failed_start(tmp_path, "--port", busy.getsockname()[1])
@@ -69,6 +107,7 @@ def test_a_file_that_is_no_store_is_left_alone(tmp_path):
         (["--max-seats", "0"], {}, "max_seats"),
         (["--store", "mysql://x"], {}, "mysql://"),
         ([], {"KIBITZ_MAX_SEATS": "many"}, "KIBITZ_MAX_SEATS"),
+        ([], {"KIBITZ_NO_RATE_LIMITS": "perhaps"}, "KIBITZ_NO_RATE_LIMITS"),
     ],
 )
 def test_a_bad_setting_is_named(tmp_path, flags, env, named):

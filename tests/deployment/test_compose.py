@@ -9,6 +9,7 @@ import re
 import ssl
 import subprocess
 import sys
+from base64 import b64encode
 
 import httpx
 import pytest
@@ -19,7 +20,8 @@ from websockets.asyncio.client import connect
 
 from kibitz_client import Client
 from kibitz_server import Settings
-from support.browser import Visitors, chromium
+from support.browser import LAN_HOST, Visitors, chromium
+from support.command import kibitz
 from support.docs import code_blocks
 from support.http2 import curl_makes_rooms
 from support.pages import field, guess, wordle_row
@@ -92,7 +94,7 @@ def deploy(services, launch, tmp_path):
 def health_check(server):
     """The exit status of the image's own check."""
     [words] = re.findall(r"^HEALTHCHECK .*\\\n +CMD (.*)", (ROOT / "Dockerfile").read_text(), re.MULTILINE)
-    env = clean_environment(KIBITZ_PORT=str(server.port))
+    env = clean_environment(KIBITZ_PORT="tcp://10.96.0.5:8000", PORT=str(server.port))
     return subprocess.run([sys.executable, *json.loads(words)[1:]], env=env, capture_output=True).returncode
 
 
@@ -167,11 +169,40 @@ async def test_under_games_pages_links_and_sockets_work_and_a_quiet_room_stays_c
                 await guess(host, "crane")
                 await expect(wordle_row(friend, 0)).to_have_accessible_name(re.compile("c.*r.*a.*n.*e", re.IGNORECASE))
 
+                race = await client.create("wordle", mode="race")
+                for name, warnings in (("127.0.0.1", 1), (LAN_HOST, 0)):
+                    at = base.replace("127.0.0.1", name)
+                    await host.goto(f"{at}/#/room/{race.room}?seat={race.seat}&token={race.token}")
+                    await expect(field(host, "Invite link")).to_have_value(re.compile(f"^{at}/#"))
+                    await expect(host.get_by_text("This address works only on this computer")).to_have_count(warnings)
+
             assert await asyncio.to_thread(curl_makes_rooms, base) == ["201", "201"]
             assert (await request(deployment.url, "GET", "/games/metrics")).status_code == 404
             await waited
             assert not dropped.done()
             dropped.cancel()
+
+
+async def test_behind_a_login_the_commands_work_and_clean_up_and_never_show_the_password(deploy, tmp_path):
+    # nginx's workers may run as another user, who cannot read a password file in a test's folder.
+    login = b64encode(b"ann:hush@/hush").decode()
+    guard = f'listen 8080; if ($http_authorization != "Basic {login}") {{ return 401; }}'
+    deployment = deploy(("listen 8080;", guard), env={"KIBITZ_NO_RATE_LIMITS": "1"})
+    url = deployment.url.replace("//", "//ann:hush%40%2Fhush@")
+    flags = ("--rooms=2", "--ramp=0.2", "--duration=0.5", "--rate=10", "--json=r.json", "--html=r.html")
+    load, bot, *failed = await asyncio.gather(
+        kibitz(url, "load", "--url", url, *flags, cwd=tmp_path),
+        kibitz(url, "bot", "wordle", "--speed=100", "--rounds=1"),
+        kibitz(url, "load", "--url", url.replace("ann", "bob")),
+        kibitz(url, "load", "--url", url.replace("%2F", "/").replace("%40", "")),
+        kibitz(url, "load", "--url", url.replace("%40", ",")),
+    )
+    assert (load.status, bot.status) == (0, 0) and [run.status for run in failed] == [1, 1, 1]
+    assert f"{deployment.url}/#/room/" in bot.out and "401" in failed[0].err
+    reports = [(tmp_path / name).read_text() for name in ("r.json", "r.html")]
+    assert "hush" not in str([load, bot, failed, reports])
+    for room in json.loads(reports[0])["rooms"]:
+        assert (await request(url, "GET", f"/api/rooms/{room['id']}")).status_code == 404
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has 127.0.0.2 with no set-up")

@@ -154,3 +154,15 @@ async def test_the_documented_scenario_runs(one_server, tmp_path):
     (storm,) = [room["id"] for room in report["rooms"] if room["group"] == "storm"]
     async with Client(one_server.url) as client:
         assert (await client.view(storm)).boards["main"].fields["mines"] == 99
+
+
+async def test_a_bot_whose_guesses_the_dictionary_refuses_is_warned_of(serve, tmp_path):
+    (tmp_path / "words.txt").write_text("perro\ngatos\nnieve\n")
+    url = serve("--no-rate-limits", "--words", "words.txt").url
+    (tmp_path / "s.toml").write_text(
+        'game = "wordle"\nrooms = 2\nrate = 40\n[[group]]\nname = "lax"\n'
+        '[[group]]\nname = "strict"\noptions = { known_words_only = true }'
+    )
+    run = await kibitz(url, "load", "s.toml", "--url", url, *BRIEFLY, cwd=tmp_path)
+    [warning] = [notice["text"] for notice in report_in(tmp_path)["notices"] if notice["code"] == "script_refused"]
+    assert "of strict, most often as unknown_word" in warning and "The game refused" in run.out

@@ -107,7 +107,7 @@ async def test_a_bad_request_is_named(one_server, body, status, code, named):
         ("GET", "/api/rooms/%ff%20x/replay", 404),
         ("GET", "/%00", 404),
         ("GET", "/..%2f__init__.py", 404),
-        ("PUT", "/api/rooms", 405),
+        ("POST", "/api/nothing", 404),
         ("GET", "/api/rooms?cursor=%00", 400),
         ("GET", "/api/rooms?game=chess", 400),
         ("GET", "/api/rooms/x/replay?round=-1", 400),
@@ -116,6 +116,28 @@ async def test_a_bad_request_is_named(one_server, body, status, code, named):
 )
 async def test_a_bad_address_gets_the_protocols_error(server, method, path, status):
     assert failure(await request(server.url, method, path))[0] == status
+
+
+@pytest.mark.parametrize(
+    ("path", "allowed"),
+    [
+        ("/api/rooms", "GET, HEAD, POST"),
+        ("/api/rooms/any", "DELETE, GET, HEAD"),
+        ("/api/codes", "POST"),
+        ("/", "GET, HEAD"),
+        ("/kibitz.js", "GET, HEAD"),
+    ],
+)
+async def test_a_wrong_method_is_told_the_right_ones(one_server, path, allowed):
+    answer = await request(one_server.url, "PUT", path)
+    assert (failure(answer)[0], answer.headers["Allow"]) == (405, allowed)
+
+
+async def test_every_round_that_openapi_allows_is_looked_for(server):
+    document, made = await get(server.url, "/openapi.json"), await create(server.url)
+    most = document["paths"]["/api/rooms/{room}/replay"]["get"]["parameters"][-1]["schema"]["maximum"]
+    for number, code in ((29838431681035, "unknown_round"), (most, "unknown_round"), (most + 1, "bad_message")):
+        assert failure(await request(server.url, "GET", f"/api/rooms/{made['room']}/replay?round={number}"))[1] == code
 
 
 async def test_a_body_saved_with_a_byte_order_mark_is_read(one_server):

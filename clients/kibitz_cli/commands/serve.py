@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import os
 import sys
 from functools import partial
 
@@ -24,7 +25,7 @@ MOST_WORKERS = 256
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_flag(parser, "host", "127.0.0.1", "the address to listen on; 0.0.0.0 lets other devices in", "ADDRESS")
-    add_flag(parser, "port", 8000, "the port to listen on; 0 picks a free one")
+    add_flag(parser, "port", _default_port(), "the port to listen on, or else $PORT; 0 picks a free one")
     add_flag(parser, "workers", 0, "serve from this many supervised processes, on Redis; 0 serves from this one")
     add_flag(parser, "game", (), "also serve this game, from the current folder or installed", "MODULE:CLASS")
     add_flag(parser, "demo", False, "keep one public game of each kind running, played by bots")
@@ -41,13 +42,19 @@ def run(arguments: argparse.Namespace) -> None:
         raise CommandError(str(error)) from None
 
 
+def _default_port() -> int:
+    """Hosting platforms name the port in `PORT`. Other programs use it too, so only a number counts."""
+    named = os.environ.get("PORT", "").strip()
+    return int(named) if named.isdecimal() else 8000
+
+
 def _serve(arguments: argparse.Namespace) -> None:
     # With workers this socket only keeps the port. Binding it fails if any server has it, even one with workers.
     listener = bind(arguments.host, arguments.port)
     # Behind a proxy, this machine's own address is not the one that others use.
     proxied = bool(arguments.trusted_proxies)
-    public_url = arguments.public_url or (None if proxied else lan_url(listener)) or ""
-    settings = settings_from(arguments, public_url=public_url, loopback_only=not (public_url or proxied))
+    on_lan = (None if proxied else lan_url(listener)) or ""
+    settings = settings_from(arguments, lan_url=on_lan, loopback_only=not (arguments.public_url or on_lan or proxied))
     app = create_app(settings, games_from(arguments))
     about_store = asyncio.run(_inspect_store(settings, may_be_away=arguments.workers > 0))
     companions: list[Companion] = [partial(_announce, local_url(listener), arguments.workers, settings, about_store)]
@@ -90,8 +97,8 @@ async def _inspect_store(settings: Settings, *, may_be_away: bool) -> list[str]:
 
 async def _announce(url: str, workers: int, settings: Settings, about_store: list[str]) -> None:
     lines = [f"Kibitz is serving at {url}"]
-    if settings.public_url:
-        lines.append(f"Other devices: {settings.public_url}")
+    if for_others := settings.public_url or settings.lan_url:
+        lines.append(f"Other devices: {for_others}")
     elif settings.loopback_only:
         lines.append("Only this machine can connect. For phones, add --host 0.0.0.0")
     if workers:

@@ -5,7 +5,7 @@ from argparse import Namespace
 from kibitz_cli.errors import CommandError
 from kibitz_cli.terminal.text import harmless
 from kibitz_client import Client, Link, Refused, Seat
-from kibitz_client.address import base_url, page_link
+from kibitz_client.address import base_url, page_link, without_login
 from kibitz_client.typed_text import typed
 from kibitz_protocol.views import Json
 
@@ -13,7 +13,12 @@ from kibitz_protocol.views import Json
 def locate(target: str, url: str) -> Link:
     """A link names its own server. Anything else is looked for at `url`."""
     try:
-        return Link.parse(target) if "/" in target else Link(base_url(url))
+        if "/" not in target:
+            return Link(base_url(url))
+        link = Link.parse(target)
+        # Links are printed with no login, so one to this same server takes it from `url`.
+        same_server = "@" in url and without_login(base_url(url)) == link.url
+        return link._replace(url=base_url(url)) if same_server else link
     except ValueError as error:
         raise CommandError(harmless(error)) from None
 
@@ -57,7 +62,7 @@ async def look_up_code(client: Client, code: str, if_unknown: str | None) -> Jso
 
 async def links_to(client: Client, seat: Seat, mode: str) -> dict[str, str]:
     """What a player can hand to others. Only the host has a way in to give."""
-    base = ((await client.server()).get("url") or client.url).rstrip("/")
+    base = ((await client.server()).get("url") or without_login(client.url)).rstrip("/")
     links = {"Watch": page_link(base, seat.room)}
     if seat.code and mode != "solo":
         links[f"Join with the code {harmless(seat.code)}, or at"] = f"{base}/#/join/{seat.code}"

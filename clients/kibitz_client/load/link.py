@@ -8,7 +8,7 @@ from random import Random
 
 from websockets.uri import parse_uri
 
-from kibitz_client.address import socket_url
+from kibitz_client.address import socket_url, with_login
 from kibitz_client.backoff import reconnect_delay
 from kibitz_client.connection import LOST, STEADY_S
 from kibitz_client.load.ledger import Ledger
@@ -131,7 +131,7 @@ class Link:
     async def _try_once(self) -> int:
         loop, scenario = asyncio.get_running_loop(), self.site.scenario
         uri = parse_uri(socket_url(self.url, self.site.room))
-        wire = Wire(uri, scenario.headers, self._hello(), self._on_message)
+        wire = Wire(uri, with_login(self.url, scenario.headers), self._hello(), self._on_message)
         try:
             async with asyncio.timeout(scenario.timeout):
                 await loop.create_connection(lambda: wire, uri.host, uri.port, ssl=_tls() if uri.secure else None)

@@ -16,7 +16,7 @@ from kibitz_client.client import Seat
 from kibitz_client.load.fingerprint import Fingerprint
 from kibitz_client.load.ledger import Move
 from kibitz_client.load.link import Link, Site
-from kibitz_client.load.samples import Gap, now, sleep_until
+from kibitz_client.load.samples import REFUSED_AS, Gap, now, sleep_until
 from kibitz_client.load.script import load_script
 from kibitz_client.session import Session
 from kibitz_client.turns import board_name, can_move
@@ -172,6 +172,7 @@ class Player(Link):
             self._end_gap(time)
         if answer["type"] == "error":
             self._count("refused")
+            self._count(REFUSED_AS + answer["code"])
             return
         acked = not answer.get("duplicate")
         self._count("acked" if acked else "settled")

@@ -5,8 +5,9 @@ from importlib.metadata import version
 
 import msgspec
 
+from kibitz_client.address import without_login
 from kibitz_client.load.histogram import Histogram
-from kibitz_client.load.samples import Key
+from kibitz_client.load.samples import REFUSED_AS, Key
 from kibitz_client.load.scenario import Scenario
 from kibitz_client.load.tally import Tally, by_name
 from kibitz_client.load.verdict import notices, thresholds
@@ -40,8 +41,7 @@ def build_report(scenario: Scenario, tally: Tally, started: float, *, rooms_left
         "kibitz": version("kibitz"),
         "started": round(started, 3),
         "played_s": round(played_s, 3),
-        # Headers may hold a login.
-        "scenario": {**msgspec.to_builtins(scenario), "headers": sorted(scenario.headers)},
+        "scenario": _without_logins(scenario),
         "checks": {
             **{name: sum(room[name] for room in rooms) for name in (*FAULTS, "moves_checked", "boards_checked")},
             "problems": problems[:MOST_PROBLEMS],
@@ -67,6 +67,11 @@ def build_report(scenario: Scenario, tally: Tally, started: float, *, rooms_left
     return {"passed": played and sound and all(limit["passed"] for limit in report["thresholds"]), **report}
 
 
+def _without_logins(scenario: Scenario) -> Json:
+    urls = [without_login(url) for url in scenario.url]
+    return {**msgspec.to_builtins(scenario), "url": urls, "headers": sorted(scenario.headers)}
+
+
 def _room(room: str, scenario: Scenario, tally: Tally, started: float) -> Json:
     parts = tally.findings[room]
     counts = sum((part.counts for part in parts), Counter[str]())
@@ -77,7 +82,11 @@ def _room(room: str, scenario: Scenario, tally: Tally, started: float) -> Json:
         **{name: counts[name] for name in (*FAULTS, "moves_checked", "boards_checked")},
         "longest_gap_ms": round(max(part.longest_gap_ms for part in parts), 1),
         "gaps": [
-            {"at": round(started + gap.at - tally.schedule.began_at, 3), "ms": round(gap.ms, 1), "url": gap.url}
+            {
+                "at": round(started + gap.at - tally.schedule.began_at, 3),
+                "ms": round(gap.ms, 1),
+                "url": without_login(gap.url),
+            }
             for gap in gaps
         ],
     }
@@ -92,6 +101,7 @@ def _figures(tally: Tally, group: int | None, rooms: list[Json], played_s: float
         "moves": {name: counts[name] for name in MOVES},
         "moves_per_s": round((counts["acked"] + counts["settled"]) / played_s, 1) if played_s else 0,
         "longest_gap_ms": max(room["longest_gap_ms"] for room in rooms),
+        "refusals": {name.removeprefix(REFUSED_AS): n for name, n in counts.items() if name.startswith(REFUSED_AS)},
         "errors": dict(by_name(tally.errors, group).most_common()),
         "times_ms": {name: histogram.summary() for name, histogram in times.items()},
         "curves_ms": {name: [[at, each.percentile(at)] for at in CURVE] for name, each in times.items() if each.count},

@@ -10,6 +10,8 @@ from kibitz_client.load.histogram import Histogram
 
 # Every process on a machine reads the same clock here, so one's send can be set against another's arrival.
 now = perf_counter
+REFUSED_AS = "refused as "
+"""With an error's code after it, the name under which the moves that got it are counted."""
 
 
 async def sleep_until(time: float) -> None:

@@ -9,6 +9,11 @@ from kibitz_protocol.views import Json
 BUSY_CPU = 0.9
 NOTICEABLE_LAG_MS = 10
 RATE_LIMITS = ("rate_limited", f"close_{Close.RATE_LIMITED.value}", "http_429")
+NOT_THE_SCRIPTS_FAULT = (
+    *("stale_round", "stale_move", "not_started", "game_over"),  # Another player or the clock came first.
+    *("rate_limited", "unavailable"),
+)
+NOTICEABLE_REFUSALS = 0.01
 
 _MEASURES: dict[str, Callable[[Json], float | None]] = {
     "max_p99": lambda group: group["times_ms"]["move_to_ack"]["p99"],
@@ -55,6 +60,14 @@ def _notices(report: Json, rooms_left: int) -> Iterator[tuple[str, str]]:
     for name, group in report["groups"].items():
         if not group["moves"]["acked"]:
             yield "no_moves", f"No move of {name} was acknowledged, so the run fails. Its game may need a `script`."
+        refused = {code: count for code, count in group["refusals"].items() if code not in NOT_THE_SCRIPTS_FAULT}
+        if (count := sum(refused.values())) > NOTICEABLE_REFUSALS * group["moves"]["sent"]:
+            yield (
+                "script_refused",
+                f"The game refused {count:,} of the {group['moves']['sent']:,} moves of {name}, most often as "
+                f"{max(refused, key=refused.__getitem__)}. The times may not be those of real play. "
+                "Check its `options`, or give it a `script` that suits this server.",
+            )
     if report["played_s"] < report["scenario"]["duration"] - 0.01:
         yield "stopped_early", f"Play was stopped after {report['played_s']:.1f} s."
     if rooms_left:

@@ -189,7 +189,8 @@ export class Client {
     const send = this.#settings.fetch ?? fetch;
     const headers = {
       ...(body && { "Content-Type": "application/json" }),
-      ...(token && { Authorization: `Bearer ${token}` }),
+      // Not `Authorization`, which would replace the login that a browser sends to a proxy.
+      ...(token && { "Kibitz-Token": token }),
     };
     let response;
     let answer;

@@ -1,5 +1,6 @@
 """What the server says of itself: its games, its health, and its protocol as OpenAPI and AsyncAPI documents."""
 
+import re
 from functools import cache, lru_cache
 
 import orjson
@@ -13,6 +14,8 @@ from kibitz_protocol.documents import asyncapi, openapi
 from kibitz_server.context import Context
 from kibitz_server.http.exchange import HEADERS, answer
 from kibitz_server.records.days import day_at
+
+_LOOPBACK = re.compile(r"((.*\.)?localhost|(::ffff:)?127\.[\d.]+|0\.0\.0\.0|::1|\[::1?\])(:\d+)?", re.IGNORECASE)
 
 
 class AboutRoutes:
@@ -41,9 +44,10 @@ class AboutRoutes:
 
     async def describe_server(self, request: Request) -> Response:
         settings = self._settings
+        url = settings.public_url or (settings.lan_url if _lan_url_fits(request, settings.lan_url) else None)
         return answer(
             {
-                "url": settings.public_url.rstrip("/") + "/" if settings.public_url else None,
+                "url": url.rstrip("/") + "/" if url else None,
                 "loopback_only": settings.loopback_only,
                 "accounts": self._has_accounts,
                 "today": str(day_at(self._store.now(), settings.time_zone)),
@@ -67,6 +71,16 @@ class AboutRoutes:
     async def send_asyncapi(self, request: Request) -> Response:
         asked_at = str(request.url.replace(path=request.scope.get("root_path", ""), query=""))
         return answer(_asyncapi(self._settings.public_url or asked_at))
+
+
+def _lan_url_fits(request: Request, lan_url: str) -> bool:
+    """Whether the request came to that address, or from this machine to loopback. Any other address is a better one.
+
+    A request for localhost that arrives on another interface was forwarded, as into a container, whose own address
+    nobody else can reach.
+    """
+    host, arrived_at = request.headers.get("host", ""), (request.scope.get("server") or ("",))[0]
+    return lan_url == f"http://{host}" or bool(_LOOPBACK.fullmatch(host) and _LOOPBACK.fullmatch(arrived_at))
 
 
 @cache

@@ -8,6 +8,7 @@ import orjson
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
+from starlette.routing import Match
 
 from kibitz_engines import Refusal
 from kibitz_protocol.codes import http_status
@@ -16,6 +17,7 @@ from kibitz_server.access.gate import Gate
 from kibitz_server.access.limits import address_of
 from kibitz_server.context import Context
 from kibitz_server.hooks import Doing, User
+from kibitz_server.http import site
 from kibitz_server.services.rooms import Rooms
 from kibitz_server.stores.errors import StoreError, as_refusal
 
@@ -78,4 +80,13 @@ class Exchange:
             refusal = Refusal("bad_message", "The request was cut short.")
         self._metrics.count_refusal(refusal.code)
         body = {"error": {"code": refusal.code, "message": refusal.message}}
-        return answer(body, status or http_status(refusal.code))
+        response = answer(body, status or http_status(refusal.code))
+        if status == 405:
+            response.headers["Allow"] = _allowed_methods(request)
+        return response
+
+
+def _allowed_methods(request: Request) -> str:
+    """Starlette would name only those of the first route that has this path."""
+    routes = [route for route in request.app.routes if route.matches(request.scope)[0] is not Match.NONE]
+    return ", ".join(sorted({method for route in routes for method in route.methods} or site.METHODS))

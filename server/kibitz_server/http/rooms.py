@@ -7,7 +7,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from kibitz_engines import Refusal
-from kibitz_protocol.requests import NewRoom, NewSeat
+from kibitz_protocol.requests import LAST_ROUND, TOKEN_HEADER, NewRoom, NewSeat
 from kibitz_server.access.limits import address_of
 from kibitz_server.http.exchange import Exchange, answer
 from kibitz_server.services.rooms import Rooms
@@ -45,15 +45,16 @@ class RoomRoutes:
     async def delete_room(self, request: Request) -> Response:
         room_id, _ = await self._exchange.admit_to_room(request, "play")
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
-        if not await self._rooms.is_hosts_token(room_id, token.strip()) or scheme.lower() != "bearer":
+        token = request.headers.get(TOKEN_HEADER) or (token if scheme.lower() == "bearer" else "")
+        if not await self._rooms.is_hosts_token(room_id, token.strip()):
             raise Refusal("not_allowed", "Deleting a room takes the host's token, in `Authorization: Bearer`.")
         await self._rooms.delete(room_id)
         return Response(status_code=204)
 
     async def show_replay(self, request: Request) -> Response:
         asked = request.query_params.get("round")
-        if asked and not re.fullmatch(r"[0-9]{1,9}", asked):
-            raise Refusal("bad_message", "`round` must be a whole number.")
+        if asked and not (re.fullmatch(r"[0-9]{1,16}", asked) and int(asked) <= LAST_ROUND):
+            raise Refusal("bad_message", f"`round` must be a whole number, up to {LAST_ROUND}.")
         room_id, _ = await self._exchange.admit_to_room(request, "watch")
         replay = await self._watching.replay(room_id, int(asked) if asked else None, address_of(request.scope))
         return self._exchange.large_answer(request, replay)

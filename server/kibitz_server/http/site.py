@@ -1,10 +1,12 @@
 """Serves the browser client."""
 
+from starlette.exceptions import HTTPException
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.responses import Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Scope
 
+METHODS = {"GET", "HEAD"}
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; frame-ancestors 'self'"
@@ -19,7 +21,12 @@ HEADERS = {
 
 class _Pages(StaticFiles):
     async def get_response(self, path: str, scope: Scope) -> Response:
-        response = await super().get_response(path, scope)
+        if "\0" in path:  # Older versions of Starlette pass it to the file system, which raises.
+            raise HTTPException(404)
+        # Asking as a GET first makes an address with nothing at it a 404, whatever the method.
+        response = await super().get_response(path, {**scope, "method": "GET"})
+        if scope["method"] not in METHODS:
+            raise HTTPException(405)
         response.headers.update(HEADERS)
         if path.endswith(".js"):
             # Windows takes this from its registry, which often says text/plain, and then no module loads.

@@ -8,6 +8,6 @@ export const publicBase = () => `${(site.server.url ?? BASE.href).replace(/\/$/,
 /** @param {string} path @param {Json} [params] */
 export const linkTo = (path, params) => publicBase() + href(path, params);
 
-/** A server on loopback can still be reached through a proxy, and then its links name the proxy. */
+/** Whether the links name loopback, which on a phone is the phone itself. */
 export const reachesOnlyThisMachine = () =>
-  site.server.loopback_only && /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(publicBase()).hostname);
+  /^((.*\.)?localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/.test(new URL(publicBase()).hostname);

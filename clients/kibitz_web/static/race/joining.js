@@ -4,7 +4,7 @@ import { counted, spaced } from "../app/format.js";
 import { useLoad } from "../app/hooks.js";
 import { linkTo, publicBase, reachesOnlyThisMachine } from "../app/links.js";
 import { html } from "../app/preact.js";
-import { client } from "../app/server.js";
+import { client, site } from "../app/server.js";
 import { LinkField } from "../ui/copy.js";
 
 /** What to type on a phone. The home page asks for the code. */
@@ -25,6 +25,13 @@ export function QrCode({ text, of }) {
   }</div>`;
 }
 
+const howToLetPhonesIn = () =>
+  site.server.loopback_only
+    ? html`This server listens only on this computer. Start it again with${" "}
+        <code>kibitz serve --host 0.0.0.0</code>, then reload. The room will still be here.`
+    : html`This address works only on this computer. Open Kibitz at the computer's address on the network and host from
+        there, or put that address in <code>KIBITZ_PUBLIC_URL</code>.`;
+
 /** @param {{room: Json, code: string, invite: string, withLink?: boolean}} props */
 export function JoinPanel({ room, code, invite, withLink }) {
   const link = linkTo(`room/${room.id}`, { invite });
@@ -38,13 +45,7 @@ export function JoinPanel({ room, code, invite, withLink }) {
       <${QrCode} text=${link} of="invite link" />
     </div>
     ${withLink && html`<${LinkField} label="Invite link" link=${link} />`}
-    ${
-      reachesOnlyThisMachine() &&
-      html`<p class="warning">
-        <b>Phones cannot join yet.</b> This server listens only on this computer. Start it again with${" "}
-        <code>kibitz serve --host 0.0.0.0</code>, then reload. The room will still be here.
-      </p>`
-    }
+    ${reachesOnlyThisMachine() && html`<p class="warning"><b>Phones cannot join yet.</b> ${howToLetPhonesIn()}</p>`}
   </section>`;
 }
 
