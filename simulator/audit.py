@@ -2,68 +2,45 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import orjson
 
-from kibitz_protocol import Close, RoomView
-from kibitz_server.rooms.applying import apply
-from kibitz_server.rooms.recording import FinishedRound, Recorder
+from kibitz_protocol import Close
+from kibitz_server.rooms.recording import FinishedRound
 from kibitz_server.rooms.room import Room
-from kibitz_server.stores.backend import Entry
 from simulator.database import Database
-from simulator.game import Changing
-from simulator.ledger import Ledger, marks_on
+from simulator.history import History, marks_in
+from simulator.ledger import Ledger
 from simulator.party import Gathering
 from simulator.people import Player
-from simulator.server import GAMES, Site
+from simulator.server import Site
 
 Failures = Iterator[str]
 
 
-class History(NamedTuple):
-    """What a room's whole journal says, played once from its first entry with no fault."""
-
-    room: Room
-    finished: list[FinishedRound]
-    marks: dict[int, list[int]]
-    """By round."""
-
-    @classmethod
-    def of(cls, journal: list[Entry], upgraded: bool) -> "History":
-        room = Room.create(journal[0], GAMES[upgraded])
-        recorder = Recorder(room, already_archived=False)
-        for entry in journal[1:]:
-            apply(room, entry, recorder.on_change)
-        recordings = {finished.number: finished.recording for finished in recorder.finished}
-        if recorder.in_play:
-            recordings[room.round.number] = recorder.in_play
-        marks = {number: marks_in(b"".join(each.pieces(masked=False))) for number, each in recordings.items()}
-        return cls(room, recorder.finished, marks)
-
-
-def marks_in(replay: bytes) -> list[int]:
-    """In the order in which they first show. A race board that is removed later still counts."""
-    found, view = orjson.loads(replay), RoomView()
-    places: dict[tuple[str, int], int] = {}
-    for step in [found["start"], *found["steps"]]:
-        view.apply(step)
-        for name, board in view.boards.items():
-            places.update({(name, col): mark for col, mark in enumerate(marks_on(board))})
-    return list(places.values())
-
-
 class Audit:
     def __init__(
-        self, database: Database, ledger: Ledger, site: Site, gatherings: list[Gathering], upgraded: bool
+        self,
+        database: Database,
+        ledger: Ledger,
+        site: Site,
+        gatherings: list[Gathering],
+        rooms_without_rules: set[str],
+        had_halts: bool,
     ) -> None:
-        self._upgraded = upgraded
         self._database, self._ledger, self._site, self._gatherings = database, ledger, site, gatherings
+        self._without_rules, self._had_halts = rooms_without_rules, had_halts
         # Not the journal's word: it can lose the entry that deleted a room, while the erasing goes on.
         self._deleted = {gathering.made["room"] for gathering in gatherings if gathering.deleting}
-        self.histories = {room: History.of(journal, upgraded) for room, journal in database.journals.items() if journal}
+        self.histories = {
+            room: History(journal, has_its_rules=room not in rooms_without_rules)
+            for room, journal in database.journals.items()
+            if journal
+        }
 
     def failures(self) -> Failures:
+        yield from (wrong for history in self.histories.values() for wrong in history.wrong_seals)
         yield from self._moves()
         yield from self._rounds()
         for gathering in self._gatherings:
@@ -86,7 +63,9 @@ class Audit:
     def _rounds(self) -> Failures:
         for room, history in self.histories.items():
             for finished in history.finished if self._has_its_rules(room) else ():
-                yield from self._reported(room, finished)
+                # A halted room is deleted without being played, so a round that had just finished is not reported.
+                if not (self._had_halts and room in self._deleted):
+                    yield from self._reported(room, finished)
                 if room not in self._deleted:
                     yield from self._archived(room, finished, history.marks[finished.number])
                     yield from self._ranked(history.room, finished)
@@ -118,7 +97,9 @@ class Audit:
             for (room,) in self._database.sql.execute(f"SELECT room FROM {table}"):
                 yield f"{room} is still in the store's {table}."
         for table, key in self._database.sql.execute("SELECT name, key FROM rows"):
-            if not table.startswith(("meta", "dailies", "categories:")) and not self._may_outlive(table, key):
+            if not table.startswith(("meta", "dailies", "categories:", "processes")) and not self._may_outlive(
+                table, key
+            ):
                 yield f"The row {key} of {table} outlived its room."
 
     def _may_outlive(self, table: str, key: str) -> bool:
@@ -133,10 +114,7 @@ class Audit:
         return f"{table} {key}" in self._database.lost_writes
 
     def _has_its_rules(self, room: str) -> bool:
-        """Once a game's `version` has risen, its earlier rounds are not promised to keep their boards."""
-        if room not in self.histories:
-            return False
-        return not self._upgraded or self.histories[room].room.profile.game != Changing.name
+        return room in self.histories and room not in self._without_rules
 
     def _was_rightly_stopped(self, gathering: Gathering, seat: str | None, code: int | None) -> bool:
         if code is not None and gathering.made["room"] in self._database.rooms_that_lost:

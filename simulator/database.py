@@ -13,7 +13,7 @@ from simulator.world import World
 
 Presence = dict[str, dict[str, tuple[int, str]]]
 """By room and process: when its share expires, and the share."""
-_MARK = re.compile(r'"mark":(\d+)')
+_MARK = re.compile(r'"kind":"mark","mark":(\d+)')
 
 
 class Subscriber(Protocol):
@@ -111,7 +111,7 @@ class Database:
             subscriber.resubscribe()
 
     def _record(self, room: str, entry: Entry) -> None:
-        self._world.note(f"store: {room} has {entry.seq} {entry.command}")
+        self._world.note(f"store: {room} has {entry.seq} {entry.command[:300]}")
         if abs(off := entry.at / 1000 - self._world.wall()) > 1 and not self._world.skipped_seconds:
             self._world.fail(f"Entry {entry.seq} of {room} is timed {off:.0f} s from the true time.")
         self.journals[room].append(entry)

@@ -6,6 +6,7 @@ from functools import partial
 
 from simulator.database import Database
 from simulator.fleet import Fleet
+from simulator.game import RELEASES
 from simulator.party import Party
 from simulator.people import Player, Spectator
 from simulator.server import Server, Site
@@ -24,7 +25,8 @@ class Faults:
             self._kill: 2,
             self._stop: 0.5,
             self._pause: 1,
-            self._upgrade: 0.2,
+            self._deploy: 0.3,
+            self._run_out_of_time: 0.5,
             self._store_twice: 3,
             self._lose_answer: 1.5,
             self._cut_store_link: 0.5,
@@ -51,7 +53,7 @@ class Faults:
                 kind(server)
         self._over = True
         for server in self._fleet.servers:
-            link = server.store_link
+            link, server.watchdog.calls_left = server.store_link, None
             link.next_hint, link.loses_next_answer, link.loses_next_append = None, False, False
 
     def _at_some_await(self, server: Server, kind: str, strike: Callable[[], None]) -> None:
@@ -75,10 +77,13 @@ class Faults:
 
         self._at_some_await(server, "server paused", pause)
 
-    def _upgrade(self, server: Server) -> None:
-        if not server.upgraded:
-            self._fleet.upgraded = True
-            self._at_some_await(server, "game upgraded on one server", server.stop)
+    def _deploy(self, server: Server) -> None:
+        if server.release == self._fleet.release:
+            self._fleet.release = self._world.random.choice([each for each in RELEASES if each != server.release])
+        self._at_some_await(server, "game deployed on one server", server.stop)
+
+    def _run_out_of_time(self, server: Server) -> None:
+        server.watchdog.calls_left = self._world.random.randrange(20)
 
     def _store_twice(self, server: Server) -> None:
         server.store_link.loses_next_append = True

@@ -4,6 +4,7 @@ from itertools import count
 
 from kibitz_protocol.views import Json
 from simulator.database import Database
+from simulator.game import RELEASES
 from simulator.network import Reply, request
 from simulator.server import Server, Site
 from simulator.world import World
@@ -13,15 +14,15 @@ class Fleet:
     def __init__(self, world: World, database: Database, site: Site, size: int) -> None:
         self._world, self._database, self._site = world, database, site
         self._numbers = count(1)
-        self.upgraded = False
-        """Whether servers that start from now on have the next version of the changing game."""
+        self.release = RELEASES[0]
+        """Of the servers that start from now on."""
         self.servers: list[Server] = []
         for _ in range(size):
             self.start_one()
 
     def start_one(self) -> Server:
         name = f"server {next(self._numbers)}"
-        server = Server(self._world, self._database, self._site, name, upgraded=self.upgraded)
+        server = Server(self._world, self._database, self._site, name, self.release)
         server.on_death[lambda: self._replace(server)] = None
         self.servers.append(server)
         return server

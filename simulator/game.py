@@ -84,3 +84,11 @@ class Changing(Marks):
 
 class Changed(Changing):
     version = 2
+
+    def _fields(self) -> dict[str, object]:
+        return {**super()._fields(), "changed": True}
+
+
+Release = tuple[type[Marks], ...]
+RELEASES: tuple[Release, ...] = ((Marks, Changing), (Marks, Changing, Changed), (Marks, Changed))
+"""What a server can be started with. A deploy goes to any other, so also back."""

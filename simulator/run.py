@@ -2,10 +2,8 @@
 
 import asyncio
 import gc
-import logging
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from typing import NamedTuple
 from unittest.mock import patch
 
@@ -18,8 +16,9 @@ from simulator.fleet import Fleet
 from simulator.ledger import Ledger
 from simulator.party import Party
 from simulator.people import Spectator
-from simulator.server import Site, SiteIsDown
-from simulator.world import World, describe
+from simulator.server import Site
+from simulator.server_log import ServerLog
+from simulator.world import World
 
 STORM_SECONDS = 30
 CALM_SECONDS = 45
@@ -46,7 +45,7 @@ def run(seed: int, events_wanted: int) -> Report:
     world = World(seed)
     story = _Story(world)
     with ExitStack() as stack:
-        stack.enter_context(_errors_failing(world))
+        stack.enter_context(story.log.reading())
         for name, values in THRESHOLDS.items():
             stack.enter_context(patch(name, world.random.choice(values)))
         telling = world.spawn(story.tell())
@@ -65,6 +64,7 @@ class _Story:
         self._fleet = Fleet(world, self._database, self._site, world.random.randint(1, 3))
         names = "ABC"[: world.random.randint(1, 3)]
         self._parties = [Party(world, self._fleet, self._ledger, name) for name in names]
+        self.log = ServerLog(world, self._fleet)
         self.moves = self.rounds = 0
 
     async def tell(self) -> None:
@@ -72,13 +72,14 @@ class _Story:
         for party in self._parties:
             party.stop_playing()
         for server in self._fleet.servers:
-            if self._fleet.upgraded and not server.upgraded:
+            if server.release != self._fleet.release:
                 server.stop()
         await asyncio.sleep(CALM_SECONDS)
 
         self._world.note("All is quiet.")
         gatherings = [gathering for party in self._parties for gathering in party.gatherings]
-        audit = Audit(self._database, self._ledger, self._site, gatherings, self._fleet.upgraded)
+        halts = bool(self._world.faults["game out of time"])
+        audit = Audit(self._database, self._ledger, self._site, gatherings, self.log.rooms_without_rules, halts)
         self.moves = len(self._ledger.acknowledged)
         self.rounds = sum(len(history.finished) for history in audit.histories.values())
         self._check(audit.failures())
@@ -131,21 +132,3 @@ class _Story:
     def _check(self, failures: Failures) -> None:
         for failure in failures:
             self._world.fail(failure)
-
-
-@contextmanager
-def _errors_failing(world: World) -> Iterator[None]:
-    """A server logs an error only for what it did not expect."""
-
-    def on_record(record: logging.LogRecord) -> bool:
-        error = record.exc_info[1] if record.exc_info else None
-        alive = getattr(asyncio.get_running_loop(), "alive", True)
-        if record.levelno >= logging.ERROR and alive and not isinstance(error, SiteIsDown):
-            world.fail(f"A server logged: {record.getMessage()}\n{describe(error) if error else ''}")
-        return False
-
-    logging.getLogger("kibitz").addFilter(on_record)
-    try:
-        yield
-    finally:
-        logging.getLogger("kibitz").removeFilter(on_record)

@@ -2,8 +2,9 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
 from starlette.types import ASGIApp
 
@@ -11,18 +12,38 @@ from kibitz_server import RoundResult, Settings
 from kibitz_server.app import running
 from kibitz_server.context import Context
 from kibitz_server.games.catalogue import Catalogue
+from kibitz_server.games.watchdog import OutOfTime, Watchdog
 from kibitz_server.runtime.clock import Clock
 from kibitz_server.runtime.ids import Ids
 from kibitz_server.stores.store import Store
 from simulator.database import Database
-from simulator.game import Changed, Changing, Marks
+from simulator.game import Release
 from simulator.loops import Loop
 from simulator.store_link import StoreLink
 from simulator.world import World, describe
 
 # Short times and a small buffer, so that a run of half a minute meets each of them often.
-SETTINGS = Settings(idle_seconds=2, heartbeat_seconds=2, stall_seconds=3, max_unsent_bytes=500)
-GAMES = {False: Catalogue([Marks, Changing]), True: Catalogue([Marks, Changed])}
+SETTINGS = Settings(idle_seconds=2, heartbeat_seconds=2, stall_seconds=3, max_unsent_bytes=500, max_game_seconds=0.005)
+T = TypeVar("T")
+
+
+class StrictWatchdog(Watchdog):
+    """Interrupts a call when it is told to, and only once the call has changed all that it would."""
+
+    def __init__(self, world: World, name: str) -> None:
+        self._world, self._name = world, name
+        self.calls_left: int | None = None
+
+    def run(self, work: Callable[[], T], seconds: float) -> T:
+        if self.calls_left is None:
+            return work()
+        self.calls_left = self.calls_left - 1 if self.calls_left else None
+        if self.calls_left is not None:
+            return work()
+        self._world.count_fault("game out of time", self._name)
+        with suppress(Exception):
+            work()
+        raise OutOfTime
 
 
 class Site:
@@ -48,8 +69,9 @@ class SiteIsDown(Exception):
 
 
 class Server:
-    def __init__(self, world: World, database: Database, site: Site, name: str, *, upgraded: bool) -> None:
-        self._world, self.name, self.upgraded = world, name, upgraded
+    def __init__(self, world: World, database: Database, site: Site, name: str, release: Release) -> None:
+        self._world, self.name, self.release, self.started_at = world, name, release, world.now
+        self.watchdog = StrictWatchdog(world, name)
         self.loop = Loop(world.scheduler)
         self.store_link = StoreLink(world, database, self.loop, name, world.random.choice((0.0002, 0.002, 0.01)))
         self.apps: dict[str, ASGIApp] = {}
@@ -82,7 +104,8 @@ class Server:
     async def _serve(self, site: Site, ids: Ids) -> None:
         clock = Clock(self._read_clock, self._read_clock, self._world.wall, since_boot=self._world.wall)
         async with Store(self.store_link, clock, ids) as store:
-            context = Context(SETTINGS, GAMES[self.upgraded], store, clock, ids)
+            games = Catalogue(self.release, SETTINGS.max_game_seconds, self.watchdog)
+            context = Context(SETTINGS, games, store, clock, ids)
             async with running(context, None, site.on_result) as self.apps:
                 self.lifelong_tasks = set(self.loop.tasks)
                 try:

@@ -24,6 +24,7 @@ class World:
         self.events: deque[tuple[float, str]] = deque(maxlen=EVENTS_KEPT)
         self.digest = blake2b(digest_size=8)
         self.faults: Counter[str] = Counter()
+        self.last_fault_at: dict[str, float] = {}
         self.failure: str | None = None
         self.skipped_seconds = 0
         """Time that went by on every clock with no timer firing, as if all machines had slept."""
@@ -43,6 +44,7 @@ class World:
     def count_fault(self, kind: str, where: str) -> None:
         """Call this when a fault takes effect, and not when it is only planned."""
         self.faults[kind] += 1
+        self.last_fault_at[kind] = self.now
         self.note(f"FAULT {kind}: {where}")
 
     def fail(self, failure: str) -> None:

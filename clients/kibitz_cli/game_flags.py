@@ -8,7 +8,7 @@ from kibitz_cli.errors import CommandError
 from kibitz_cli.word_flags import apply_word_flags
 from kibitz_engines.game import AnyGame
 from kibitz_server.games.catalogue import installed_games, load_game
-from kibitz_server.games.rules import GameError
+from kibitz_server.games.errors import GameError
 
 
 def games_from(arguments: argparse.Namespace) -> list[type[AnyGame]]:

@@ -15,6 +15,7 @@ COMMANDS = {
     "load": ("load", "load-test a server with scripted clients"),
     "export": ("export_store", "write everything in a store to a file"),
     "import": ("import_store", "read an exported file into a store"),
+    "versions": ("versions", "show which versions of each game a store still needs"),
     "remove": ("remove", "remove a room or a leaderboard row from a store"),
 }
 INTERRUPTED = 130

@@ -19,10 +19,11 @@ def check_declaration(game: type[AnyGame]) -> None:
     if problems:
         raise ContractError("declaration", "\n".join(problems))
     # The server has the last word. It is imported late, as the process that replays the rounds has no use for it.
-    from kibitz_server.games.rules import GameError, Rules
+    from kibitz_server.games.catalogue import Catalogue
+    from kibitz_server.games.errors import GameError
 
     try:
-        Rules(game)
+        Catalogue([game])
     except GameError as error:
         raise ContractError("declaration", str(error)) from error
 

@@ -12,6 +12,7 @@ class Close(IntEnum):
     NO_ROOM = 4404
     SEAT_TAKEN = 4409
     RATE_LIMITED = 4429
+    HALTED = 4503
 
 
 _FINAL = {Close.TOO_LARGE, Close.BAD_HELLO, Close.FORBIDDEN, Close.NO_ROOM, Close.SEAT_TAKEN}

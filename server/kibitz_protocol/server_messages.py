@@ -79,6 +79,7 @@ class Room(Struct):
     challenge: bool = False
     category: str | UnsetType = UNSET
     late: bool = False
+    ended_by: Annotated[str, Meta(examples=["rules_changed", "abandoned"])] | UnsetType = UNSET
     results: list[Placing] | UnsetType = UNSET
     last_moves: list[LastMove] | UnsetType = UNSET
 

@@ -39,21 +39,27 @@ class App:
         authorize: Authorize | None,
         on_result: OnResult | None,
     ) -> None:
-        self._settings, self._games = settings, Catalogue(games)
+        self._settings, self._games = settings, Catalogue(games, settings.max_game_seconds)
         self._authorize, self._on_result = authorize, on_result
         self._lifespan_protocol = Router(lifespan=lambda _: self.lifespan())
         self._running: dict[str, ASGIApp] = {}
+
+    @property
+    def seal_seconds(self) -> float:
+        """How long its stop may spend on sealing rounds."""
+        return self._settings.seal_seconds if self._games.brought else 0
 
     @asynccontextmanager
     async def lifespan(self) -> AsyncIterator[None]:
         """Opens the store, and runs the rooms. A site that mounts this app enters it in its own lifespan."""
         async with store_at(self._settings.store, serving=True) as store:
             context = Context(self._settings, self._games, store, Clock(), Ids())
-            async with running(context, self._authorize, self._on_result) as self._running:
-                try:
-                    yield
-                finally:
-                    self._running = {}
+            with self._games.bounded():
+                async with running(context, self._authorize, self._on_result) as self._running:
+                    try:
+                        yield
+                    finally:
+                        self._running = {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":

@@ -3,6 +3,8 @@
 from kibitz_server.access.limits import Limits
 from kibitz_server.games.catalogue import Catalogue
 from kibitz_server.games.faults import FaultLog
+from kibitz_server.records.halts import Halts
+from kibitz_server.records.processes import Processes
 from kibitz_server.runtime.clock import Clock
 from kibitz_server.runtime.ids import Ids
 from kibitz_server.runtime.metrics import Metrics
@@ -17,6 +19,8 @@ class Context:
         self.settings, self.games, self.store, self.clock, self.ids = settings, games, store, clock, ids
         self.tasks = Tasks()
         self.metrics = Metrics(clock)
-        self.faults = FaultLog(self.metrics, with_text=settings.log_error_text)
+        self.faults = FaultLog(settings, clock, self.metrics)
+        self.halts = Halts(settings, games, store, self.tasks, self.faults)
+        self.processes = Processes(games, store)
         self.limits = Limits(settings, clock)
         self.pacer = Pacer(clock, self.limits.work)

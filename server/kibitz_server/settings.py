@@ -43,6 +43,8 @@ class Settings:
     max_name_length: int = _setting(32, "characters in a name")
     max_round_entries: int = _setting(100_000, "entries in one round; a restart is always allowed")
     max_replay_bytes: int = _setting(32 * MIB, "replays kept for one room; the oldest go first")
+    max_game_seconds: float = _setting(1.0, "CPU time for one call of a game's code, before its room is halted")
+    seal_seconds: float = _setting(6.0, "how long a server that stops may take to seal the rounds of your own games")
     max_unsent_bytes: int = _setting(MIB, "unsent bytes beyond its last snapshot before a viewer is skipped")
     stall_seconds: float = _setting(30.0, "how long a client with a full buffer may read nothing before it is dropped")
     idle_seconds: float = _setting(60.0, "how long a room with no connection stays in memory")

@@ -163,12 +163,12 @@ async def test_seats_and_cells_are_limited(limited):
         assert "max_cells" in failure(await request(url, "POST", "/api/rooms", json=expert))[2]
 
 
-async def test_a_round_at_its_limit_takes_only_a_restart(limited):
+async def test_a_round_at_its_limit_takes_only_an_end_or_a_restart(limited):
     async with limited(max_round_entries=5) as url, playing(url, await create(url, "minesweeper")) as player:
-        await player.play(*(flag(0, col) for col in range(4)))
+        await player.play(*(flag(0, col) for col in range(5)))
         error = await player.move(flag(1, 1))
         assert error["code"] == "too_large" and "max_round_entries" in error["message"]
-        await player.play(RESTART, flag(1, 1))
+        await player.play({"kind": "room.end"}, RESTART, flag(1, 1))
 
 
 async def test_the_oldest_replays_go_first(serve, store):

@@ -21,7 +21,7 @@ def test_every_check_holds_through_thousands_of_faults_of_every_kind(first_seed)
     ended = simulate("--faults", 5_000, "--first-seed", first_seed)
     assert ended.returncode == 0, ended.stdout + ended.stderr
     kinds = re.findall(r"^ +[\d,]+  (.*)", ended.stdout, re.MULTILINE)
-    assert len(kinds) == 18, kinds
+    assert len(kinds) == 19, kinds
     moves, rounds = re.search(r"([\d,]+) moves acknowledged and ([\d,]+) rounds", ended.stdout).groups()
     assert int(moves.replace(",", "")) > 2_000 and int(rounds.replace(",", "")) > 200
 
@@ -49,9 +49,9 @@ PLANTED = {
     "a trim before the results are written": (
         "replicas/archive.py",
         (
-            "        for finished in recorder.finished:\n            await self._write_rows(",
-            "        await self._store.archive(room_id, room.position, room.save(), replays, 10**9)\n"
-            "        for finished in recorder.finished:\n            await self._write_rows(",
+            "        for finished in rounds:\n",
+            "        await self._store.archive(room.id, room.position, room.save(), replays, keep)\n"
+            "        for finished in rounds:\n",
         ),
         "never heard of round|has the results|has the leaderboard row",
     ),
@@ -67,6 +67,21 @@ PLANTED = {
         "stores/timekeeper.py",
         ("if abs(surprise) > DRIFT_MS:", "if False:"),
         "from the true time",
+    ),
+    "a halted room that plays on": (
+        "rooms/boards.py",
+        ("        self.on_fault(error)\n        if isinstance(error, Halted):\n            raise error\n", ""),
+        "was refused|a fresh server shows|never held together",
+    ),
+    "a seal without the replay so far": (
+        "replicas/sealer.py",
+        ("        if recording is None:\n", "        if recording is None or current.mode.board_each:\n"),
+        "has the marks",
+    ),
+    "a round ended while a server has its version": (
+        "records/processes.py",
+        ("return any(version in other", "return False and any(version in other"),
+        "was played without version",
     ),
     "an unmasked diff to a spectator": (
         "rooms/visibility.py",

@@ -11,7 +11,7 @@ from kibitz_cli.game_flags import games_from
 from kibitz_cli.settings_flags import add_flag, add_settings_flags, settings_from
 from kibitz_cli.word_flags import add_word_flags
 from kibitz_server import Settings, create_app
-from kibitz_server.games.rules import GameError
+from kibitz_server.games.errors import GameError
 from kibitz_server.standalone.addresses import bind, lan_url, local_url
 from kibitz_server.standalone.errors import CannotServe
 from kibitz_server.standalone.process import Companion, run_server
@@ -64,7 +64,9 @@ def _serve(arguments: argparse.Namespace) -> None:
         companions.append(partial(run_demo, local_url(listener)))
     if arguments.workers:
         load_games = partial(games_from, arguments)
-        orders = Orders(settings, load_games, arguments.trusted_proxies, listener.family, listener.getsockname())
+        orders = Orders(
+            settings, load_games, arguments.trusted_proxies, listener.family, listener.getsockname(), app.seal_seconds
+        )
         run_workers(arguments.workers, orders, companions)
     else:
         run_server(app, settings, listener, arguments.trusted_proxies, companions)

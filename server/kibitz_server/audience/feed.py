@@ -10,6 +10,7 @@ from kibitz_server.audience.frames import frame, header
 from kibitz_server.audience.snapshots import Snapshots
 from kibitz_server.audience.viewer import WHY_EVICTED, Viewer
 from kibitz_server.context import Context
+from kibitz_server.games.errors import Halted
 from kibitz_server.replicas.follower import Follower
 from kibitz_server.rooms.change import Answer, Change
 from kibitz_server.rooms.room import Room
@@ -85,7 +86,10 @@ class Feed(Follower):
             if needs_snapshot:
                 if frames:
                     viewer.write(frames)
-                head, body = self._snapshots.of(viewer.seat, self._now())
+                try:
+                    head, body = self._snapshots.of(viewer.seat, self._now())
+                except Halted:
+                    return 0  # The room's replica has heard of it, and closed every viewer.
                 viewer.write_snapshot(header(len(head) + len(body)) + head, body)
                 return len(body) + self.update(viewer, answer)
         if frames or answer:

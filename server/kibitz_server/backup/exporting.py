@@ -7,12 +7,14 @@ from functools import partial
 from typing import BinaryIO
 
 from kibitz_server.backup.file import End, RowsRecord, Writer, record_of
-from kibitz_server.records import listings
+from kibitz_server.records import halts, listings, processes
 from kibitz_server.stores.errors import RoomGone
 from kibitz_server.stores.store import Store
 from kibitz_server.stores.whole_rooms import read_room
 
 AT_ONCE = 32
+OF_PROCESSES = {halts.TABLE, processes.TABLE}
+"""Tables about the servers that run now, which would be untrue of another store."""
 
 OnProgress = Callable[[str, int, int], None]
 """Takes the name of a stage, how much of it is done, and how much there is."""
@@ -35,7 +37,7 @@ async def export_store(store: Store, file: BinaryIO, on_progress: OnProgress) ->
     copy_room, copy_table = partial(_copy_room, store, writer), partial(_copy_table, store, writer)
     await copy("Rooms", (await store.names()).rooms, copy_room)
     tables = (await store.names()).tables
-    await copy("Shared tables", {table for table in tables if not listings.owner_of(table)}, copy_table)
+    await copy("Shared tables", {table for table in tables if not listings.owner_of(table)} - OF_PROCESSES, copy_table)
     tables = (await store.names()).tables
     await copy("Rooms' tables", {table for table in tables if listings.owner_of(table)}, copy_table)
     return writer.finish()

@@ -1,26 +1,44 @@
-"""Reports the exceptions that games raise, without their secrets."""
+"""Reports what goes wrong in games, without their secrets, and suspends one that keeps running out of time."""
 
 import logging
 import traceback
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from kibitz_engines import Refusal
+from kibitz_server.games.errors import Halted
+from kibitz_server.games.rules import Overrun, Rules
+from kibitz_server.runtime.clock import Clock
 from kibitz_server.runtime.metrics import Metrics
+from kibitz_server.settings import Settings
 
 log = logging.getLogger("kibitz")
 
+LIMITS_TO_SUSPEND, LIMITS_SUSPENDED = 3, 600
+"""Both count in `max_game_seconds`, so a game that loops costs a process about one part in 200 of its time."""
+
 
 class FaultLog:
-    def __init__(self, metrics: Metrics, *, with_text: bool) -> None:
-        self._count, self._with_text = metrics.game_faults, with_text
+    def __init__(self, settings: Settings, clock: Clock, metrics: Metrics) -> None:
+        self._with_text, self._limit, self._now = settings.log_error_text, settings.max_game_seconds, clock.monotonic
+        self._faults, self._halts = metrics.game_faults, metrics.game_halts
+        self._overruns: dict[Rules, dict[object, tuple[float, float]]] = defaultdict(dict)
+        """When each happened and the seconds that it took. They are kept by room, so that a room counts once."""
 
     def report(self, game: str, error: Exception) -> None:
-        self._count.labels(game).inc()
+        self._faults.labels(game).inc()
         # An exception's text can quote the game's state, and so its secret.
         text = f": {error}" if self._with_text else " (--log-error-text shows its text)"
-        where = "".join(traceback.format_tb(error.__traceback__)).rstrip()
-        log.error("The game %s raised %s%s\n%s", game, type(error).__name__, text, where)
+        log.error("The game %s raised %s%s\n%s", game, type(error).__name__, text, _place_of(error))
+
+    def report_overrun(self, overrun: Overrun, room_id: str | None) -> None:
+        game = overrun.rules.game.name
+        self._halts.labels(game).inc()
+        outcome = "and the request was refused" if room_id is None else f"so room {room_id} is halted"
+        place = _place_of(overrun.__cause__ or overrun)
+        log.error("The game %s ran for over %g s, %s\n%s", game, overrun.seconds, outcome, place)
+        self._count_against(overrun.rules, room_id or object(), overrun.seconds)
 
     @contextmanager
     def as_refusal(self, game: str) -> Iterator[None]:
@@ -29,6 +47,25 @@ class FaultLog:
             yield
         except Refusal:
             raise
+        except Halted as halted:
+            if isinstance(halted, Overrun):
+                self.report_overrun(halted, None)
+            raise halted.as_refusal() from None
         except Exception as error:
             self.report(game, error)
             raise Refusal("internal", "The game failed, and nothing was changed.") from None
+
+    def _count_against(self, rules: Rules, room: object, seconds: float) -> None:
+        now, lasts = self._now(), LIMITS_SUSPENDED * self._limit
+        recent = {each: overrun for each, overrun in self._overruns[rules].items() if overrun[0] > now - lasts}
+        self._overruns[rules] = recent = {**recent, room: (now, seconds)}
+        if sum(seconds / self._limit for _, seconds in recent.values()) >= LIMITS_TO_SUSPEND:
+            rules.is_suspended = lambda: self._now() < now + lasts
+            game = rules.game
+            log.error(
+                "The game %s, version %s, keeps halting. It is suspended for %g s.", game.name, game.version, lasts
+            )
+
+
+def _place_of(error: BaseException) -> str:
+    return "".join(traceback.format_tb(error.__traceback__)).rstrip()

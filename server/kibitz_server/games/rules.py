@@ -1,10 +1,13 @@
 """A game as the server uses it: checked once, with decoders for its options and actions."""
 
 import re
+from collections.abc import Awaitable, Callable, Generator
+from functools import partial
 from importlib import import_module
 from inspect import getfile
 from pathlib import Path
-from typing import Any, get_args
+from types import coroutine
+from typing import Any, ParamSpec, TypeVar, get_args
 
 import msgspec
 from msgspec import Raw
@@ -13,16 +16,31 @@ from kibitz_engines import Action, BadOptions, Mode, Options
 from kibitz_engines.game import AnyGame, declared_types, overrides
 from kibitz_protocol.views import Json
 from kibitz_server.access.decoding import UNREADABLE, decode, refusal_of
-from kibitz_server.stores.errors import NewerData
+from kibitz_server.games.errors import GameError, Halted
+from kibitz_server.games.fingerprint import SHIPPED, fingerprint
+from kibitz_server.games.watchdog import OutOfTime, Watchdog
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+SLOW_WORK_SECONDS = 30
+"""For each run of a game's async methods."""
 
 
-class GameError(Exception):
-    """A game cannot be served. The text says which, and why."""
+class Overrun(Halted):
+    """The call that ran out of time. Its `__cause__` has the line."""
+
+    def __init__(self, rules: "Rules", seconds: float) -> None:
+        super().__init__()
+        self.rules, self.seconds, self.recorded = rules, seconds, False
 
 
 class Rules:
-    def __init__(self, game: type[AnyGame]) -> None:
-        self.game = game
+    """One version of a game. All of the game's code runs through `call` or `call_async`."""
+
+    def __init__(self, game: type[AnyGame], watchdog: Watchdog, most_seconds: float) -> None:
+        self.game, self._watchdog, self._most_seconds = game, watchdog, most_seconds
+        self.is_suspended: Callable[[], bool] = lambda: False
         self.has_deadlines = overrides(game, "on_deadline")
         self.has_look_up = overrides(game, "look_up")
         self.has_mask = overrides(game, "masked_view")
@@ -35,25 +53,37 @@ class Rules:
             self._schemas = {"options": msgspec.json.schema(options), "actions": msgspec.json.schema(actions)}
             msgspec.json.Decoder(game)
             self.view_module = self._read_view_module()
+            self.code = fingerprint(game)
         except (TypeError, NameError, OSError, ImportError) as error:
             raise GameError(f"Cannot serve the game {game.__module__}:{game.__name__}: {error}") from error
 
-    def check_knows(self, version: int) -> None:
-        if version > self.game.version:
-            raise NewerData(f"This room plays a later version of {self.game.name}.")
+    def call(self, work: Callable[P, T], *arguments: P.args, **named: P.kwargs) -> T:
+        """Raises `Halted` in place of taking too long."""
+        if self.code == SHIPPED:
+            return work(*arguments, **named)
+        return self._bounded(partial(work, *arguments, **named), self._most_seconds)
+
+    async def call_async(self, work: Callable[P, Awaitable[T]], *arguments: P.args, **named: P.kwargs) -> T:
+        """A timeout can end work only where it awaits. This bounds each stretch in between."""
+
+        async def run() -> T:
+            return await work(*arguments, **named)
+
+        result: T = await (run() if self.code == SHIPPED else self._in_stretches(run().__await__()))
+        return result
 
     def options(self, given: Json) -> Options:
         try:
-            return decode(self._options, msgspec.json.encode(given), "options", "bad_options")
+            return self.call(decode, self._options, msgspec.json.encode(given), "options", "bad_options")
         except RecursionError:
             raise BadOptions("Bad options. They are nested too deeply.") from None
 
     def stored_options(self, stored: Raw) -> Options:
-        return self._options.decode(stored)
+        return self.call(self._options.decode, stored)
 
     def action(self, given: Raw) -> Action:
         try:
-            action: Action = self._actions.decode(given)
+            action: Action = self.call(self._actions.decode, given)
         except UNREADABLE as error:
             raise refusal_of(error, "action") from None
         return action
@@ -70,6 +100,27 @@ class Rules:
             "daily": self.has_daily,
             "view": None if self.view_module is None else f"api/games/{game.name}/view.js",
         }
+
+    def _bounded(self, work: Callable[[], T], seconds: float) -> T:
+        if self.is_suspended():
+            raise Halted
+        try:
+            return self._watchdog.run(work, seconds)
+        except OutOfTime as interrupt:
+            raise Overrun(self, seconds) from interrupt
+
+    @coroutine
+    def _in_stretches(self, work: Generator[Any, Any, Any]) -> Generator[Any, Any, Any]:
+        resume = partial(work.send, None)
+        while True:
+            try:
+                awaited = self._bounded(resume, SLOW_WORK_SECONDS)
+            except StopIteration as end:
+                return end.value
+            try:
+                resume = partial(work.send, (yield awaited))
+            except BaseException as error:
+                resume = partial(work.throw, error)
 
     def _check(self) -> None:
         game = self.game

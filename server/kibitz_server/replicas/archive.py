@@ -1,11 +1,7 @@
-"""Plays a journal again from its oldest checkpoint, to archive finished rounds or to show one in play.
-
-So a live room records nothing, and any process can finish what another began.
-"""
+"""Turns finished rounds into replays and results, and finds the replay of any round."""
 
 import asyncio
 from contextlib import suppress
-from typing import NamedTuple
 
 import msgspec
 from msgspec import Raw, Struct
@@ -15,11 +11,11 @@ from kibitz_server.context import Context
 from kibitz_server.records import leaderboards, results
 from kibitz_server.records.days import day_at
 from kibitz_server.records.outbox import Outbox
-from kibitz_server.replicas.journal import BROKEN, READ_TRIES, Journals, apply_in_turns
-from kibitz_server.rooms.recording import FinishedRound, Recorder, Recording
+from kibitz_server.replicas.journal import BROKEN, READ_TRIES
+from kibitz_server.replicas.rerun import Rerun, Reruns
+from kibitz_server.rooms.recording import FinishedRound
 from kibitz_server.rooms.room import Room
 from kibitz_server.rooms.visibility import replay_is_masked
-from kibitz_server.runtime.pacer import Pause
 from kibitz_server.stores.backend import Position
 from kibitz_server.stores.errors import StoreFull, StoreUnavailable
 
@@ -32,49 +28,40 @@ class StoredReplay(Struct, omit_defaults=True):
     masked_until: int = 0
 
 
-class _Replayed(NamedTuple):
-    room: Room
-    recorder: Recorder
-    archived_seq: int
-    """Where the replaying began."""
-
-
 class Archive:
-    def __init__(self, context: Context, journals: Journals, outbox: Outbox | None) -> None:
+    def __init__(self, context: Context, reruns: Reruns, outbox: Outbox | None) -> None:
         self._store, self._settings, self._pacer = context.store, context.settings, context.pacer
-        self._journals, self._outbox = journals, outbox
+        self._reruns, self._outbox = reruns, outbox
 
-    async def archive_rounds(self, room_id: str, finished_seq: int, seen_at: Position) -> int:
-        """Archives the rounds that finished by an entry. Returns the entry up to which all are archived, or 0.
-
-        `seen_at` is where the caller's room stood when it said that a round finished there.
-        """
+    async def archive_rounds(self, room: Room) -> int:
+        """Archives the rounds that have finished in this room. Returns the entry up to which all are archived, or 0."""
+        finished_seq, sealed_seq, seen_at = room.finished_seq, room.state.sealed_seq, room.position
         # The round's last move may have been slow, and is about to run again. Let the moves that it held up go first.
         await asyncio.sleep(BREATH_SECONDS)
-        if (replayed := await self._play_again(room_id, finished_seq, None)) is None:
-            return 0
-        room, recorder, archived_seq = replayed
-        if archived_seq >= finished_seq:
-            return archived_seq
-        if room.finished_seq != finished_seq and not await self._journals.holds(room_id, seen_at):
-            return 0  # That round ended in a tail which the store has lost, and trimming would cut another in two.
-        replays = [(each.number, await self._stored_replay(each)) for each in recorder.finished]
-        for finished in recorder.finished:
-            await self._write_rows(room, finished)
-        # Last, because the trim also says that all of the above is done.
-        keep = self._settings.max_replay_bytes
-        trimmed = await self._store.archive(room_id, room.position, room.save(), replays, keep, since=archived_seq)
-        return finished_seq if trimmed else 0
+        async with self._reruns.of(room.id, self._pacer.pause_for(None)) as rerun:
+            # One round at a time, so that no backlog is too large for memory or for one op.
+            while rerun.archived_seq < finished_seq:
+                if not await rerun.play_to(finished_seq, or_end_of_round_after=sealed_seq):
+                    return 0
+                # If that round ended in a tail which the store has lost, trimming would cut another in two.
+                if rerun.room.finished_seq != rerun.room.seq and not await self._holds(room.id, seen_at):
+                    return 0
+                if not await self._store_rounds(rerun):
+                    return 0
+            return rerun.archived_seq
 
-    async def report_rounds(self, room_id: str, finished_seq: int) -> bool:
+    async def report_rounds(self, room: Room) -> bool:
         """For a deleted room, whose rounds need no archive but are still owed to the site. False to be tried again."""
         if self._outbox is None:
             return True
-        if (replayed := await self._play_again(room_id, finished_seq, None)) is None:
-            return False
-        with suppress(StoreFull):  # A full disk takes nothing at all, and deleting is how it gets space.
-            for finished in replayed.recorder.finished:
-                await self._outbox.add(replayed.room.profile, finished)
+        finished_seq, sealed_seq = room.finished_seq, room.state.sealed_seq
+        async with self._reruns.of(room.id, self._pacer.pause_for(None)) as rerun:
+            while rerun.room.seq < finished_seq or rerun.recorder.finished:
+                if not await rerun.play_to(finished_seq, or_end_of_round_after=sealed_seq):
+                    return False
+                for finished in rerun.recorder.take_finished():
+                    with suppress(StoreFull):  # A full disk takes nothing at all, and deleting is how it gets space.
+                        await self._outbox.add(rerun.room.profile, finished)
         return True
 
     async def replay_of(self, room: Room, number: int, address: str | None) -> bytes:
@@ -89,6 +76,22 @@ class Archive:
         replay = msgspec.json.decode(stored, type=StoredReplay)
         return bytes(replay.masked if replay_is_masked(replay.masked_until, self._store.now()) else replay.open)
 
+    async def _holds(self, room_id: str, position: Position) -> bool:
+        _, entries = await self._store.read(room_id, position.seq - 1, limit=1)
+        return bool(entries) and entries[0].id == position.id
+
+    async def _store_rounds(self, rerun: Rerun) -> bool:
+        room, rounds, keep = rerun.room, rerun.recorder.take_finished(), self._settings.max_replay_bytes
+        replays = [(each.number, replay) for each in rounds if (replay := await self._stored_replay(rerun, each))]
+        for finished in rounds:
+            await self._write_rows(room, finished)
+        # Last, because the trim also says that all of the above is done.
+        trimmed = await self._store.archive(
+            room.id, room.position, room.save(), replays, keep, since=rerun.archived_seq
+        )
+        rerun.archived_seq = room.seq
+        return trimmed
+
     async def _write_rows(self, room: Room, finished: FinishedRound) -> None:
         day = str(day_at(finished.finished_at, self._settings.time_zone))
         await results.add(self._store, room.id, finished)
@@ -96,47 +99,42 @@ class Archive:
         if self._outbox is not None:
             await self._outbox.add(room.profile, finished)
 
-    async def _unarchived_replay(self, room: Room, number: int, address: str | None) -> bytes | None:
-        for _ in range(READ_TRIES):
-            if replayed := await self._play_again(room.id, room.seq, address):
-                break
-        else:
-            raise StoreUnavailable(BROKEN)
-        (again, recorder, _), pause = replayed, self._pacer.pause_for(address)
-        if recorder.in_play is not None and number == again.round.number:
-            return await _written(recorder.in_play, again.round.masked, pause)
-        for finished in recorder.finished:
-            if finished.number == number:
-                masked = replay_is_masked(finished.masked_until, self._store.now())
-                return await _written(finished.recording, masked, pause)
-        return None
-
-    async def _play_again(self, room_id: str, up_to: int, address: str | None) -> _Replayed | None:
-        """None if the journal was trimmed or lost meanwhile."""
-        room, archived_seq = await self._journals.start_of(room_id, oldest=True)
-        recorder = Recorder(room, already_archived=archived_seq > 0)
-        while room.seq < up_to:
-            _, entries = await self._store.read(room_id, room.seq)
-            if not entries or not room.is_next(entries[0]):
-                return None
-            pause = self._pacer.pause_for(address)
-            for entry in entries[: up_to - room.seq]:
-                await apply_in_turns(room, entry, recorder.on_change, pause)
-                await pause()
-        return _Replayed(room, recorder, archived_seq)
-
-    async def _stored_replay(self, finished: FinishedRound) -> str:
-        pause = self._pacer.pause_for(None)
-        replay = StoredReplay(Raw(await _written(finished.recording, False, pause)))
+    async def _stored_replay(self, rerun: Rerun, finished: FinishedRound) -> str | None:
+        """None for one that is larger than all that a room may keep."""
+        most = self._settings.max_replay_bytes
+        if (opened := await rerun.written(finished.recording, masked=False, most_bytes=most)) is None:
+            return None
+        replay = StoredReplay(Raw(opened))
         if finished.masked_until is not None:
-            replay.masked = Raw(await _written(finished.recording, True, pause))
-            replay.masked_until = finished.masked_until
+            if (masked := await rerun.written(finished.recording, masked=True, most_bytes=most - len(opened))) is None:
+                return None
+            replay.masked, replay.masked_until = Raw(masked), finished.masked_until
         return msgspec.json.encode(replay).decode()
 
+    async def _unarchived_replay(self, room: Room, number: int, address: str | None) -> bytes | None:
+        for _ in range(READ_TRIES):
+            async with self._reruns.of(room.id, self._pacer.pause_for(address)) as rerun:
+                if await self._play_through(rerun, room, number):
+                    return await self._replay_in(rerun, number)
+        raise StoreUnavailable(BROKEN)
 
-async def _written(recording: Recording, masked: bool, pause: Pause) -> bytes:
-    written = bytearray()
-    for piece in recording.pieces(masked=masked):
-        written += piece
-        await pause()
-    return bytes(written)
+    async def _play_through(self, rerun: Rerun, room: Room, number: int) -> bool:
+        """To the end of that round, or as far as the room has got. Earlier rounds are dropped on the way."""
+        up_to, sealed_seq, recorder = room.seq, room.state.sealed_seq, rerun.recorder
+        while await rerun.play_to(up_to, or_end_of_round_after=sealed_seq):
+            if rerun.room.seq >= up_to or recorder.finished[-1].number >= number:
+                return True
+            recorder.take_finished()
+        return False
+
+    async def _replay_in(self, rerun: Rerun, number: int) -> bytes | None:
+        recorder, current, now = rerun.recorder, rerun.room.round, self._store.now()
+        found = {each.number: (each.recording, replay_is_masked(each.masked_until, now)) for each in recorder.finished}
+        if recorder.in_play is not None:
+            found[current.number] = recorder.in_play, current.masked
+        if number not in found:
+            return None
+        (recording, masked), most = found[number], self._settings.max_replay_bytes
+        if (replay := await rerun.written(recording, masked=masked, most_bytes=most)) is None:
+            raise Refusal("unknown_round", f"The replay of round {number} is too large to keep (max_replay_bytes).")
+        return replay

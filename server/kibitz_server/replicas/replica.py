@@ -7,17 +7,19 @@ from functools import partial
 
 from kibitz_protocol import Close
 from kibitz_server.context import Context
+from kibitz_server.games.errors import Halted
 from kibitz_server.replicas.follower import Follower
 from kibitz_server.replicas.journal import Journals, apply_in_turns
-from kibitz_server.replicas.outcome import Outcome, Refused, Unknown
+from kibitz_server.replicas.outcome import Outcome, Refused, Unknown, close_for
 from kibitz_server.rooms import commands
 from kibitz_server.rooms.applying import apply
 from kibitz_server.rooms.change import Answer, Change, Receipt
-from kibitz_server.rooms.commands import Command, Delete, Retire, Sit, Wake
-from kibitz_server.rooms.room import Room
+from kibitz_server.rooms.commands import Command, Delete, Sit, Wake
+from kibitz_server.rooms.room import Room, ignore_fault, lacks_version
+from kibitz_server.runtime.pacer import Pause
 from kibitz_server.runtime.tasks import Job, Timer
 from kibitz_server.stores.backend import Entry
-from kibitz_server.stores.errors import NewerData, Overtaken, RoomGone, StoreError, StoreFull, StoreUnavailable
+from kibitz_server.stores.errors import NewerData, Overtaken, StoreError, StoreFull, StoreUnavailable
 
 CHECKPOINT_EVERY = 256
 REMEMBERED_ENTRIES = 256
@@ -27,6 +29,7 @@ LATE_MS = 250
 """An entry that comes this long after a game's deadline may fire very many, so it is applied in turns."""
 MOST_LATE_DIFFS = 100
 WAKE_TRIES = 3
+PUT_AWAY = "The room was put away. Open it again."
 
 Done = Callable[[Outcome], None]
 
@@ -35,8 +38,11 @@ class Replica:
     def __init__(self, context: Context, journals: Journals, room: Room) -> None:
         self._store, self._tasks, self._pacer, self._journals = context.store, context.tasks, context.pacer, journals
         self._timing, self._idle_seconds = context.metrics.append, context.settings.idle_seconds
-        self.room = room
-        room.report_faults(partial(context.faults.report, room.profile.game))
+        self._faults, self._halts = context.faults, context.halts
+        self.room, room.is_shown = room, True
+        room.report_faults(self._on_fault)
+        self._halted = False
+        """The room may then be halfway through an entry."""
         self.closed: tuple[Close, str] | None = None
         self.in_flight = 0
         """Commands that the store has yet to answer."""
@@ -84,10 +90,9 @@ class Replica:
         self._catching_up.request(self._catch_up)
 
     async def fire_overdue(self) -> None:
-        """Appends what time alone has brought about: the end of a round whose rules are gone, and any deadline."""
+        """Fires any deadline that has passed."""
+        self._check_not_halted()
         room, now = self.room, self._store.now()
-        if not room.deleted and room.round.outdated and room.round.phase != "finished":
-            await self.ask(Retire(room.round.number, room.rules.game.version))
         # An entry that overtakes the wake-up may be from just before the deadline.
         for _ in range(WAKE_TRIES):
             if room.deleted or (deadline := room.next_deadline()) is None or deadline > now:
@@ -106,6 +111,7 @@ class Replica:
             self._set_followers([])
             self._idle_timer.cancel()
             self._store.stop_listening(self.room.id)
+            self.room.report_faults(ignore_fault)  # Or the two would keep each other in memory.
             for follower in followers:
                 follower.on_closed(code, reason)
 
@@ -176,13 +182,15 @@ class Replica:
 
     def _offer(self, entry: Entry) -> bool:
         """Applies an entry if it is the next, and quick to apply. Returns whether the room has it now."""
+        if self._halted:
+            return False
         if not self.room.is_next(entry):
             return self._applied_ids is not None and entry.id in self._applied_ids
-        if self.room.rules.has_deadlines and self._is_late(entry):
+        if self.room.round.has_deadlines and self._is_late(entry):
             return False
         try:
             self._announce(entry, apply(self.room, entry, self._emit))
-        except NewerData as error:
+        except (NewerData, Halted) as error:
             self._close_if_lost(error)
             return False
         return True
@@ -207,19 +215,23 @@ class Replica:
 
     async def _catch_up(self) -> None:
         try:
-            if not await self._journals.read_on(self.room, self._take):
+            self._check_not_halted()
+            if not await self._journals.read_on(self.room, partial(self._take, self._pacer.pause_for(None))):
                 await self._reload()
+            self._check_not_halted()
         except StoreError as error:
             self._close_if_lost(error)
             raise
 
-    async def _take(self, entry: Entry) -> None:
+    async def _take(self, pause: Pause, entry: Entry) -> None:
+        self._check_not_halted()
         if not self._is_late(entry):
             self._announce(entry, apply(self.room, entry, self._emit))
+            await pause()
             return
         # On a copy, because viewers and checkpoints must never meet a room that is halfway through an entry.
         aside, changes = self.room.copy(), list[Change]()
-        answer = await apply_in_turns(aside, entry, changes.append, self._pacer.pause_for(None))
+        answer = await apply_in_turns(aside, entry, changes.append, pause)
         if self.room.is_next(entry):
             self.room.become(aside)
             for change in changes if len(changes) <= MOST_LATE_DIFFS else [Change(entry.at, whole=True)]:
@@ -227,7 +239,10 @@ class Replica:
             self._announce(entry, answer)
 
     async def _reload(self) -> None:
-        self.room.become((await self._journals.load(self.room.id)).room)
+        loaded, _ = await self._journals.load(self.room.id)
+        if loaded.lacking:
+            raise lacks_version(loaded.profile.game)
+        self.room.become(loaded)
         self._applied_ids = None
         if self.room.deleted:
             self.close(Close.NO_ROOM, "This room was deleted.")
@@ -238,14 +253,28 @@ class Replica:
             follower.on_applied(None)
 
     async def _save_checkpoint(self) -> None:
+        self._check_not_halted()
         await self._store.save_checkpoint(self.room.id, self.room.position, self.room.save())
 
+    def _on_fault(self, error: Exception) -> None:
+        if isinstance(error, Halted):
+            self._close_if_lost(error)
+        else:
+            self._faults.report(self.room.profile.game, error)
+
+    def _check_not_halted(self) -> None:
+        if self._halted:
+            raise Halted
+
     def _close_if_lost(self, error: StoreError) -> None:
-        if isinstance(error, RoomGone | NewerData):
-            self.close(Close.NO_ROOM if isinstance(error, RoomGone) else Close.RESTARTING, str(error))
+        if isinstance(error, Halted):
+            self._halted = True
+            self._halts.record(self.room.id, error)
+        if (code := close_for(error)) is not None:
+            self.close(code, str(error))
 
     def _close_if_idle(self) -> None:
         if self.in_flight or any(follower.is_busy() for follower in self._followers):
             self.keep_open()
         else:
-            self.close(Close.TRY_LATER, "The room was put away. Open it again.")
+            self.close(Close.TRY_LATER, PUT_AWAY)

@@ -12,12 +12,22 @@ from kibitz_server.replicas.follower import Follower
 from kibitz_server.replicas.replica import Replica
 from kibitz_server.rooms.change import Change
 from kibitz_server.rooms.commands import Delete
+from kibitz_server.rooms.room import Room
 from kibitz_server.runtime.tasks import Job, Timer
-from kibitz_server.settings import DAY_MS
+from kibitz_server.settings import DAY_MS, Settings
 from kibitz_server.stores.errors import RoomGone
+from kibitz_server.stores.store import Store
 
 QUIET_SECONDS = 2.0
 """A room is settled within twice this of its last entry, which is before the due mark brings another process."""
+
+
+def expiry_of(room: Room, settings: Settings, store: Store) -> int | None:
+    if not settings.keep_days:
+        return None
+    if room.state.moved_at is None:
+        return store.sure_of(room.state.created_at + int(settings.keep_unplayed_days * DAY_MS))
+    return store.sure_of(room.state.moved_at + int(settings.keep_days * DAY_MS))
 
 
 class Settler(Follower):
@@ -87,12 +97,13 @@ class Settler(Follower):
             await self._erase()
 
     async def _delete_if_expired(self) -> None:
-        if not self._room.deleted and (expiry := self._expiry()) is not None and expiry <= self._store.now():
+        expiry = expiry_of(self._room, self._settings, self._store)
+        if not self._room.deleted and expiry is not None and expiry <= self._store.now():
             await self._replica.ask(Delete(only_after=self._room.seq))
 
     async def _finish_deleting(self) -> None:
         finished_seq = self._room.finished_seq
-        if finished_seq <= self._archived_seq or await self._archive.report_rounds(self._room.id, finished_seq):
+        if finished_seq <= self._archived_seq or await self._archive.report_rounds(self._room):
             await self._erase()
 
     async def _erase(self) -> None:
@@ -102,9 +113,9 @@ class Settler(Follower):
     async def _finish_work(self) -> None:
         # The room moves on during each await. Whoever appends those entries settles it again.
         room, position, finished_seq = self._room, self._room.position, self._room.finished_seq
-        due = [room.next_deadline(), self._expiry()]
+        due = [room.next_deadline(), expiry_of(room, self._settings, self._store)]
         if finished_seq > self._archived_seq:
-            self._archived_seq = await self._archive.archive_rounds(room.id, finished_seq, position)
+            self._archived_seq = await self._archive.archive_rounds(room)
             if self._archived_seq < finished_seq:
                 return  # The mark stays, so this is tried again.
         if room.mode.ranked and not room.deleted and (name := room.seats.last_names.get(room.host)):
@@ -121,11 +132,3 @@ class Settler(Follower):
             due.append(headcount.good_until)
         next_due = min((time for time in due if time is not None), default=None)
         await self._store.settle(room.id, position, next_due, archived=finished_seq)
-
-    def _expiry(self) -> int | None:
-        settings, state = self._settings, self._room.state
-        if not settings.keep_days:
-            return None
-        if state.moved_at is None:
-            return self._store.sure_of(state.created_at + int(settings.keep_unplayed_days * DAY_MS))
-        return self._store.sure_of(state.moved_at + int(settings.keep_days * DAY_MS))

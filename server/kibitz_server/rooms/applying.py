@@ -4,9 +4,10 @@ from math import inf
 
 from kibitz_engines import Refusal
 from kibitz_protocol import Close
+from kibitz_server.games.errors import Halted
 from kibitz_server.rooms import commands, hosting
-from kibitz_server.rooms.change import Answer, Change, Emit
-from kibitz_server.rooms.commands import Command, Delete, Join, Manage, Play, Retire, ServerPlay, Sit
+from kibitz_server.rooms.change import Answer, Change, Emit, Sealed
+from kibitz_server.rooms.commands import Command, Delete, Join, Manage, Play, Retire, Seal, ServerPlay, Sit
 from kibitz_server.rooms.room import Room
 from kibitz_server.stores.backend import Entry
 from kibitz_server.stores.errors import NewerData
@@ -19,10 +20,16 @@ class MoreDeadlines(Exception):
 
 
 def apply(room: Room, entry: Entry, emit: Emit, most_deadlines: float = inf) -> Answer | None:
-    """`emit` gets each change while the room is as that change left it. `NewerData` leaves the room unchanged."""
+    """`emit` gets each change while the room is as that change left it.
+
+    `NewerData` leaves the room unchanged. After `Halted`, the room must be thrown away.
+    """
     command = commands.decode(entry.command)
     state = room.state
     if type(command) is not Play and not state.deleted:
+        if isinstance(command, Seal):
+            _seal(room, command, entry, emit)
+            return None
         _check_version(room, command)
     state.seq, state.entry_id = entry.seq, entry.id
     if state.deleted:
@@ -33,9 +40,9 @@ def apply(room: Room, entry: Entry, emit: Emit, most_deadlines: float = inf) -> 
                 raise MoreDeadlines
             _fire(room, deadline, emit)
         if isinstance(command, (Play, Manage)):
-            return _move(room, command, entry.at, emit)
+            return _move(room, command, entry, emit)
         return _other(room, command, entry, emit)
-    except (MoreDeadlines, NewerData):
+    except (MoreDeadlines, NewerData, Halted):
         raise
     except Exception as error:
         # Every process fails alike here. To raise would make the journal unreadable for good.
@@ -46,13 +53,13 @@ def apply(room: Room, entry: Entry, emit: Emit, most_deadlines: float = inf) -> 
 
 def _check_version(room: Room, command: Command) -> None:
     if isinstance(command, Retire):
-        room.rules.check_knows(command.version)
+        room.check_has(command.version)
     elif isinstance(command, Manage) and command.plan is not None:
         # A restart that does not count begins no round, so it needs no rules.
         seat = room.seat(command.seat)
         is_new = seat is not None and seat.holder == command.sender and command.id > seat.last_move
         if is_new and command.round in (None, room.round.number):
-            room.rules.check_knows(command.plan.version)
+            room.check_has(command.plan.version)
 
 
 def _fire(room: Room, deadline: int, emit: Emit) -> None:
@@ -69,8 +76,9 @@ def _fire(room: Room, deadline: int, emit: Emit) -> None:
         room.finish_round(deadline, emit)
 
 
-def _move(room: Room, move: Play | Manage, now: int, emit: Emit) -> Answer | None:
-    seat, number = room.seat(move.seat), room.round.state.number
+def _move(room: Room, move: Play | Manage, entry: Entry, emit: Emit) -> Answer | None:
+    seat, current, now = room.seat(move.seat), room.round.state, entry.at
+    number = current.number
     answer = Answer(move.receipt, move.seat)
     if isinstance(move, ServerPlay):
         if seat is None or seat.holder or (move.round, move.id) != (number, seat.last_move + 1):
@@ -82,6 +90,9 @@ def _move(room: Room, move: Play | Manage, now: int, emit: Emit) -> Answer | Non
         answer.duplicate = True
         return answer
     seat.last_move, room.state.moved_at = move.id, now
+    current.moves += 1
+    current.move_bytes += len(entry.command)
+    current.idle_deadlines = 0
     try:
         if move.round is not None and move.round != number:
             raise Refusal("stale_round", f"This is round {number}, not {move.round}.")
@@ -132,9 +143,26 @@ def _sit(room: Room, sit: Sit) -> Answer:
     return Answer(sit.receipt, seat_id, evicts=(seat_id, Close.SEAT_TAKEN))
 
 
+def _seal(room: Room, seal: Seal, entry: Entry, emit: Emit) -> None:
+    """It fires no deadline, so the room after it is exactly the seal's. The next entry does, at their own times."""
+    sealed = room.at(seal.state)
+    if sealed.round.phase != "finished":
+        for version in sealed.lacking:
+            room.check_has(version)
+    differs = sealed.save() != room.save()
+    sealed.state.seq, sealed.state.entry_id, sealed.state.sealed_seq = entry.seq, entry.id, entry.seq
+    room.become(sealed)
+    emit(Sealed(entry.at, whole=differs, replays=seal.replays))
+    state = room.round.state
+    if state.ended_by is not None and state.phase != "finished":
+        room.finish_round(min(entry.at, state.ends_at or entry.at), emit)
+
+
 def _retire(room: Room, retire: Retire, now: int, emit: Emit) -> None:
     state = room.round.state
     if state.number == retire.round and not state.retired:
+        room.lacking.discard(state.plan.version)
         state.retired, state.plan.version = True, retire.version
+        room.round.boards.clear()
         if state.phase != "finished":
             room.finish_round(now, emit)

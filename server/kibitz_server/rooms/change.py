@@ -25,6 +25,14 @@ class Change:
     """Too much changed for a diff, so everyone needs a snapshot."""
 
 
+@dataclass(slots=True)
+class Sealed(Change):
+    """The room was replaced by a seal's. It is `whole` only if that made a difference."""
+
+    replays: tuple[bytes, bytes] | None = None
+    """The round's replay so far, open and masked."""
+
+
 Emit = Callable[[Change], None]
 
 

@@ -32,6 +32,8 @@ class Plan(Struct, omit_defaults=True, kw_only=True):
     challenge: str | None = None
     daily: str | None = None
     masked_until: int | None = None
+    seats: tuple[int, int | None] | None = None
+    """The fewest and the most that may play, where there is a limit."""
     scoring: int = 1
     """How a race gives points. See `standings`."""
     room_format: int = 1
@@ -161,10 +163,31 @@ class Wake(_Command):
 
 
 class Retire(_Command):
-    """Ends a round whose game has changed its rules."""
+    """How Kibitz 0.1 ends a round whose game has changed its rules. It drops the boards."""
 
     round: int
     version: int = field(name="rules")
+
+
+class Seal(_Command):
+    """Fixes a round as it was shown. Applying it replaces the room, so nothing before it has to be played again.
+
+    It is stored only as the very next entry after those that it sums up.
+    """
+
+    state: Raw
+    """A checkpoint, with a picture of each board."""
+    replay: Raw = Raw(b"null")
+    masked_replay: Raw = Raw(b"null")
+    """The round's replays so far. Without them, its replay begins here."""
+
+    @property
+    def replays(self) -> tuple[bytes, bytes] | None:
+        return None if bytes(self.replay) == b"null" else (bytes(self.replay), bytes(self.masked_replay))
+
+    @property
+    def room_format(self) -> int:
+        return 2
 
 
 class Delete(_Command):
@@ -183,7 +206,7 @@ class Needs(_Command):
     command: Raw
 
 
-Command = Create | Join | Sit | Play | ServerPlay | SeenPlay | Manage | Wake | Retire | Delete
+Command = Create | Join | Sit | Play | ServerPlay | SeenPlay | Manage | Wake | Retire | Seal | Delete
 
 _decoder: "msgspec.json.Decoder[Command | Needs]" = msgspec.json.Decoder(Command | Needs)
 _encoder = msgspec.json.Encoder()

@@ -4,7 +4,7 @@ from kibitz_engines import IllegalMove, Refusal
 from kibitz_protocol import Close, messages
 from kibitz_protocol.views import Json
 from kibitz_server.rooms.change import Change, Emit
-from kibitz_server.rooms.commands import Manage
+from kibitz_server.rooms.commands import Manage, Plan
 from kibitz_server.rooms.room import Room
 
 
@@ -13,6 +13,7 @@ def manage(room: Room, move: Manage, now: int, emit: Emit) -> tuple[str, Close] 
     match move.action:
         case messages.Restart():
             assert move.plan is not None
+            _check_fits(room, move.plan)
             if room.round.phase == "playing":
                 room.finish_round(now, emit)
             room.state.finished_seq = room.state.seq
@@ -50,6 +51,13 @@ def manage(room: Room, move: Manage, now: int, emit: Emit) -> tuple[str, Close] 
     return None
 
 
+def _check_fits(room: Room, plan: Plan) -> None:
+    """Seats may have been taken while the round was being planned."""
+    most = plan.seats[1] if plan.seats and room.mode.board_each else None
+    if most is not None and len(room.seats.players()) > most:
+        raise Refusal("too_large", f"Boards of this size are for at most {most} players (max_cells).")
+
+
 def _rename(room: Room, seat_id: str, name: str) -> Json:
     room.seats.rename(seat_id, name)
     state = room.round.state
@@ -73,7 +81,7 @@ def _start(room: Room, start: messages.Start, now: int, emit: Emit) -> None:
     state, mode = room.round.state, room.mode
     if state.phase != "waiting":
         raise IllegalMove("This round has already started. Begin the next with room.restart.")
-    fewest = room.rules.game.min_seats if mode.needs_seats else 1
+    fewest = room.round.seat_limits[0] if mode.needs_seats else 1
     if len(state.players) < fewest:
         raise IllegalMove(f"It takes {fewest} to play, and the room has {len(state.players)}.")
     countdown_ms = mode.countdown_ms if start.countdown_ms is None else start.countdown_ms

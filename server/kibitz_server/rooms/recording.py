@@ -9,7 +9,7 @@ import orjson
 from kibitz_engines.diffing import NOTHING, Shown, as_json
 from kibitz_protocol import RoomView
 from kibitz_protocol.views import Json
-from kibitz_server.rooms.change import Change
+from kibitz_server.rooms.change import Change, Sealed
 from kibitz_server.rooms.commands import Plan
 from kibitz_server.rooms.room import Room
 from kibitz_server.rooms.round import Round
@@ -34,7 +34,9 @@ class _Moment:
 class Recording:
     """One round."""
 
-    def __init__(self, room: Room) -> None:
+    def __init__(self, room: Room, earlier: tuple[bytes, bytes] | None = None) -> None:
+        """`earlier` is the round's replay up to now, open and masked."""
+        self._earlier = earlier
         self._start = _Moment.of(room, room.round.state.began_at)
         self._steps: list[Change | _Moment] = []
 
@@ -44,12 +46,14 @@ class Recording:
     def pieces(self, *, masked: bool) -> Iterator[bytes]:
         """The replay's JSON. No piece takes more work than one board does, and some are empty."""
         start, seen = self._start, RoomView()
-        head = {"type": "snapshot", "seq": start.round.state.first_seq, "now": start.at, "elapsed_ms": 0, "you": None}
-        yield b'{"start":' + orjson.dumps({**head, "room": start.room})[:-1]
-        seen.apply({"room": start.room})
-        yield from _boards(_differences(seen, start, masked, whole=True))
-        yield b'},"steps":['
-        at_ms, comma = 0, b""
+        if self._earlier is None:
+            yield from _opening(seen, start, masked)
+            comma = b""
+        else:
+            yield from (b"" for _ in _opening(seen, start, masked))
+            yield (earlier := self._earlier[masked]).removesuffix(b"]}")
+            comma = b"" if earlier.endswith(b"[]}") else b","
+        at_ms = 0
         last_moment = max((n for n, step in enumerate(self._steps) if isinstance(step, _Moment)), default=0)
         for number, step in enumerate(self._steps):
             at_ms = max(at_ms, step.at - start.at)
@@ -68,6 +72,14 @@ class Recording:
                     seen.apply(diff)
             comma = b","
         yield b"]}"
+
+
+def _opening(seen: RoomView, start: _Moment, masked: bool) -> Iterator[bytes]:
+    head = {"type": "snapshot", "seq": start.round.state.first_seq, "now": start.at, "elapsed_ms": 0, "you": None}
+    yield b'{"start":' + orjson.dumps({**head, "room": start.room})[:-1]
+    seen.apply({"room": start.room})
+    yield from _boards(_differences(seen, start, masked, whole=True))
+    yield b'},"steps":['
 
 
 def _boards(named: Iterator[tuple[str, Json]]) -> Iterator[bytes]:
@@ -107,7 +119,7 @@ class FinishedRound:
 
 
 class Recorder:
-    """Give `on_change` to `Room.apply`, and take rounds from `finished`."""
+    """Give `on_change` to `Room.apply`, and take the rounds that finish."""
 
     def __init__(self, room: Room, *, already_archived: bool) -> None:
         self._room = room
@@ -120,11 +132,19 @@ class Recorder:
 
     def on_change(self, change: Change) -> None:
         room = self._room
-        if room.round.number != self._number:
+        if isinstance(change, Sealed):
+            # Rounds before a seal's were archived before it was stored, whatever today's code has made of their moves.
+            self._number, self.finished = room.round.number, []
+            self.in_play = None if room.round.phase == "finished" else Recording(room, change.replays)
+        elif room.round.number != self._number:
             self._number, self.in_play = room.round.number, Recording(room)
         elif self.in_play is not None:
             self.in_play.add(room, change)
         self._close_if_finished()
+
+    def take_finished(self) -> list[FinishedRound]:
+        taken, self.finished = self.finished, []
+        return taken
 
     def _close_if_finished(self) -> None:
         ended, state = self._room.round, self._room.round.state

@@ -1,17 +1,20 @@
 """A room at one entry of its journal. Every process that has applied the same entries has the same room."""
 
+from collections.abc import Mapping
+
 import msgspec
-from msgspec import Struct, field
+from msgspec import Raw, Struct, field
 
 from kibitz_engines import Refusal, Stopwatch
 from kibitz_protocol.views import Json
 from kibitz_server.games.catalogue import Catalogue
 from kibitz_server.games.rules import Rules
 from kibitz_server.rooms import commands
+from kibitz_server.rooms.boards import OnFault
 from kibitz_server.rooms.change import Change, Emit, ignore
 from kibitz_server.rooms.commands import Create, Join, Plan, Profile
 from kibitz_server.rooms.modes import MODES
-from kibitz_server.rooms.round import OnFault, Round, RoundState
+from kibitz_server.rooms.round import Round, RoundState
 from kibitz_server.rooms.seats import FIRST_SEAT, Seat, Seats
 from kibitz_server.rooms.standings import standings
 from kibitz_server.stores.backend import Entry, Position
@@ -30,6 +33,7 @@ class RoomState(Struct, omit_defaults=True):
     moved_at: int | None = None
     finished_seq: int = 0
     """The entry with which a round last finished or was replaced. The journal can be trimmed up to it."""
+    sealed_seq: int = 0
     locked: bool = False
     unlisted: bool = False
     """It was public once, so the lobby may still hold a row for it."""
@@ -38,14 +42,12 @@ class RoomState(Struct, omit_defaults=True):
     """Of the latest `Join` and `Sit` commands, so that one which was stored twice is applied once."""
 
 
-def _ignore_fault(error: Exception) -> None:
+def ignore_fault(error: Exception) -> None:
     pass
 
 
-def _rules_for(profile: Profile, games: Catalogue) -> Rules:
-    if (rules := games.get(profile.game)) is None:
-        raise NewerData(f"This server does not have the game {profile.game}.")
-    return rules
+def lacks_version(game: str) -> NewerData:
+    return NewerData(f"This room plays a version of {game} that this server lacks.")
 
 
 class Room:
@@ -54,10 +56,15 @@ class Room:
     host = FIRST_SEAT
     """The seat that may use the host's actions."""
 
-    def __init__(self, state: RoomState, rules: Rules) -> None:
+    def __init__(self, state: RoomState, versions: Mapping[int, Rules]) -> None:
         self.state, self.profile, self.seats = state, state.profile, state.seats
-        self.rules, self.mode = rules, MODES[state.profile.mode]
-        self.on_fault: OnFault = _ignore_fault
+        self.versions, self.mode = versions, MODES[state.profile.mode]
+        self.lacking: set[int] = set()
+        """The versions that this process lacks, of rounds since the last checkpoint or seal. Their moves were skipped,
+        so until a seal comes this room is not the one that others have, and must not be shown."""
+        self.is_shown = False
+        """Then an entry that needs a lacking version raises `NewerData`, and is not skipped."""
+        self.on_fault: OnFault = ignore_fault
         self.round = self._round_from(state.round)
 
     @classmethod
@@ -65,7 +72,7 @@ class Room:
         command = commands.decode(first.command)
         assert isinstance(command, Create)
         state = RoomState(command.profile, Seats(), RoundState(0, command.plan, 0, 0), first.at, first.seq, first.id)
-        room = cls(state, _rules_for(command.profile, games))
+        room = cls(state, games.versions_of(command.profile.game))
         room.seats.add(command.host, scored=room.mode.board_each)
         room.begin_round(command.plan, first.at, ignore)
         return room
@@ -73,24 +80,32 @@ class Room:
     @classmethod
     def load(cls, checkpoint: str, games: Catalogue) -> "Room":
         state = msgspec.json.decode(checkpoint, type=RoomState)
-        return cls(state, _rules_for(state.profile, games))
+        return cls(state, games.versions_of(state.profile.game))
 
-    def save(self) -> str:
-        return msgspec.json.encode(msgspec.structs.replace(self.state, round=self.round.saved())).decode()
+    def save(self, *, with_pictures: bool = True) -> str:
+        """With pictures, it shows the same boards whatever becomes of the game's code."""
+        saved = self.round.saved(with_pictures=with_pictures)
+        return msgspec.json.encode(msgspec.structs.replace(self.state, round=saved)).decode()
 
     def copy(self) -> "Room":
-        copy = Room(msgspec.json.decode(self.save(), type=RoomState), self.rules)
-        copy.report_faults(self.on_fault)
-        return copy
+        return self.at(self.save(with_pictures=False))
+
+    def at(self, checkpoint: str | Raw) -> "Room":
+        """Another room, from a checkpoint of this one."""
+        other = Room(msgspec.json.decode(checkpoint, type=RoomState), self.versions)
+        other.is_shown = self.is_shown
+        other.report_faults(self.on_fault)
+        return other
 
     def become(self, other: "Room") -> None:
         """Takes over the state of a room that was worked on aside, so that all who hold this one see it at once."""
         self.state, self.profile, self.seats, self.round = other.state, other.profile, other.seats, other.round
+        self.lacking = other.lacking
         self.report_faults(self.on_fault)
 
     def report_faults(self, on_fault: OnFault) -> None:
         """Until this is called a game's exceptions are ignored, as they were reported when they first happened."""
-        self.on_fault = self.round.on_fault = on_fault
+        self.on_fault = self.round.boards.on_fault = on_fault
 
     @property
     def id(self) -> str:
@@ -117,13 +132,19 @@ class Room:
         return self.round.clock
 
     @property
-    def entries_this_round(self) -> int:
-        return self.state.seq - self.round.state.first_seq
+    def unsealed_entries(self) -> int:
+        """Of this round."""
+        return self.state.seq - max(self.round.state.first_seq, self.state.sealed_seq)
 
     @property
     def can_have_deadlines(self) -> bool:
         """In this round or any later one."""
-        return self.mode.waits_for_start or self.rules.has_deadlines or self.round.state.masked_until is not None
+        of_game = any(rules.has_deadlines for rules in self.versions.values())
+        return of_game or self.mode.waits_for_start or self.round.state.masked_until is not None
+
+    def check_has(self, version: int) -> None:
+        if self.is_shown and version not in self.versions:
+            raise lacks_version(self.profile.game)
 
     def is_next(self, entry: Entry) -> bool:
         return entry.seq == self.state.seq + 1 and entry.previous_id == self.state.entry_id
@@ -154,6 +175,7 @@ class Room:
             "challenge": state.plan.challenge is not None or None,
             "category": state.plan.category if state.plan.challenge is None else None,
             "late": self.round.late or None,
+            "ended_by": state.ended_by if state.phase == "finished" else None,
             "results": state.results or None,
             "last_moves": state.credits and state.credits.last_moves,
         }
@@ -165,7 +187,7 @@ class Room:
         deadline = (
             state.starts_at if state.phase == "countdown" else state.ends_at if state.phase == "playing" else None
         )
-        if state.masked_until is None and not self.rules.has_deadlines:
+        if state.masked_until is None and not self.round.has_deadlines:
             return deadline
         of_board = self.round.next_board_deadline()
         times = (deadline, state.masked_until, of_board[0] if of_board else None)
@@ -185,9 +207,10 @@ class Room:
         self.check_space_to_play()
 
     def check_space_to_play(self) -> None:
-        most = self.rules.game.max_seats
-        if not self.mode.board_each and most is not None and len(self.seats.players()) >= most:
-            raise Refusal("room_full", f"This game is for at most {most} players.")
+        _, most = self.round.seat_limits
+        if most is not None and len(self.seats.players()) >= most:
+            limit = " with boards of this size (max_cells)" if self.mode.board_each else ""
+            raise Refusal("room_full", f"This game is for at most {most} players{limit}.")
 
     def begin_round(self, plan: Plan, now: int, emit: Emit) -> None:
         state = RoundState(self.round.number + 1, plan, now, self.state.seq, masked_until=plan.masked_until)
@@ -227,4 +250,7 @@ class Room:
             state.results = [each.row(self.seats.by_id[each.seat].points) for each in standings(self.round)]
 
     def _round_from(self, state: RoundState) -> Round:
-        return Round(self.rules, self.mode, state, self.on_fault)
+        made = Round(self.versions, self.mode, state, self.on_fault)
+        if made.lacks_rules:
+            self.lacking.add(state.plan.version)
+        return made

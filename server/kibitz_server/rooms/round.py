@@ -1,6 +1,7 @@
 """One round: its boards, its phases and its deadlines."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from typing import Literal
 
 import msgspec
 from msgspec import Raw, Struct
@@ -8,18 +9,22 @@ from msgspec import Raw, Struct
 from kibitz_engines import Action, Board, Randomness, Refusal, Step, Stopwatch
 from kibitz_engines.game import AnyGame
 from kibitz_protocol.views import Json
+from kibitz_server.games.fingerprint import SHIPPED
 from kibitz_server.games.rules import Rules
+from kibitz_server.rooms.boards import Boards, OnFault
 from kibitz_server.rooms.change import MAIN, Change
 from kibitz_server.rooms.commands import Plan, Play, SeenPlay
 from kibitz_server.rooms.modes import ModeRules, Phase
+from kibitz_server.rooms.sealed_board import Picture
 from kibitz_server.rooms.seats import FIRST_SEAT
 from kibitz_server.rooms.sharing import Credits, Turns
-from kibitz_server.stores.errors import NewerData
 
 LONE_SEAT = "1"
 """To its game, each board of a race is a solo game, whose one seat has this name."""
 
-OnFault = Callable[[Exception], None]
+
+Ending = Literal["rules_changed", "abandoned"]
+"""Why the server ended a round."""
 
 
 class RoundState(Struct, omit_defaults=True):
@@ -35,6 +40,13 @@ class RoundState(Struct, omit_defaults=True):
     players: dict[str, str] = {}
     """The names of the seats that play this round."""
     retired: bool = False
+    """Kibitz 0.1 ended it for a change of rules, and dropped its boards."""
+    ended_by: Ending | None = None
+    """Only a seal sets this, and the round then finishes."""
+    moves: int = 0
+    move_bytes: int = 0
+    idle_deadlines: int = 0
+    """How many have fired since the last move."""
     movers: list[str] = []
     """In a race, the seats that have made a move."""
     results: list[Json] = []
@@ -42,28 +54,31 @@ class RoundState(Struct, omit_defaults=True):
     turns: Turns | None = None
     credits: Credits | None = None
     boards: dict[str, Raw] = {}
-    """Filled only in a checkpoint."""
+    pictures: dict[str, Picture] = {}
+    """These two are filled only in a checkpoint or a seal."""
 
 
 class Round:
-    def __init__(self, rules: Rules, mode: ModeRules, state: RoundState, on_fault: OnFault) -> None:
-        rules.check_knows(state.plan.version)
-        self.rules, self.mode, self.state = rules, mode, state
-        self.on_fault = on_fault
-        saved, state.boards = state.boards, {}
-        try:
-            self.boards = {} if self.outdated else {name: Board.load(rules.game, bytes(b)) for name, b in saved.items()}
-        except Exception:
-            # Ending the round would lose it, although the game's old code may come back.
-            raise NewerData(
-                f"{rules.game.name} cannot read this room. If it has changed, raise its `version`."
-            ) from None
+    def __init__(self, versions: Mapping[int, Rules], mode: ModeRules, state: RoundState, on_fault: OnFault) -> None:
+        gave_up_rules = state.retired or state.ended_by == "rules_changed"
+        self.rules = rules = None if gave_up_rules else versions.get(state.plan.version)
+        self.has_deadlines = rules is not None and rules.has_deadlines
+        self._versions, self.mode, self.state = versions, mode, state
+        self.boards = Boards(rules, on_fault)
+        saved, pictures, state.boards, state.pictures = state.boards, state.pictures, {}, {}
+        for name, board in saved.items():
+            self.boards.load(name, bytes(board), pictures.get(name), in_play=state.phase != "finished")
+        is_all_pictured = state.phase == "finished" and saved.keys() <= pictures.keys()
+        self.lacks_rules = rules is None and not (gave_up_rules or is_all_pictured)
+        """This process cannot show or play the round as one with its version would."""
 
-    def saved(self) -> RoundState:
-        return msgspec.structs.replace(self.state, boards={name: Raw(b.save()) for name, b in self.boards.items()})
+    def saved(self, *, with_pictures: bool = False) -> RoundState:
+        seats = [LONE_SEAT] if self.mode.board_each else self.state.players
+        pictures = self.boards.pictures(seats if with_pictures and self.can_change else None)
+        return msgspec.structs.replace(self.state, boards=self.boards.saved(), pictures=pictures)
 
     def copy(self) -> "Round":
-        return Round(self.rules, self.mode, self.saved(), self.on_fault)
+        return Round(self._versions, self.mode, self.saved(), self.boards.on_fault)
 
     @property
     def number(self) -> int:
@@ -82,9 +97,16 @@ class Round:
         return self.state.players
 
     @property
-    def outdated(self) -> bool:
-        """Its rules are gone, so its boards can be neither shown nor played."""
-        return self.state.retired or self.state.plan.version < self.rules.game.version
+    def can_change(self) -> bool:
+        """Whether a deploy can bring other code for its game."""
+        return self.rules is not None and self.rules.code != SHIPPED
+
+    @property
+    def seat_limits(self) -> tuple[int, int | None]:
+        """The fewest and the most that may play. They are in the plan, unless Kibitz 0.1 made it or there are none."""
+        if self.plan.seats is not None or self.rules is None or self.mode.board_each:
+            return self.plan.seats or (1, None)
+        return self.rules.game.min_seats, self.rules.game.max_seats
 
     @property
     def masked(self) -> bool:
@@ -101,7 +123,7 @@ class Round:
         for board in self.boards.values():
             if not board.finished:
                 return False
-        return self.state.phase == "playing" and not self.outdated
+        return self.state.phase == "playing" and self.rules is not None
 
     @property
     def clock(self) -> Stopwatch:
@@ -130,7 +152,8 @@ class Round:
             }
         if masked:
             return board.masked_view()
-        return board.view() if self.state.credits is None else self.state.credits.sign(board.view())
+        view = self.boards.view_of(name)
+        return view if self.state.credits is None else self.state.credits.sign(view)
 
     def hand_of(self, seat: str) -> Json | None:
         board = self.boards.get(self.board_of(seat))
@@ -138,8 +161,7 @@ class Round:
 
     def game_at(self, seat: str) -> AnyGame | None:
         """The game that a seat's next move would meet, if it has one in play."""
-        board = self.boards.get(self.board_of(seat))
-        return None if board is None or board.finished else board.game
+        return self.boards.game_of(self.board_of(seat))
 
     def ends_at(self) -> int | None:
         """What a tick counts down to: the time limit, or else the deadline of a board that all share."""
@@ -176,7 +198,7 @@ class Round:
     def play(self, move: Play, now: int, seq: int) -> tuple[Change, Step]:
         if self.state.phase in ("waiting", "countdown"):
             raise Refusal("not_started", "The round has not started.")
-        if self.state.phase == "finished" or self.outdated:
+        if self.state.phase == "finished" or self.rules is None:
             raise Refusal("game_over", "The game is over.")
         name = self.board_of(move.seat)
         if move.seat not in self.state.players or name not in self.boards:
@@ -188,50 +210,46 @@ class Round:
             # Without `seats`, a board keeps those that it was dealt for.
             seats = self.state.players if self.mode.follows_seats else None
             seat = self._seat_on_board(move.seat)
-            step = self.boards[name].play(action, now=now, seat=seat, seats=seats, found=move.found)
+            step = self.boards.step(name, Board.play, action, now=now, seat=seat, seats=seats, found=move.found)
         except Refusal:
             raise
         except Exception as error:
-            self.on_fault(error)
+            self.boards.report(error)
             raise Refusal("internal", "The game failed on this move, which was not applied.") from None
         if self.mode.takes_guests:
-            return self._note_move(move.seat, action, step, now, seq), step
+            return self._note_move(self.rules.game, move.seat, action, step, now, seq), step
         return self._change(name, step, now), step
 
     def overtaken(self, seat: str, seen: int) -> bool:
         return self.state.turns is not None and self.state.turns.overtaken(seat, seen)
 
     def next_board_deadline(self) -> tuple[int, str] | None:
-        if not self.rules.has_deadlines:
+        if not self.has_deadlines:
             return None
         return min(((b.deadline, name) for name, b in self.boards.items() if b.deadline is not None), default=None)
 
     def fire_board_deadline(self, name: str, now: int) -> Change:
-        board = self.boards[name]
+        self.state.idle_deadlines += 1
         try:
-            step = board.fire_deadline()
+            step = self.boards.step(name, Board.fire_deadline)
         except Exception as error:
-            self.on_fault(error)
-            step = board.drop_deadline()
+            self.boards.report(error)
+            step = self.boards.step(name, Board.drop_deadline)
         return self._change(name, self._signed(step), now)
 
     def finish(self, now: int) -> None:
         self.state.phase, self.state.finished_at = "finished", now
-        for board in self.boards.values():
+        for name, board in self.boards.items():
             if self.mode.board_each or not board.finished:
-                try:
-                    board.stop(now)
-                except Exception as error:
-                    self.on_fault(error)
-                    board.stop(now, reveal=False)
+                self.boards.stop(name, now)
 
     def _turns(self) -> Turns:
         self.state.turns = self.state.turns or Turns()
         return self.state.turns
 
-    def _note_move(self, seat: str, action: Action, step: Step, now: int, seq: int) -> Change:
+    def _note_move(self, game: type[AnyGame], seat: str, action: Action, step: Step, now: int, seq: int) -> Change:
         """Keeps what the other seats need to know of a move that was played."""
-        state, game, name = self.state, self.rules.game, self.board_of(seat)
+        state, name = self.state, self.board_of(seat)
         if self.mode.board_each and seat not in state.movers:
             state.movers = [*state.movers, seat]
         # A move that shows the others nothing cannot have overtaken them, and they would never hear of its `seq`.
@@ -257,27 +275,25 @@ class Round:
 
     def _reseat(self, now: int) -> Change:
         """Gives a latecomer to a co-op game a hand."""
-        if not self.boards:
+        if self.boards.playable(MAIN) is None:
             return Change(now)
         try:
-            return self._change(MAIN, self._signed(self.boards[MAIN].reseat(self.state.players)), now)
+            return self._change(MAIN, self._signed(self.boards.step(MAIN, Board.reseat, self.state.players)), now)
         except Exception as error:
-            self.on_fault(error)
+            self.boards.report(error)
             return Change(now)
 
     def _add_boards(self, names: list[str], now: int) -> None:
-        if self.outdated:
-            return
-        plan = self.state.plan
-        seats: Mapping[str, str] | None = None if self.mode.board_each else self.state.players
-        try:
-            options = self.rules.stored_options(plan.prepared)
-            game, randomness, mode = self.rules.game, Randomness(plan.entropy), self.mode.name
-            first = Board.start(game, options, randomness, now=now, mode=mode, shared=plan.shared, seats=seats)
-            # Even a lone board is saved and loaded, so that a state which cannot be loaded fails now and not later.
-            self.boards.update({name: Board.load(self.rules.game, first.save()) for name in names})
-        except Exception as error:
-            self.on_fault(error)
+        plan, seats = self.state.plan, None if self.mode.board_each else self.state.players
+        randomness, mode = Randomness(plan.entropy), self.mode.name
+
+        def start(rules: Rules) -> Board:
+            options = rules.stored_options(plan.prepared)
+            return rules.call(
+                Board.start, rules.game, options, randomness, now=now, mode=mode, shared=plan.shared, seats=seats
+            )
+
+        self.boards.deal(names, start)
 
     def _change(self, name: str, step: Step, now: int) -> Change:
         change = Change(now, {name: step.diff} if step.diff else {})

@@ -17,6 +17,8 @@ class Pacer:
         """`charge` takes an address and the seconds spent for it, and raises once that address has had too many."""
         self._clock, self._charge = clock, charge
         self._resting = asyncio.Lock()
+        self.rests = True
+        """False once the server is stopping, when no room is left to make way for."""
 
     def pause_for(self, address: str | None) -> Pause:
         """What the work awaits between its steps. The address pays for it, and is None for the server's own work."""
@@ -33,7 +35,7 @@ class Pacer:
                 self._charge(address, busy)
             # A move takes several turns of the loop, so yielding for one turn would not let it through.
             async with self._resting:
-                await asyncio.sleep(busy)
+                await asyncio.sleep(busy if self.rests else 0)
             resumed, cpu_then = clock.monotonic(), clock.cpu()
 
         return pause

@@ -6,14 +6,15 @@ import msgspec
 from msgspec import Raw, Struct
 from msgspec.json import encode
 
-from kibitz_engines import Action, Refusal
-from kibitz_protocol.messages import AnyRoomAction, Move, Relink, Rename, Restart
+from kibitz_engines import Refusal
+from kibitz_protocol.messages import AnyRoomAction, End, Move, Relink, Rename, Restart
 from kibitz_protocol.views import Json
 from kibitz_server.access import tokens
 from kibitz_server.access.decoding import decode
 from kibitz_server.access.limits import RESTART_COST, Bucket
 from kibitz_server.access.names import clean_name, distinct_name
 from kibitz_server.context import Context
+from kibitz_server.games.rules import Overrun
 from kibitz_server.records import seat_codes
 from kibitz_server.replicas.replica import Replica
 from kibitz_server.rooms.commands import Manage, Play, SeenPlay, ServerPlay
@@ -52,20 +53,25 @@ class Moves:
     def __init__(self, context: Context, planner: Planner) -> None:
         self._settings, self._limits, self._ids = context.settings, context.limits, context.ids
         self._store, self._faults, self._planner = context.store, context.faults, planner
+        self._games = context.games
 
     def quick(self, replica: Replica, mover: Mover, move: Move) -> Play | None:
         """The command for an ordinary move, with no waiting. None for any other, which needs `prepare`."""
         current = replica.room.round
-        if move.seen is not None:
+        if move.seen is not None or (rules := current.rules) is None:
             return None
         try:
-            action = self._checked_action(replica, move)
-            if current.rules.has_look_up:
+            action = rules.action(move.action)
+            self._check_round_length(replica)
+            if rules.has_look_up:
                 game = current.game_at(mover.seat)
                 # With no game in play, one may begin before the move is stored, and must not meet it unchecked.
-                if game is None or game.needs_look_up(action):
+                if game is None or rules.call(game.needs_look_up, action):
                     return None
             return Play(mover.seat, mover.sender, move.id, move.round, Raw(encode(action)))
+        except Overrun:
+            with self._faults.as_refusal(rules.game.name):
+                raise
         except Exception:
             return None  # `prepare` tells a room's action from a bad one, and both from a game's fault.
 
@@ -80,14 +86,9 @@ class Moves:
         play = await self._look_up(replica, Mover(seat, self._ids.id()), move)
         return ServerPlay(*msgspec.structs.astuple(play))
 
-    def _checked_action(self, replica: Replica, move: Move) -> Action:
-        action = replica.room.rules.action(move.action)
-        self._check_round_length(replica)
-        return action
-
     def _check_round_length(self, replica: Replica) -> None:
-        if replica.room.entries_this_round + replica.in_flight >= (most := self._settings.max_round_entries):
-            raise Refusal("too_large", f"A round may have {most} entries (max_round_entries). The host can restart.")
+        if replica.room.round.state.moves + replica.in_flight >= (most := self._settings.max_round_entries):
+            raise Refusal("too_large", f"A round may have {most} moves (max_round_entries). The host can restart.")
 
     async def _look_up(self, replica: Replica, mover: Mover, move: Move) -> Play:
         await replica.fire_overdue()
@@ -96,12 +97,15 @@ class Moves:
         number = current.number if move.round is None else move.round
         if current.phase == "countdown" and number == current.number:
             raise Refusal("not_started", "The round has not started.")
-        with self._faults.as_refusal(current.rules.game.name):
-            action, game, plan = self._checked_action(replica, move), current.game_at(mover.seat), current.plan
+        if (rules := current.rules) is None:
+            raise Refusal("game_over", "The game is over.")
+        with self._faults.as_refusal(rules.game.name):
+            action, game, plan = rules.action(move.action), current.game_at(mover.seat), current.plan
+            self._check_round_length(replica)
             found: Any = None
-            if game is not None and number == current.number and game.needs_look_up(action):
+            if game is not None and number == current.number and rules.call(game.needs_look_up, action):
                 async with self._planner.slow_work(mover.address, plan.entropy, current.mode, plan.shared) as prep:
-                    found = await game.look_up(action, prep)
+                    found = await rules.call_async(game.look_up, action, prep)
             return Play(mover.seat, mover.sender, move.id, number, Raw(encode(action)), msgspec.to_builtins(found))
 
     async def _manage(self, replica: Replica, mover: Mover, move: Move) -> tuple[Manage, Json | None]:
@@ -111,14 +115,15 @@ class Moves:
         command = Manage(mover.seat, mover.sender, move.id, move.round, action)
         if isinstance(action, Restart):
             self._limits.spend(mover.bucket, RESTART_COST)
-            last = room.round.plan
+            rules, last = self._games.named(room.profile.game), room.round.plan
             options, follows = (last.reusable, last) if action.options is None else (action.options, None)
             command.plan = await self._planner.plan(
-                room.rules, options, room.mode, mover.address, seats=len(room.seats.by_id), follows=follows
+                rules, options, room.mode, mover.address, seats=len(room.seats.by_id), follows=follows
             )
             action.options = None  # The plan has all that is needed of them.
             return command, None
-        self._check_round_length(replica)
+        if not (isinstance(action, End) and room.round.phase == "playing"):
+            self._check_round_length(replica)
         if isinstance(action, Rename):
             longest, taken = self._settings.max_name_length, room.seats.names(but=action.seat).values()
             action.name = distinct_name(clean_name(action.name, longest), taken, longest)

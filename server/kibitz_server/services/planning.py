@@ -11,12 +11,11 @@ from kibitz_engines import BadOptions, Board, Options, Prep, Randomness, Refusal
 from kibitz_engines.diffing import detached
 from kibitz_protocol.views import Json
 from kibitz_server.context import Context
-from kibitz_server.games.rules import Rules
+from kibitz_server.games.rules import SLOW_WORK_SECONDS, Rules
 from kibitz_server.rooms.commands import Plan
 from kibitz_server.rooms.modes import MODES, ModeRules
 from kibitz_server.rooms.standings import SCORING
 
-SLOW_WORK_SECONDS = 30
 LONGEST_SEED = 256
 
 
@@ -57,7 +56,7 @@ class Planner:
         game = rules.game
         with self._faults.as_refusal(game.name):
             options = rules.options(given)
-            cells = game.cell_count(options)
+            cells = rules.call(game.cell_count, options)
             self._check_cells(cells * seats if mode.board_each else cells)
             if (seed := getattr(options, "seed", None)) is not None:
                 if len(str(seed)) > LONGEST_SEED:
@@ -66,16 +65,16 @@ class Planner:
             entropy = entropy or self._ids.secret()
             async with self.slow_work(address, entropy, mode, shared) as prep:
                 prep.previous = None if follows is None else _readable_options(rules, follows)
-                prepared = Raw(msgspec.json.encode(await game.prepare(options, prep)))
+                prepared = Raw(msgspec.json.encode(await rules.call_async(game.prepare, options, prep)))
+            stored = rules.stored_options(prepared)
             if not mode.needs_seats:
-                randomness = Randomness(entropy)
-                trial = Board.start(game, rules.stored_options(prepared), randomness, mode=mode.name, shared=shared)
-                Board.load(game, trial.save())
+                trial = rules.call(Board.start, game, stored, Randomness(entropy), mode=mode.name, shared=shared)
+                rules.call(Board.load, game, trial.save())
             reusable = {name: value for name, value in given.items() if name not in game.secret_options}
             secret_is_chosen = any(given.get(name) is not None for name in game.secret_options)
-            category = game.category(rules.stored_options(prepared)) if mode.ranked and not secret_is_chosen else None
+            category = rules.call(game.category, stored) if mode.ranked and not secret_is_chosen else None
             scoring = SCORING if mode.board_each else 1
-            room_format = 2 if scoring > 1 or game.needs_newer_server(rules.stored_options(prepared)) else 1
+            room_format = 2 if scoring > 1 or rules.call(game.needs_newer_server, stored) else 1
         return Plan(
             version=game.version,
             entropy=entropy,
@@ -83,6 +82,7 @@ class Planner:
             reusable=reusable,
             cells=cells,
             category=category,
+            seats=self._seat_limits(rules, mode, cells),
             scoring=scoring,
             room_format=room_format,
         )
@@ -91,8 +91,9 @@ class Planner:
         """What the game makes of these options. Nothing is stored."""
         rules = self._games.named(game)
         with self._faults.as_refusal(game):
+            options = rules.options(given)
             async with self.slow_work(address, self._ids.secret(), MODES[rules.game.modes[0]], False) as prep:
-                preview: Json = detached(dict(await rules.game.preview_options(rules.options(given), prep)))
+                preview: Json = detached(dict(await rules.call_async(rules.game.preview_options, options, prep)))
         return preview
 
     @asynccontextmanager
@@ -105,6 +106,12 @@ class Planner:
                 yield Prep(Randomness(entropy), mode.name, shared or mode.board_each, self._pacer.pause_for(address))
         except TimeoutError:
             raise Refusal("unavailable", "The game took too long. Try again soon.") from None
+
+    def _seat_limits(self, rules: Rules, mode: ModeRules, cells: int) -> tuple[int, int | None] | None:
+        if mode.board_each:
+            return (1, self._most_cells // cells) if cells else None
+        limits = rules.game.min_seats, rules.game.max_seats
+        return None if limits == (1, None) else limits
 
     def _check_cells(self, cells: int) -> None:
         if cells > (most := self._most_cells):

@@ -1,5 +1,7 @@
 """Rounds that many people play apart: challenges, and each day's puzzle."""
 
+import asyncio
+from datetime import date
 from hashlib import blake2b
 
 import msgspec
@@ -15,8 +17,10 @@ from kibitz_server.records.listings import sortable
 from kibitz_server.rooms.commands import Plan
 from kibitz_server.services.planning import Planner, checked_mode
 from kibitz_server.settings import DAY_MS
+from kibitz_server.stores.store import Store
 
 CHALLENGES, DAILIES = "challenges", "dailies"
+EXPIRED_AT_ONCE = 32
 
 
 class Puzzle(Struct):
@@ -44,8 +48,15 @@ class Puzzles:
         # Reading first also sets this process's idea of the store's clock.
         secret = await store.get("meta", "daily_secret")
         secret = secret or await store.put("meta", "daily_secret", self._ids.secret().hex(), keep_old=True)
-        day = day_at(store.now(), self._settings.time_zone)
+        day = day_at(now := store.now(), self._settings.time_zone)
         name = f"{rules.game.name}:{rules.game.version}:{day}"
+        # Under another time zone, this date's puzzle may be over and its secret shown. Then today needs another.
+        while ((plan := await self._plan_of_day(rules, name, day, secret)).masked_until or 0) <= now:
+            name += "+"
+        return plan
+
+    async def _plan_of_day(self, rules: Rules, name: str, day: date, secret: str) -> Plan:
+        store = self._store
         # The first plan of the day is kept, so that a new word list cannot change a puzzle midway.
         if (stored := await store.get(DAILIES, name)) is None:
             entropy = blake2b(name.encode(), key=secret.encode(), digest_size=32).digest()
@@ -71,25 +82,31 @@ class Puzzles:
         puzzle = await self.find_challenge(challenge)
         if puzzle.game != rules.game.name:
             raise BadOptions(f"That `challenge` is for {puzzle.game}.")
-        if puzzle.plan.version != rules.game.version:
+        if puzzle.plan.version not in self._games.versions_of(puzzle.game):
             raise BadOptions("That `challenge` was made under other rules of this game.")
         await self._keep_challenge(challenge, _encode(rules, puzzle.plan))
         return puzzle.plan
 
     async def expire(self) -> None:
         store = self._store
-        for row in await store.scan(DAILIES):
-            if store.sure_of(int(row.order) + 2 * DAY_MS) < store.now():
-                await store.remove(DAILIES, row.key)
-        if keep_days := self._settings.keep_days:
-            for row in await store.scan(CHALLENGES):
-                if store.sure_of(int(row.order) + int(keep_days * DAY_MS)) < store.now():
-                    await store.drop(leaderboards.attempts_table(row.key))
-                    await store.remove(CHALLENGES, row.key)
+        while names := await self._older_than(DAILIES, days=2):
+            await asyncio.gather(*(store.remove(DAILIES, name) for name in names))
+        while (days := self._settings.keep_days) and (names := await self._older_than(CHALLENGES, days)):
+            await asyncio.gather(*(store.drop(leaderboards.attempts_table(name)) for name in names))
+            await asyncio.gather(*(store.remove(CHALLENGES, name) for name in names))
+
+    async def _older_than(self, table: str, days: float) -> list[str]:
+        store = self._store
+        rows = await store.scan(table, limit=EXPIRED_AT_ONCE)
+        return [row.key for row in rows if store.sure_of(int(row.order) + int(days * DAY_MS)) < store.now()]
 
     async def _keep_challenge(self, challenge: str, puzzle: str) -> None:
         """A row's order is when the challenge was last played, and it expires from then."""
         await self._store.put(CHALLENGES, challenge, puzzle, order=sortable(self._store.now()))
+
+
+async def all_challenges(store: Store) -> list[Puzzle]:
+    return [_decode(row.value) for row in await store.scan_all(CHALLENGES)]
 
 
 def _encode(rules: Rules, plan: Plan) -> str:

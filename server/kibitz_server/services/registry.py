@@ -1,6 +1,7 @@
 """The rooms that this process has open."""
 
 import asyncio
+import logging
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -9,17 +10,23 @@ from kibitz_server.access.limits import Bucket
 from kibitz_server.audience.feed import Feed
 from kibitz_server.audience.presence import Presence
 from kibitz_server.context import Context
+from kibitz_server.games.errors import Halted
 from kibitz_server.replicas.archive import Archive
 from kibitz_server.replicas.follower import Follower
-from kibitz_server.replicas.journal import Journals
-from kibitz_server.replicas.replica import Replica
+from kibitz_server.replicas.journal import Journals, Loaded
+from kibitz_server.replicas.replica import PUT_AWAY, Replica
+from kibitz_server.replicas.sealer import Sealer
 from kibitz_server.replicas.settler import Settler
 from kibitz_server.replicas.waker import Waker
-from kibitz_server.rooms.room import Room
+from kibitz_server.rooms.room import Room, lacks_version
 from kibitz_server.runtime.ids import is_id
-from kibitz_server.stores.errors import RoomGone
+from kibitz_server.stores.errors import NewerData, RoomGone
+
+log = logging.getLogger("kibitz")
 
 GOODBYE_SECONDS = 1.0
+SEALED_AT_ONCE = 32
+RESTARTING = "The server is restarting."
 
 
 class OpenRoom(NamedTuple):
@@ -35,11 +42,14 @@ class OpenRoom(NamedTuple):
 
 
 class Registry:
-    def __init__(self, context: Context, journals: Journals, archive: Archive) -> None:
-        self._context, self._journals, self._archive = context, journals, archive
+    def __init__(self, context: Context, journals: Journals, archive: Archive, sealer: Sealer) -> None:
+        self._context, self._journals, self._archive, self._sealer = context, journals, archive, sealer
         self._store, self._tasks, self._gauge = context.store, context.tasks, context.metrics.rooms
         self._open: dict[str, OpenRoom] = {}
         self._loading: dict[str, asyncio.Task[OpenRoom]] = {}
+        self._seals: dict[asyncio.Task[None], None] = {}
+        self._stopping = False
+        self._sealing = asyncio.Semaphore(SEALED_AT_ONCE)
 
     async def open(self, room_id: str) -> OpenRoom:
         """The room as this process has it, which can be a moment behind the store."""
@@ -69,39 +79,79 @@ class Registry:
             self._loading[room_id] = self._tasks.spawn(self._load(room_id))
         return await asyncio.shield(self._loading[room_id])
 
+    async def open_or_unplayed(self, room_id: str, *, fresh: bool = False) -> Room:
+        """For what needs no board, and so must work for a halted room too."""
+        try:
+            return (await (self.open_fresh if fresh else self.open)(room_id)).room
+        except Halted:
+            if (room := await self._journals.load_unplayed(room_id)).deleted:
+                raise RoomGone from None
+            return room
+
+    async def close_halted(self) -> None:
+        """Learns which rooms other processes have halted."""
+        await self._context.halts.refresh()
+        for room_id in self._context.halts.marks.keys() & self._open.keys():
+            self._open[room_id].replica.close(Close.HALTED, str(Halted()))
+
     async def close(self) -> None:
+        self._stopping, self._context.pacer.rests = True, False
         rooms = list(self._open.values())
         for opened in rooms:
-            opened.replica.close(Close.RESTARTING, "The server is restarting.")
+            opened.replica.close(Close.RESTARTING, RESTARTING)
+            self.put_away(opened.room)
         # Presence would expire by itself, but until then it would count twice those who reconnect elsewhere.
         with suppress(TimeoutError):
             async with asyncio.timeout(GOODBYE_SECONDS):
                 counts = [opened.presence.count() for opened in rooms if opened.presence.is_busy()]
-                await asyncio.gather(*counts, return_exceptions=True)
+                await asyncio.gather(self._context.processes.say_stopping(), *counts, return_exceptions=True)
+        if self._seals:
+            _, left = await asyncio.wait(self._seals, timeout=self._context.settings.seal_seconds)
+            if left:
+                log.warning("%d rooms were not sealed in time (seal_seconds).", len(left))
 
     def forget(self, room_id: str) -> None:
         del self._open[room_id]
         self._gauge.dec()
 
+    def put_away(self, room: Room) -> None:
+        if room.round.can_change:
+            self._seals[task := self._tasks.spawn(self._seal(room))] = None
+            task.add_done_callback(self._seals.pop)
+
+    async def _seal(self, room: Room) -> None:
+        async with self._sealing:
+            await self._sealer.put_away(room)
+
     async def _load(self, room_id: str) -> OpenRoom:
         try:
-            room, archived_seq = await self._journals.load(room_id)
+            room, archived_seq = await self._load_to_show(room_id)
         finally:
             del self._loading[room_id]
+        if self._stopping:
+            raise NewerData(RESTARTING)
         opened = self._open[room_id] = self._assemble(room, archived_seq)
         self._gauge.inc()
         if room.deleted:
             opened.replica.close(Close.NO_ROOM, "This room was deleted.")
-        elif room.round.outdated:
-            await opened.replica.fire_overdue()
         return opened
+
+    async def _load_to_show(self, room_id: str) -> Loaded:
+        room, _ = loaded = await self._journals.load(room_id)
+        if room.lacking and not room.deleted:
+            await self._sealer.take_over(room)
+            room, _ = loaded = await self._journals.load(room_id)
+            if room.lacking and room.round.phase != "finished":
+                raise lacks_version(room.profile.game)
+        await self._sealer.check_not_being_sealed(room)
+        return loaded
 
     def _assemble(self, room: Room, archived_seq: int) -> OpenRoom:
         replica = Replica(self._context, self._journals, room)
         feed = Feed(self._context, room, self._store.now)
         settler = Settler(self._context, self._archive, replica, archived_seq)
         presence = Presence(self._context, replica, feed, settler.on_counted)
-        for follower in (feed, presence, settler, _Forgetter(self, room.id)):
+        for follower in (feed, presence, settler, _Forgetter(self, room)):
             replica.follow(follower)
         if room.can_have_deadlines:
             replica.follow(Waker(self._store, replica))
@@ -109,8 +159,10 @@ class Registry:
 
 
 class _Forgetter(Follower):
-    def __init__(self, registry: Registry, room_id: str) -> None:
-        self._registry, self._room_id = registry, room_id
+    def __init__(self, registry: Registry, room: Room) -> None:
+        self._registry, self._room = registry, room
 
     def on_closed(self, code: Close, reason: str) -> None:
-        self._registry.forget(self._room_id)
+        self._registry.forget(self._room.id)
+        if reason == PUT_AWAY:
+            self._registry.put_away(self._room)

@@ -33,7 +33,7 @@ class Rooms:
         """The room and the name of each `Join` that is on its way to the store, by its sender."""
 
     async def profile_of(self, room_id: str) -> Profile:
-        return (await self._registry.open(room_id)).room.profile
+        return (await self._registry.open_or_unplayed(room_id)).profile
 
     def check_mode(self, asked: NewRoom) -> None:
         """So that a request which cannot work is refused before the site is asked, or the address charged."""
@@ -95,7 +95,7 @@ class Rooms:
         return opened, Mover((await opened.replica.ask(sit)).seat, sit.sender, address, bucket)
 
     async def is_hosts_token(self, room_id: str, token: str) -> bool:
-        room = (await self._registry.open_fresh(room_id)).room
+        room = await self._registry.open_or_unplayed(room_id, fresh=True)
         return tokens.hashed(token) in room.seats.named(room.host).token_hashes
 
     async def delete(self, room_id: str) -> None:
@@ -105,7 +105,7 @@ class Rooms:
         except RoomGone:
             raise
         except Exception:
-            # Its game is not here, or it is damaged. So it goes unplayed, and its last round may never be reported.
+            # It is halted or damaged, or its game is not here. So its last round may never be reported.
             await self._append(room_id, Delete(), even_if_full=True)
             await listings.erase_room(self._store, room_id)
         else:

@@ -3,16 +3,20 @@
 import asyncio
 
 from kibitz_server.context import Context
+from kibitz_server.games.errors import Halted
 from kibitz_server.records import listings
+from kibitz_server.replicas.settler import expiry_of
 from kibitz_server.services.registry import Registry
+from kibitz_server.services.rooms import Rooms
 from kibitz_server.stores.errors import RoomGone
 
 CLAIMED_AT_ONCE, SETTLED_AT_ONCE = 256, 16
 
 
 class Sweeper:
-    def __init__(self, context: Context, registry: Registry) -> None:
-        self._store, self._tasks, self._registry = context.store, context.tasks, registry
+    def __init__(self, context: Context, registry: Registry, rooms: Rooms) -> None:
+        self._store, self._tasks, self._settings = context.store, context.tasks, context.settings
+        self._registry, self._rooms = registry, rooms
 
     async def sweep(self) -> None:
         while rooms := await self._store.claim_due(CLAIMED_AT_ONCE):
@@ -27,6 +31,18 @@ class Sweeper:
         except RoomGone:
             await listings.erase_room(self._store, room_id)
             return
+        except Halted:
+            await self._delete_if_expired(room_id)
+            return
         if opened.room.profile.public:
             await opened.presence.count()
         await opened.settler.settle_overdue()
+
+    async def _delete_if_expired(self, room_id: str) -> None:
+        """A halted room keeps its mark, so it comes back here, and that is also how it is retried."""
+        try:
+            expiry = expiry_of(await self._registry.open_or_unplayed(room_id), self._settings, self._store)
+        except RoomGone:
+            expiry = 0
+        if expiry is not None and expiry <= self._store.now():
+            await self._rooms.delete(room_id)

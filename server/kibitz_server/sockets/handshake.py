@@ -14,13 +14,14 @@ from kibitz_server.access.gate import Gate
 from kibitz_server.access.limits import address_of
 from kibitz_server.context import Context
 from kibitz_server.hooks import Doing
+from kibitz_server.replicas.outcome import close_for
 from kibitz_server.rooms.seats import SEAT_TAKEN
 from kibitz_server.services.assembly import Services
 from kibitz_server.sockets.asgi_link import AsgiLink, content_of
 from kibitz_server.sockets.link import EXTENSION, Link, short_reason
 from kibitz_server.sockets.player import Player
 from kibitz_server.sockets.session import Session, parse
-from kibitz_server.stores.errors import NewerData, RoomGone, StoreError, as_refusal
+from kibitz_server.stores.errors import StoreError, as_refusal
 
 COOLING_SECONDS = 1.0
 """Slows a client that reconnects as soon as it is refused, as each handshake costs more than a move."""
@@ -112,4 +113,4 @@ class Handshake:
 def _close_for(error: Refusal | StoreError) -> Close:
     if isinstance(error, Refusal):
         return CLOSE_FOR.get(error.code, Close.TRY_LATER)
-    return {RoomGone: Close.NO_ROOM, NewerData: Close.RESTARTING}.get(type(error), Close.TRY_LATER)
+    return close_for(error) or Close.TRY_LATER

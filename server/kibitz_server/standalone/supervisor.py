@@ -59,6 +59,7 @@ class _Place:
 
     def __init__(self, orders: Orders, metrics: str) -> None:
         self._orders, self._metrics = pickle.dumps(orders), metrics
+        self._stop_seconds = KILL_AFTER_SECONDS + orders.seal_seconds
         self.has_served = asyncio.Event()
 
     async def keep_filled(self) -> None:
@@ -95,17 +96,17 @@ class _Place:
                         self.has_served.set()
                 status = await worker.wait()
             finally:
-                await _stop(worker)
+                await _stop(worker, self._stop_seconds)
                 # Its gauges go. Its counters stay in the sums, which must never fall.
                 mark_process_dead(worker.pid, self._metrics)  # type: ignore[no-untyped-call]
         return f"Worker {worker.pid} " + (f"was ended by signal {-status}" if status < 0 else f"exited with {status}")
 
 
-async def _stop(worker: asyncio.subprocess.Process) -> None:
+async def _stop(worker: asyncio.subprocess.Process, seconds: float) -> None:
     with suppress(ProcessLookupError):
         worker.terminate()
         try:
-            await asyncio.wait_for(worker.wait(), KILL_AFTER_SECONDS)
+            await asyncio.wait_for(worker.wait(), seconds)
         except TimeoutError:
             worker.kill()
             await worker.wait()

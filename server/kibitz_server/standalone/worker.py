@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from kibitz_engines.game import AnyGame
 from kibitz_server.app import create_app
-from kibitz_server.games.rules import GameError
+from kibitz_server.games.errors import GameError
 from kibitz_server.settings import Settings
 from kibitz_server.standalone.process import run_server
 
@@ -29,6 +29,7 @@ class Orders(NamedTuple):
     trusted_proxies: Sequence[str]
     family: socket.AddressFamily
     address: Any
+    seal_seconds: float
 
 
 def main() -> None:
@@ -45,10 +46,12 @@ def main() -> None:
     for option in (socket.SO_REUSEADDR, socket.SO_REUSEPORT):
         listener.setsockopt(socket.SOL_SOCKET, option, 1)
     listener.bind(orders.address)
-    run_server(app, orders.settings, listener, orders.trusted_proxies, [partial(_follow_supervisor, line)])
+    run_server(
+        app, orders.settings, listener, orders.trusted_proxies, [partial(_follow_supervisor, line, orders.seal_seconds)]
+    )
 
 
-async def _follow_supervisor(line: socket.socket) -> None:
+async def _follow_supervisor(line: socket.socket, seal_seconds: float) -> None:
     """Says that this worker is serving, and stops it when the supervisor is gone, however that came about."""
     loop = asyncio.get_running_loop()
     line.setblocking(False)
@@ -56,5 +59,6 @@ async def _follow_supervisor(line: socket.socket) -> None:
         await loop.sock_sendall(line, b".")
         await loop.sock_recv(line, 1)
     shutil.rmtree(os.environ[METRICS_FOLDER], ignore_errors=True)
-    signal.alarm(ORPHAN_SECONDS)  # Nobody is left to kill a worker whose shutdown hangs.
+    # Nobody is left to kill a worker whose shutdown hangs.
+    signal.alarm(ORPHAN_SECONDS + round(seal_seconds))
     signal.raise_signal(signal.SIGTERM)

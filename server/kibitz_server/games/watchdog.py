@@ -1,0 +1,91 @@
+"""Interrupts a game's code that runs too long, from a thread of its own.
+
+A signal would need the main thread, and belongs to the site where Kibitz is mounted.
+"""
+
+import ctypes
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+
+T = TypeVar("T")
+
+LOOKS_PER_LIMIT = 20
+WAITING_COUNTS_FOR = 0.1
+"""Time in which a call uses no CPU counts a tenth, so that a loop of sleeps ends too."""
+
+
+class OutOfTime(BaseException):
+    """Is raised inside the game's code. It is no `Exception`, so that nothing takes it for the outcome of a move."""
+
+
+@dataclass(slots=True)
+class _Call:
+    seconds_left: float
+    counted_until: float
+    overdue: bool = False
+
+
+class Watchdog:
+    def __init__(self) -> None:
+        self._call: _Call | None = None
+        self._thread_id = 0
+        self._interrupting = threading.Lock()
+
+    @contextmanager
+    def watching(self, shortest_limit: float) -> Iterator[None]:
+        """Watches the calls of the thread that enters this."""
+        self._thread_id, stop = threading.get_ident(), threading.Event()
+        arguments = stop, shortest_limit / LOOKS_PER_LIMIT
+        threading.Thread(target=self._watch, args=arguments, name="kibitz-watchdog", daemon=True).start()
+        try:
+            yield
+        finally:
+            stop.set()
+
+    def run(self, work: Callable[[], T], seconds: float) -> T:
+        """Raises `OutOfTime` here or not at all. Calls must not nest."""
+        call = _Call(seconds, time.monotonic())
+        try:
+            try:
+                self._call = call
+                return work()
+            except OutOfTime:
+                call.overdue = False  # This one knows the line that it interrupted.
+                raise
+            finally:
+                self._call = None
+                if call.overdue:
+                    raise OutOfTime  # The game caught the first, and what it did afterwards cannot be trusted.
+        except OutOfTime:
+            self._call = None
+            with self._interrupting:
+                self._raise_in_thread(None)
+            raise
+
+    def _watch(self, stop: threading.Event, interval: float) -> None:
+        cpu_before = time.process_time()
+        while not stop.wait(interval):
+            now, cpu = time.monotonic(), time.process_time()
+            if (call := self._call) is not None:
+                # The process's CPU time leaves out a pause, and the time that has passed leaves out other cores.
+                used = min(cpu - cpu_before, now - call.counted_until)
+                call.seconds_left -= max(used, interval * WAITING_COUNTS_FOR)
+                call.counted_until = now
+                if call.seconds_left < 0:
+                    self._interrupt(call)
+            cpu_before = cpu
+
+    def _interrupt(self, call: _Call) -> None:
+        with self._interrupting:
+            # In this order. A call that ends now either sees `overdue` and waits for the lock, or is left alone.
+            call.overdue = True
+            if self._call is call:
+                self._raise_in_thread(ctypes.py_object(OutOfTime))
+
+    def _raise_in_thread(self, error: object) -> None:
+        """None takes back one that is still on its way."""
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._thread_id), error)

@@ -1,0 +1,103 @@
+"""Which versions of which games the living processes on this store have."""
+
+import logging
+from collections.abc import Collection
+
+import msgspec
+from msgspec import Struct
+
+from kibitz_server.games.catalogue import Catalogue
+from kibitz_server.games.rules import Rules
+from kibitz_server.stores.store import Store
+
+log = logging.getLogger("kibitz")
+
+TABLE = "processes"
+BEAT_SECONDS = 2.0
+SILENT_BEATS = 5
+"""A process is dead once its row has stood still for this many beats of another. Beats stop while the store is away, so
+an outage or a jump of its clock makes nobody look dead."""
+
+
+class Process(Struct):
+    games: dict[str, dict[int, str]]
+    """The fingerprint of each version."""
+    started_at: int = 0
+    beats: int = 0
+    stopping: bool = False
+
+    def code_for(self, rules: Rules) -> str | None:
+        return self.games.get(rules.game.name, {}).get(rules.game.version)
+
+
+async def all_on(store: Store) -> dict[str, Process]:
+    return {row.key: msgspec.json.decode(row.value, type=Process) for row in await store.scan_all(TABLE)}
+
+
+class Processes:
+    """A process that has only the games that come with Kibitz writes no row, since every process has those."""
+
+    def __init__(self, games: Catalogue, store: Store) -> None:
+        self._games, self._store = games, store
+        self._own = Process({})
+        for rules in games.every_version:
+            self._own.games.setdefault(rules.game.name, {})[rules.game.version] = rules.code
+        self._others: dict[str, Process] = {}
+        self._silences: dict[str, int] = {}
+        self._compared: set[str] = set()
+
+    async def beat(self) -> None:
+        before, self._others = self._others, await self._others_now()
+        self._silences = {
+            name: self._silences.get(name, 0) + 1 for name, other in self._others.items() if before.get(name) == other
+        }
+        # Only a row that has been seen to move is surely of a living process.
+        moved = (self._others.keys() & before.keys()) - self._silences.keys()
+        for name in sorted(moved - self._compared):
+            self._compare(self._others[name])
+        self._compared = (self._compared | moved) & self._others.keys()
+        await self._write()
+        for name, silence in self._silences.items():
+            if silence >= SILENT_BEATS:
+                await self._store.remove(TABLE, name)
+
+    async def say_stopping(self) -> None:
+        self._own.stopping = True
+        await self._write()
+
+    async def leave(self) -> None:
+        if self._own.beats:
+            await self._store.remove(TABLE, self._store.process)
+
+    async def any_has(self, game: str, versions: Collection[int]) -> bool:
+        others = (await self._others_now()).values()
+        return any(version in other.games.get(game, ()) for other in others for version in versions)
+
+    async def with_earlier_code(self, rules: Rules) -> list[Process]:
+        """Those that began before this one, and have other code for that same version."""
+        began = self._own.started_at or self._store.now()
+        others = (await self._others_now()).values()
+        return [each for each in others if each.code_for(rules) not in (None, rules.code) and each.started_at < began]
+
+    def may_differ_on(self, rules: Rules) -> bool:
+        """As of the last beat, with no round trip."""
+        return not self._own.beats or any(o.code_for(rules) not in (None, rules.code) for o in self._others.values())
+
+    async def _others_now(self) -> dict[str, Process]:
+        return {name: other for name, other in (await all_on(self._store)).items() if name != self._store.process}
+
+    def _compare(self, other: Process) -> None:
+        for rules in self._games.every_version:
+            if other.code_for(rules) not in (None, rules.code):
+                log.warning(
+                    "Another process has other code for the game %s, version %s. If they play differently, people will "
+                    "see different boards: raise the game's `version`.",
+                    rules.game.name,
+                    rules.game.version,
+                )
+
+    async def _write(self) -> None:
+        if self._games.brought:
+            self._own.started_at, self._own.beats = self._own.started_at or self._store.now(), self._own.beats + 1
+            row = msgspec.json.encode(self._own).decode()
+            await self._store.put(TABLE, self._store.process, row, even_if_full=True)

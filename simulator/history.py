@@ -1,0 +1,56 @@
+"""What a room's whole journal says, played once from its first entry with every version and no fault."""
+
+import orjson
+
+from kibitz_protocol import RoomView
+from kibitz_server.games.catalogue import Catalogue
+from kibitz_server.rooms import commands
+from kibitz_server.rooms.applying import apply
+from kibitz_server.rooms.recording import FinishedRound, Recorder, Recording
+from kibitz_server.rooms.room import Room
+from kibitz_server.stores.backend import Entry
+from simulator.game import RELEASES
+from simulator.ledger import marks_on
+
+EVERY_VERSION = Catalogue(game for release in RELEASES for game in release)
+
+
+def marks_in(replay: bytes) -> list[int]:
+    """In the order in which they first show. A race board that is removed later still counts."""
+    found, view = orjson.loads(replay), RoomView()
+    places: dict[tuple[str, int], int] = {}
+    for step in [found["start"], *found["steps"]]:
+        view.apply(step)
+        for name, board in view.boards.items():
+            places.update({(name, col): mark for col, mark in enumerate(marks_on(board))})
+    return list(places.values())
+
+
+def _marks_of(recording: Recording | None) -> list[int]:
+    return [] if recording is None else marks_in(b"".join(recording.pieces(masked=False)))
+
+
+class History:
+    def __init__(self, journal: list[Entry], *, has_its_rules: bool) -> None:
+        self.room = room = Room.create(journal[0], EVERY_VERSION)
+        self.finished: list[FinishedRound] = []
+        self.wrong_seals: list[str] = []
+        recorder, sealed = Recorder(room, already_archived=False), dict[int, list[int]]()
+        for entry in journal[1:]:
+            is_seal = isinstance(commands.decode(entry.command), commands.Seal) and not room.deleted
+            played = _marks_of(recorder.in_play) if is_seal else []
+            apply(room, entry, recorder.on_change)
+            just_finished = recorder.take_finished()
+            self.finished += just_finished
+            if is_seal:
+                number = room.round.number
+                kept = _marks_of(just_finished[0].recording if just_finished else recorder.in_play)
+                # Without the rules, a seal cannot add the moves since the last one. It must still keep that one's.
+                least = played if has_its_rules else sealed.get(number, [])
+                if kept[: len(least)] != least or not set(kept) <= set(played):
+                    self.wrong_seals.append(f"Seal {entry.seq} of {room.id} has the marks {kept}, and not {played}.")
+                sealed[number] = kept
+        self.marks = {each.number: _marks_of(each.recording) for each in self.finished}
+        """By round."""
+        if recorder.in_play:
+            self.marks[room.round.number] = _marks_of(recorder.in_play)
