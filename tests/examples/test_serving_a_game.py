@@ -5,6 +5,7 @@ import pytest
 
 from kibitz_client import Client, Refused
 from support.authored_games import SECRET
+from support.deployed_games import stop
 from support.processes import KIBITZ, ROOT, Server, clean_environment, free_port
 
 ALARM = ["--game", "support.authored_games:Alarm"]
@@ -83,8 +84,9 @@ async def test_a_round_is_ended_when_its_game_has_a_new_version(serve, store):
         seat = await client.create("alarm")
         async with client.play(seat) as player:
             await player.move({"kind": "poke"})
+        stop(server)
         server.env["ALARM_VERSION"] = "2"
-        server.restart()
+        server.start()
         async with client.play(seat) as player:
             await player.until(lambda: player.board.finished)
             assert (player.board.status, player.view.room["phase"]) == ("ended", "finished")

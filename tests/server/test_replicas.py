@@ -219,7 +219,7 @@ async def test_catching_up_on_an_outages_deadlines_takes_turns_with_other_rooms(
         # Loading the room and building its replay meet the same entry.
         (await services.registry.open(whole.id)).replica.close(Close.TRY_LATER, "")
         await services.watching.replay(whole.id, None, None)
-    assert beats_by_turn.total() == 3 * 1440 and max(beats_by_turn.values()) == DEADLINES_AT_ONCE
+        assert beats_by_turn.total() == 3 * 1440 and max(beats_by_turn.values()) == DEADLINES_AT_ONCE
 
 
 async def test_an_entry_for_a_later_version_of_the_game_leaves_the_room_unchanged(store):

@@ -13,8 +13,8 @@ from kibitz_server.stores.store import Store
 log = logging.getLogger("kibitz")
 
 TABLE = "processes"
-BEAT_SECONDS = 2.0
-SILENT_BEATS = 5
+BEAT_SECONDS = 1.0
+SILENT_BEATS = 6
 """A process is dead once its row has stood still for this many beats of another. Beats stop while the store is away, so
 an outage or a jump of its clock makes nobody look dead."""
 
