@@ -27,7 +27,13 @@ OPERATIONS = [
     Operation(
         "createRoom", "POST /api/rooms", "Make a room, and be its host", responses.RoomMade, requests.NewRoom, 201
     ),
-    Operation("listRooms", "GET /api/rooms", "List public rooms", responses.Lobby, query={"game": str, "cursor": str}),
+    Operation(
+        "listRooms",
+        "GET /api/rooms",
+        "List public rooms",
+        responses.Lobby,
+        query={"game": str, "cursor": Annotated[str, Meta(pattern=requests.CURSOR)]},
+    ),
     Operation("getRoom", "GET /api/rooms/{room}", "See a room as a spectator would", Snapshot),
     Operation("deleteRoom", "DELETE /api/rooms/{room}", "Delete a room and its records", status=204, needs_token=True),
     Operation("takeSeat", "POST /api/rooms/{room}/seats", "Take a seat", responses.SeatTaken, requests.NewSeat, 201),

@@ -9,6 +9,7 @@ from kibitz_protocol.messages import Key
 TOKEN_HEADER = "Kibitz-Token"
 """Carries the host's token in place of `Authorization: Bearer`, which a proxy's own login may need."""
 LAST_ROUND = 2**53 - 1
+CURSOR = r"^([0-9]{1,64}\.[0-9a-f]{1,64})?$"
 
 
 class Request(Struct, forbid_unknown_fields=True):
@@ -47,4 +48,4 @@ class JoinCode(Request):
 
 
 class QrCode(Request):
-    text: Annotated[str, Meta(min_length=1, max_length=300)]
+    text: Annotated[str, Meta(min_length=1, max_length=300, description="At most 300 bytes as UTF-8.")]

@@ -1,5 +1,6 @@
 import asyncio
 import json
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -138,6 +139,13 @@ async def test_every_round_that_openapi_allows_is_looked_for(server):
     most = document["paths"]["/api/rooms/{room}/replay"]["get"]["parameters"][-1]["schema"]["maximum"]
     for number, code in ((29838431681035, "unknown_round"), (most, "unknown_round"), (most + 1, "bad_message")):
         assert failure(await request(server.url, "GET", f"/api/rooms/{made['room']}/replay?round={number}"))[1] == code
+
+
+async def test_openapi_says_what_a_cursor_looks_like(one_server):
+    listing = (await get(one_server.url, "/openapi.json"))["paths"]["/api/rooms"]["get"]
+    for cursor in ("", "12.ab", "12", "x.y"):
+        accepted = (await request(one_server.url, "GET", f"/api/rooms?cursor={cursor}")).is_success
+        assert accepted == bool(re.search(listing["parameters"][-1]["schema"]["pattern"], cursor))
 
 
 async def test_a_body_saved_with_a_byte_order_mark_is_read(one_server):

@@ -7,7 +7,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from kibitz_engines import Refusal
-from kibitz_protocol.requests import LAST_ROUND, TOKEN_HEADER, NewRoom, NewSeat
+from kibitz_protocol.requests import CURSOR, LAST_ROUND, TOKEN_HEADER, NewRoom, NewSeat
 from kibitz_server.access.limits import address_of
 from kibitz_server.http.exchange import Exchange, answer
 from kibitz_server.services.rooms import Rooms
@@ -61,7 +61,7 @@ class RoomRoutes:
 
     async def list_rooms(self, request: Request) -> Response:
         game, cursor = request.query_params.get("game") or None, request.query_params.get("cursor", "")
-        if not re.fullmatch(r"([0-9]{1,64}\.[0-9a-f]{1,64})?", cursor):
+        if not re.fullmatch(CURSOR, cursor):
             raise Refusal("bad_message", "`cursor` must come from an earlier page.")
         await self._exchange.admit_to_game(request, "watch", game)
         return answer(await self._watching.lobby(game, cursor))
