@@ -39,9 +39,11 @@ async def test_with_thirty_players_the_next_step_the_word_and_the_totals_are_in_
     host, seats = await a_class(client, [f"Pupil number {n}" for n in range(30)])
     screen = await visit(f"{url}/#/screen/{host.room}?code={host.code}&invite={host.invite}", PROJECTOR)
     await in_view(screen.get_by_text("Pupil number 29"))
-    await race(client, host, [(seats[0], guessing("crane"))])
+    await race(client, host, [(seats[20], guessing("crane"))])
     await in_view(screen.get_by_text("The answer was apple"))
     await in_view(screen.get_by_text("and 20 more"))
+    standings = screen.get_by_role("table", name="Standings").locator("tbody tr")
+    await expect(standings.locator("td.number")).to_have_text(["1", *["0"] * 9])
 
     phone = await visit(seat_link(url, host), SMALL_PHONE)
     await in_view(button(phone, "Next round"))
@@ -50,7 +52,7 @@ async def test_with_thirty_players_the_next_step_the_word_and_the_totals_are_in_
     await in_view(button(phone, "Start"))
     await expect(phone.get_by_role("link", name="Download results as CSV")).to_be_visible()
     totals = phone.get_by_role("table", name="Totals").locator("tbody tr")
-    await expect(totals.first).to_have_text("1Pupil number 01")
+    await expect(totals.first).to_have_text("1Pupil number 201")
     await expect(totals.last).to_have_text("2Pupil number 290")
 
 

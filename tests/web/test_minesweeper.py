@@ -2,7 +2,19 @@ import re
 
 from playwright.async_api import expect
 
-from support.pages import DEVICES, IN_BROWSER, WALL, Minefield, button, field, figure, heading, mines_at, seat_link
+from support.pages import (
+    DEVICES,
+    IN_BROWSER,
+    WALL,
+    Minefield,
+    button,
+    field,
+    figure,
+    heading,
+    in_view,
+    mines_at,
+    seat_link,
+)
 from support.waiting import until
 
 pytestmark = IN_BROWSER
@@ -36,6 +48,15 @@ async def test_a_game_is_won_and_the_next_begun_while_another_browser_watches(vi
     await expect(player.get_by_test_id("viewers")).to_have_text("1 watching")
     await button(player, "Restart").click()
     await watched.shows(0, 0, "hidden")
+
+
+async def test_on_a_short_laptop_the_ending_is_in_view_with_the_whole_board(visit, client, url):
+    seat = await client.create("minesweeper", mines_at((8, 15), (0, 0), rows=16, cols=30))
+    page = await visit(seat_link(url, seat), {"viewport": {"width": 1366, "height": 650}})
+    board = Minefield(page, cols=30)
+    await board.open(8, 15)
+    for part in (button(page, "Play again"), board.field):
+        await in_view(part)
 
 
 async def test_a_loss_shows_the_exploded_mine_and_the_wrong_flags(visit, client, url):

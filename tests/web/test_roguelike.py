@@ -1,3 +1,5 @@
+import re
+
 from playwright.async_api import expect
 
 from kibitz_client.bots import STRATEGIES
@@ -87,6 +89,25 @@ async def test_a_double_click_that_finishes_the_book_takes_no_reward_and_a_watch
     await choice(player, "Draw").click()
     await expect(viewer.get_by_text("Last choice: Draw new stationery")).to_be_visible()
     await expect(player.get_by_role("region", name="On offer")).to_contain_text("Grades run E, D, C, B, A, S, H")
+    await expect(player.get_by_role("region", name="On offer")).to_contain_text("gains Focus")
+    await in_view(choice(viewer, "Keep"))
+
+
+async def test_the_menu_follows_the_books_next_move(visit, client, url):
+    seat = await client.create("roguelike", {"seed": "term-127"})
+    page = await visit(f"{url}/#/room/{seat.room}")
+    promises = {
+        "shield": ("Attack", "Gives Nothing: the book blocks it"),
+        "heal": ("Guard", re.compile(r"Costs A day, and [\d–]+ solved pages")),
+        "attack": ("Flee", "Gives Another book, and full Willpower"),
+    }
+    async with client.play(seat) as room:
+        while promises:
+            phase, book = room.board.fields["phase"], room.board.fields["book"]
+            if phase == "battle" and book["pages"] < book["max_pages"] and book["intent"] in promises:
+                name, words = promises.pop(book["intent"])
+                await expect(choice(page, name)).to_contain_text(words)
+            await room.move(STRATEGIES["roguelike"](room.board))
 
 
 async def test_a_first_run_on_a_small_phone_shows_the_whole_menu_and_offers_how_to_play(visit, client, url):

@@ -165,4 +165,21 @@ async def test_on_a_phone_nothing_that_is_needed_is_hidden(visit, client, one_se
         await expect(heading(page, "Boom.")).to_be_visible()
         await in_view(table.board.field)
         await in_view(page.locator(".mines-toolbar").get_by_text("0.00 s"))
+        await in_view(button(page, "Play again"))
         await page.close()
+
+
+async def test_a_phone_opens_a_large_board_where_the_play_is(visit, client, url):
+    flag = {"kind": "flag", "row": 1, "col": 1, "on": True}
+    page = await visit("about:blank", SMALL_PHONE)
+    for mode in ("solo", "coop"):
+        seat = await client.create("minesweeper", EXPERT_SIZED, mode=mode)
+        async with client.play(seat) as room:
+            await room.move(flag)
+            if mode == "coop":
+                await room.move({**flag, "row": 15, "col": 29})
+                await room.move({**flag, "row": 2})
+        await page.goto(seat_link(url, seat))
+        await expect(figure(page, "Mines")).to_have_text("15" if mode == "solo" else "13")
+        pane, point = await page.get_by_role("application").bounding_box(), await Minefield(page, 30).point(1, 1)
+        assert point["x"] > pane["x"] and point["y"] > pane["y"]

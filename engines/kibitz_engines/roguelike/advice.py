@@ -27,7 +27,8 @@ def notes(run: Run) -> dict[str, str]:
     """A sentence or two for each card that is on the desk."""
     found = {"weapon": _about(run.weapon)}
     if run.offer is not None:
-        found["offer"] = _about(run.offer)
+        # The two cards lie side by side, so one of them explains the grades.
+        found = {"weapon": GROWTH[run.weapon.type], "offer": _about(run.offer)}
     elif run.phase != "reward" and run.cause is None:
         found["book"] = _fatigue(run)
     return found

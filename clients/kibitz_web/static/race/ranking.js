@@ -43,7 +43,9 @@ export function ranked(view) {
   /** @type {Omit<Racer, "placed">[]} */
   const racers = view.room.results ?? asBoardsStand(view);
   const last = racers.at(-1)?.place;
-  return racers.map((racer) => ({ ...racer, placed: racer.place !== last || racer.status === "won" }));
+  // Among equals the higher total is listed first, so that idle phones do not push a racer off a short list.
+  const listed = [...racers].sort((first, second) => first.place - second.place || second.total - first.total);
+  return listed.map((racer) => ({ ...racer, placed: racer.place !== last || racer.status === "won" }));
 }
 
 /** @template {{total: number}} T @param {T[]} racers */

@@ -80,7 +80,7 @@ export function Panels({ live, view }) {
   const hosts = seat === room.host;
   return html`
     ${racing && html`<${Standings} view=${view} seat=${seat} most=${over ? Infinity : 10} />`}
-    ${race && !racing && room.round > 1 && html`<${Totals} room=${room} seat=${seat} />`}
     ${race && (over ? !hosts : room.round > 1) && html`<${Downloads} room=${room} />`}
+    ${race && !racing && room.round > 1 && html`<${Totals} room=${room} seat=${seat} />`}
     ${(hosts || (!race && room.phase !== "waiting")) && html`<${Players} live=${live} room=${room} />`}`;
 }

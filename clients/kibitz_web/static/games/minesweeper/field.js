@@ -3,6 +3,7 @@
 import { useRedraw } from "../../app/hooks.js";
 import { announce } from "../../app/notices.js";
 import { html, useLayoutEffect, useRef, useState } from "../../app/preact.js";
+import { place } from "../../kibitz.js";
 import { clamp } from "./camera.js";
 import { Partners } from "./partners.js";
 import { Picture } from "./picture.js";
@@ -34,6 +35,18 @@ function span(scrolled, visible, length) {
   return [clamp(0, (Math.floor(scrolled / MARGIN) - 1) * MARGIN, length - count), count];
 }
 
+/**
+ * Where to look first: at the latest move of a co-op game, or else at some open cell.
+ * @param {ViewProps} props @returns {import("./sweeper.js").Spot}
+ */
+function whereThePlayIs({ board: { fields, cells }, room }) {
+  // A shared puzzle begins with its middle open.
+  const middle = { row: fields.rows >> 1, col: fields.cols >> 1 };
+  const open = cells.get(place(middle.row, middle.col)) ?? [...cells.values()].at(-1);
+  const { row, col } = room.last_moves?.at(-1) ?? open ?? middle;
+  return { row, col };
+}
+
 /** @param {ViewProps & {flagging: boolean, camera: import("./camera.js").Camera}} props */
 export function Field(props) {
   const { board, room, move, flagging, camera } = props;
@@ -44,13 +57,12 @@ export function Field(props) {
   Object.assign(sweeper, { board, move });
   const held = usePointing(sweeper, camera, flagging);
   const marker = useRef(/** @type {HTMLElement | null} */ (null));
-  const [cursor, setCursor] = useState({ row: rows >> 1, col: cols >> 1 });
+  const [cursor, setCursor] = useState(() => whereThePlayIs(props));
   const [byKeys, setByKeys] = useState(false);
 
-  // A shared puzzle begins with its middle open.
   useLayoutEffect(() => {
     const { current: box } = pane;
-    box?.scrollTo((box.scrollWidth - box.clientWidth) / 2, (box.scrollHeight - box.clientHeight) / 2);
+    box?.scrollTo(cursor.col * cell - box.clientWidth / 2, cursor.row * cell - box.clientHeight / 2);
     // The keys work at once, unless the player is busy elsewhere on the page.
     if (move && document.activeElement?.matches("body, main")) box?.focus({ preventScroll: true });
   }, []);
@@ -107,7 +119,7 @@ export function Field(props) {
     onPointerDown=${() => setByKeys(false)}
     onScroll=${redraw}
   >
-    <div class="mines-field" style=${over(0, 0, rows, cols)}>
+    <div class="mines-field" data-small=${camera.tooSmallToTouch} style=${over(0, 0, rows, cols)}>
       <${Picture}
         area=${{ top, left, rows: tall, cols: wide }}
         side=${Math.ceil(cell * devicePixelRatio)}

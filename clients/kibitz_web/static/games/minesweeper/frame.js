@@ -43,8 +43,11 @@ function Toolbar({ board: { fields }, clock, restart }) {
   </div>`;
 }
 
-/** The width of an element, and the height from its top to the foot of the screen. @param {{current: Element | null}} ref */
-function useRoomBelow(ref) {
+/**
+ * The width of an element, and the height from its top to the foot of the screen.
+ * @param {{current: Element | null}} ref @param {unknown} layout It is measured again when this changes.
+ */
+function useRoomBelow(ref, layout) {
   const [room, setRoom] = useState({ width: 0, height: 0 });
   useLayoutEffect(() => {
     const measure = () => {
@@ -55,7 +58,7 @@ function useRoomBelow(ref) {
     addEventListener("resize", measure);
     measure();
     return () => removeEventListener("resize", measure);
-  }, []);
+  }, [layout]);
   return room;
 }
 
@@ -67,16 +70,17 @@ export function Frame(props) {
   const redraw = useRedraw();
   const [camera] = useState(() => new Camera(redraw));
   const box = useRef(/** @type {HTMLElement | null} */ (null));
-  const { width, height } = useRoomBelow(box);
   const finished = isFinished(board);
+  const { width, height } = useRoomBelow(box, finished);
 
-  const onPhone = width < 600 && TOUCH.matches;
-  const below = finished && onPhone ? TAKEN.ending : TOUCH.matches ? TAKEN.switches : 0;
-  const space = {
+  const spaceAbove = (/** @type {number} */ below) => ({
     width: width - TAKEN.padding - (SIDEWAYS.matches ? TAKEN.sideColumn : 0),
     height: Math.max(160, height - TAKEN.padding - TAKEN.margin - (SIDEWAYS.matches ? 0 : TAKEN.toolbar + below)),
-  };
-  Object.assign(camera, { rows, cols, space });
+  });
+  const below = finished ? TAKEN.ending : TOUCH.matches ? TAKEN.switches : 0;
+  Object.assign(camera, { rows, cols, space: spaceAbove(below) });
+  // Small cells bring a switch to zoom in, which must not push the ending off the screen.
+  if (finished && camera.comfortable > camera.whole) camera.space = spaceAbove(below + TAKEN.switches);
   // The end shows the whole board, unless that is too small to see what went wrong.
   camera.playing = Boolean(move || (seat && camera.whole < SMALLEST_LEGIBLE));
   useMemo(() => camera.reset(), [camera.playing]);

@@ -53,7 +53,7 @@ const Levels = ({ fields, restart }) => html`<div class="row centred" role="grou
 export function View(props) {
   const { board, move, restart } = props;
   useKeys((event) => event.key === "F2" && restart?.());
-  return html`<div class="minesweeper">
+  return html`<div class="minesweeper" data-over=${isFinished(board)}>
     <${Frame} ...${props} />
     ${
       isMasked(board) &&
