@@ -1,5 +1,6 @@
 """Real Chromium, with a window for each person, and a record of every error in its console."""
 
+import shutil
 from contextlib import asynccontextmanager
 
 from playwright.async_api import async_playwright, expect
@@ -24,7 +25,8 @@ expect.set_options(timeout=PATIENCE_MS)
 
 @asynccontextmanager
 async def chromium():
-    program = require("chromium", "apt install chromium")
+    # The same engine without a browser's own interface, which takes a quarter less CPU. Not every system has it.
+    program = shutil.which("chromium-headless-shell") or require("chromium", "apt install chromium")
     flags = [f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1", "--no-proxy-server", "--disable-gpu"]
     flags.append(f"--disable-features={','.join(UNWANTED_FEATURES)}")
     async with async_playwright() as playwright:
