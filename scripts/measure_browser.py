@@ -11,7 +11,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 
 from kibitz_client import Client
 from support.browser import DESKTOP, PHONE, Visitors, chromium
-from support.pages import Minefield, button, mines_at, seat_link
+from support.pages import Minefield, first_visit, mines_at, seat_link
 from support.processes import Server
 
 RUNS = 11
@@ -40,19 +40,6 @@ window.WebSocket = class extends WebSocket {
 };"""
 
 
-async def first_visit(visit, url, title):
-    """Kilobytes on the wire, with headers and an empty cache: for the home page, and then up to a game."""
-    page, sizes = await visit("about:blank"), []
-    network = await page.context.new_cdp_session(page)
-    network.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
-    await network.send("Network.enable")
-    await page.goto(url, wait_until="networkidle")
-    home = sum(sizes)
-    await button(page, f"Play {title}").click()
-    await page.locator(".stage").wait_for()
-    print(f"home {home / 1000:.0f} KB, with a game of {title} {sum(sizes) / 1000:.0f} KB in {len(sizes)} requests")
-
-
 async def draw_once(browser, client, device):
     seat = await client.create("minesweeper", mines_at((0, 0), rows=SIDE, cols=SIDE))
     async with Visitors(browser) as visit:
@@ -73,7 +60,8 @@ async def main(url):
         print(f"Chromium {browser.version}")
         for game in await client.games():
             async with Visitors(browser) as visit:
-                await first_visit(visit, url, game["title"])
+                home, with_game = await first_visit(await visit("about:blank"), url, game["title"])
+            print(f"home {home / 1000:.0f} KB, with a game of {game['title']} {with_game / 1000:.0f} KB")
         for name, device in SCREENS.items():
             times = [await draw_once(browser, client, device) for _ in range(RUNS)]
             print(f"{SIDE}×{SIDE} on {name}: median {statistics.median(times):.0f} ms, worst {max(times):.0f} ms")

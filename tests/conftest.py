@@ -1,4 +1,7 @@
 import os
+import struct
+import time
+import zoneinfo
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -83,3 +86,16 @@ def server(request, shared_servers):
 def one_server(shared_servers):
     """The shared server on SQLite, for tests to which the store makes no difference."""
     return shared_servers("sqlite")
+
+
+@pytest.fixture
+def midnight_soon(tmp_path):
+    """A real time zone file whose offset puts midnight four seconds away."""
+    offset = -(int(time.time()) + 4) % 86_400
+    offset -= 86_400 * (offset > 43_200)
+    counts = struct.pack(">6l", 0, 0, 0, 0, 1, 4)
+    (tmp_path / "Soon").write_bytes(b"TZif" + bytes(16) + counts + struct.pack(">lBB", offset, 0, 0) + b"SOO\0")
+    zoneinfo.reset_tzpath([str(tmp_path)])
+    yield "Soon"
+    zoneinfo.reset_tzpath()
+    zoneinfo.ZoneInfo.clear_cache(only_keys=["Soon"])

@@ -1,7 +1,5 @@
-import struct
 import subprocess
 import time
-import zoneinfo
 from datetime import date, timedelta
 
 import pytest
@@ -79,18 +77,6 @@ async def test_the_source_and_the_word_list_do_not_tell_the_daily_puzzle(tmp_pat
             return player.board.cells, await answer_of(url, daily=True)
 
     assert await opening("one.db") != await opening("other.db")
-
-
-@pytest.fixture
-def midnight_soon(tmp_path):
-    """A real time zone file whose offset puts midnight four seconds away."""
-    offset = -(int(time.time()) + 4) % 86_400
-    offset -= 86_400 * (offset > 43_200)
-    counts = struct.pack(">6l", 0, 0, 0, 0, 1, 4)
-    (tmp_path / "Soon").write_bytes(b"TZif" + bytes(16) + counts + struct.pack(">lBB", offset, 0, 0) + b"SOO\0")
-    zoneinfo.reset_tzpath([str(tmp_path)])
-    yield "Soon"
-    zoneinfo.reset_tzpath()
 
 
 async def test_at_midnight_a_game_keeps_its_word_and_its_mask_lifts(tmp_path, midnight_soon):

@@ -134,6 +134,18 @@ async def in_view(locator):
     await expect(locator).to_be_in_viewport(ratio=0.99)
 
 
+async def first_visit(page, url, title):
+    """Bytes on the wire, with headers and an empty cache: for the home page, and then up to a game."""
+    sizes, network = [], await page.context.new_cdp_session(page)
+    network.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
+    await network.send("Network.enable")
+    await page.goto(url, wait_until="networkidle")
+    home = sum(sizes)
+    await button(page, f"Play {title}").click()
+    await page.locator(".stage").wait_for()
+    return home, sum(sizes)
+
+
 def mines_at(*places, rows=9, cols=9):
     return {"rows": rows, "cols": cols, "mine_positions": [{"row": row, "col": col} for row, col in places]}
 

@@ -10,14 +10,13 @@ from playwright.async_api import expect
 from kibitz_client import Client
 from kibitz_client.bots import STRATEGIES
 from support.browser import DESKTOP, PHONE
-from support.pages import IN_BROWSER, button, guess, seat_link
+from support.pages import IN_BROWSER, WALL, button, guess, seat_link
 from support.processes import ROOT, Server
 
 pytestmark = IN_BROWSER
 
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
 FAULTS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
-  .filter(({ impact }) => ["serious", "critical"].includes(impact))
   .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 120)} ${node.failureSummary}`))"""
 NAMES = [
     "Amara",
@@ -40,7 +39,7 @@ class Tour:
         """Checks the page once it shows the text `ready`."""
         if at:
             await self.page.goto(at if at.startswith("http") else f"{self.client.url}/#/{at}")
-        await expect(self.page.locator("#app").get_by_text(ready).filter(visible=True).first).to_be_visible()
+        await expect(self.page.locator("#app, .question").get_by_text(ready).filter(visible=True).first).to_be_visible()
         self.faults += [f"{name}: {fault}" for fault in await self.page.evaluate(FAULTS)]
         if await self.page.evaluate("document.documentElement.scrollWidth") > self.page.viewport_size["width"]:
             self.faults.append(f"{name}: wider than the screen")
@@ -128,34 +127,88 @@ async def the_games(tour):
     await tour.stop("tictactoe", "Your turn")
 
 
+async def in_company(tour):
+    client = tour.client
+
+    async def shared(game, options, moves):
+        host = await played(client, game, options, moves, mode="coop")
+        async with client.play(await client.join(host.room, host.invite, name="Bo")) as room:
+            await advance(room, 1 + moves)
+        return host
+
+    mines = await shared("minesweeper", {"difficulty": "expert", "seed": "tour", "no_guess": True}, 20)
+    await tour.stop("watching-minesweeper", "Watching", at=f"room/{mines.room}")
+    await tour.stop("coop-minesweeper", "Lock the room", at=tour.link(mines))
+    await button(tour.page, "Restart").click()
+    await tour.stop("question", "This game ends unfinished")
+    await button(tour.page, "Cancel").click()
+    await button(tour.page, "Manage Bo").click()
+    await button(tour.page, "Make a link back to this seat").click()
+    await tour.page.get_by_alt_text("QR code of the seat link").wait_for()
+    await tour.stop("way-back", "It works for 15 minutes")
+
+    word = await shared("wordle", {"answer": "plant"}, 0)
+    async with client.play(await client.join(word.room, word.invite, name="Noor")) as room:
+        await room.move({"kind": "type", "text": "pla"})
+    await tour.stop("coop-wordle", "Show Answer", at=tour.link(word))
+
+    run = await shared("roguelike", {"seed": "tour"}, 1)
+    async with client.play(run) as room:
+        while room.board.fields["phase"] != "reward":
+            await advance(room, 1)
+        await tour.stop("watching-reward", "Pick a reward", at=f"room/{run.room}")
+        await room.move({"kind": "draw"})
+    await tour.stop("coop-offer", "Lock the room", at=tour.link(run))
+
+
 async def a_race(tour):
     client = tour.client
     host = await client.create("wordle", {"answer": "plant"}, mode="race", name="Host")
     seats = [await client.join(host.room, host.invite, name=name) for name in NAMES]
     screen = f"screen/{host.room}?code={host.code}&invite={host.invite}"
     await tour.stop("screen-waiting", "30 players", at=screen)
+    await tour.stop("race-waiting", "I am playing too", at=tour.link(host))
+    await tour.stop("race-joined", "You're in", at=tour.link(seats[0]))
     async with AsyncExitStack() as stack:
         hosting, *rooms = [await stack.enter_async_context(client.play(seat)) for seat in [host, *seats[1:6]]]
         await hosting.start(countdown_ms=0, time_limit_ms=600_000)
         for number, room in enumerate(rooms):
             await room.until(lambda room=room: room.view.room["phase"] == "playing")
             await advance(room, 1 + number)
-        await tour.stop("screen-racing", "Standings")
+        await tour.stop("screen-racing", "Standings", at=screen)
         await tour.stop("race-racing", "Enter", at=tour.link(seats[0]))
         await hosting.end()
     await tour.stop("race-over", "Total", at=tour.link(host))
     await tour.stop("screen-over", "Join at", at=screen)
+    await tour.stop("race-replay", "Replay · round 1", at=f"replay/{host.room}?t=9999")
     async with client.play(host) as hosting:
         await hosting.restart()
+    await tour.stop("race-between-rounds", "Totals", at=tour.link(host))
+    async with client.play(host) as hosting:
         await hosting.start(countdown_ms=60_000)
-    await tour.stop("screen-countdown", "Get ready")
+    await tour.stop("screen-countdown", "Get ready", at=screen)
 
 
-@pytest.mark.parametrize("route", [the_site, the_games, a_race])
+async def a_race_of_ties(tour):
+    """Most of a class opens the same cells of a Minesweeper race."""
+    client = tour.client
+    host = await client.create("minesweeper", WALL, mode="race", name="Host")
+    seats = [await client.join(host.room, host.invite, name=name) for name in NAMES]
+    async with client.play(host) as hosting:
+        await hosting.start(countdown_ms=0)
+        for number, seat in enumerate(seats[:24]):
+            async with client.play(seat) as room:
+                for row, col in [(0, 0), (4, 4)][: 1 + (number < 6)]:
+                    await room.move({"kind": "reveal", "row": row, "col": col})
+        await hosting.end()
+    await tour.stop("screen-ties", "Standings", at=f"screen/{host.room}")
+
+
+@pytest.mark.parametrize("route", [the_site, the_games, in_company, a_race, a_race_of_ties])
 @pytest.mark.parametrize(
     ("name", "device", "theme"), [("desktop", DESKTOP, "light"), ("phone", PHONE, "dark")], ids=["desktop", "phone"]
 )
-async def test_no_page_has_a_serious_fault_or_overflows(visit, client, route, name, device, theme):
+async def test_no_page_has_a_fault_or_overflows(visit, client, route, name, device, theme):
     if not AXE.exists():
         pytest.skip("axe-core is not installed: npm install --no-package-lock")
     page = await visit("about:blank", device, color_scheme=theme)

@@ -6,6 +6,8 @@ from playwright.async_api import expect
 
 from kibitz_client import Client
 from kibitz_client.bots import STRATEGIES
+from kibitz_server import Settings, create_app
+from kibitz_testing.table import serving
 from support.browser import SMALL_PHONE
 from support.pages import IN_BROWSER, WALL, button, field, figure, guess, heading, in_view, room_of, seat_link
 from support.waiting import until
@@ -82,6 +84,43 @@ async def test_a_daily_won_after_show_answer_is_no_win(visit, client, url):
         await expect(figure(page, label)).to_have_text(value)
 
 
+async def todays_word(client):
+    """With no accounts, a second seat can learn it by losing."""
+    async with client.play(await client.create("wordle", daily=True)) as probe:
+        for _ in range(6):
+            await probe.move({"kind": "guess", "word": "xxxxx"})
+        return probe.board.fields["answer"]
+
+
+async def test_a_daily_that_is_won_after_midnight_says_that_it_is_not_ranked(visit, tmp_path, midnight_soon):
+    app = create_app(Settings(store=str(tmp_path / "kibitz.db"), time_zone=midnight_soon))
+    async with serving(app) as url, Client(url) as client:
+        seat, day = await client.create("wordle", daily=True), (await client.server())["today"]
+        word = await todays_word(client)
+        page = await visit(seat_link(url, seat))
+
+        async def the_day_is_over():
+            return (await client.server())["today"] != day
+
+        await until(the_day_is_over)
+        await guess(page, word)
+        await expect(page.get_by_text("not ranked, because the puzzle's day ended")).to_be_visible()
+        await page.close()
+
+
+async def test_an_ordinary_wordle_won_under_the_name_given_at_home_is_marked_on_its_leaderboard(visit, serve, tmp_path):
+    (tmp_path / "answers.txt").write_text("apple")
+    server = serve("--answers", tmp_path / "answers.txt")
+    async with Client(server.url) as client, client.play(await client.create("wordle", daily=True)) as daily:
+        await daily.move({"kind": "guess", "word": "apple"})
+    page = await visit(server.url)
+    await field(page, "Your name").fill("Ann")
+    await button(page, "Play Wordle").click()
+    await guess(page, "apple")
+    await page.get_by_role("link", name="Leaderboard", exact=True).click()
+    await expect(page.locator("tbody tr")).to_have_text([re.compile(r"Ann \(you\)1/6")])
+
+
 async def test_todays_leaderboard_moves_on_at_midnight(visit, url):
     page = await visit("about:blank")
     await page.clock.install()
@@ -148,5 +187,5 @@ async def test_a_challenges_list_shows_ties_whole_and_gives_a_peek_no_medal(visi
                 await room.move(move)
         await client.results(seat.room)
     page = await visit(f"{url}/#/challenge/{challenge}")
-    await expect(page.locator("tbody tr")).to_have_text([re.compile(row) for row in ["^1Fair", "^2X", "^2Y", "^4Peek"]])
-    await expect(page.locator(".place[data-place=false]")).to_have_text(["2", "2", "4"])
+    await expect(page.locator("tbody tr")).to_have_text([re.compile(row) for row in ["^1Fair", "^2Peek", "^2X", "^2Y"]])
+    await expect(page.locator(".place[data-place=false]")).to_have_text(["2", "2", "2"])

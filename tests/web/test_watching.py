@@ -3,7 +3,8 @@ import re
 from playwright.async_api import expect
 
 from kibitz_client import Client
-from support.pages import IN_BROWSER, button, field, heading, wordle_row
+from support.browser import SIDEWAYS_PHONE
+from support.pages import IN_BROWSER, button, field, heading, in_view, wordle_row
 from support.waiting import until
 
 pytestmark = IN_BROWSER
@@ -60,6 +61,8 @@ async def test_a_replay_plays_pauses_scrubs_and_changes_speed(visit, client, url
     await button(page, "Pause").click()
     await page.clock.run_for(1000)
     await expect(position).to_have_value("800")
+    await page.set_viewport_size(SIDEWAYS_PHONE["viewport"])
+    await in_view(page.get_by_role("group", name="Guesses"))
 
 
 async def test_tv_leaves_a_still_game_for_one_in_which_someone_moves(visit, client, url):
@@ -78,3 +81,23 @@ async def test_tv_leaves_a_still_game_for_one_in_which_someone_moves(visit, clie
     rooms[1]["moved_at"] += 30_000
     await tv.clock.fast_forward(3000)
     await expect(heading(tv, "Homework Roguelike")).to_be_visible()
+
+
+async def test_after_a_demo_server_is_killed_each_bot_is_live_once_and_tv_prefers_one_to_an_idle_game(visit, serve):
+    server = serve("--demo", "--heartbeat-seconds", "0.5")
+    async with Client(server.url) as client:
+
+        async def bots_are_listed():
+            return sum(room["online"] for room in (await client.lobby())["rooms"]) == 3
+
+        await until(bots_are_listed)
+    server.restart()
+    async with Client(server.url) as client:
+        idle = await client.create("minesweeper", name="Idle", public=True)
+        async with client.play(idle), client.watch(idle.room):
+            page = await visit(server.url)
+            live = page.get_by_role("list", name="Live games").get_by_role("link")
+            await expect(live).to_have_text([re.compile(name) for name in ("Idle", "Bot", "Bot", "Bot")])
+            await page.get_by_role("link", name="Watch TV").click()
+            await expect(page.locator(".room-head .players")).to_contain_text("Bot")
+            await page.close()

@@ -4,7 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from kibitz_engines.wordle import encode_answer
-from support.browser import DESKTOP, PHONE
+from support.browser import DESKTOP, PHONE, SIDEWAYS_PHONE, SMALL_PHONE
 from support.pages import (
     DEVICES,
     IN_BROWSER,
@@ -18,6 +18,7 @@ from support.pages import (
     toast,
     wordle_row,
 )
+from support.relay import LaggyRelay
 from support.waiting import until
 from support.wordle_pages import CLIPBOARD, keep_picture, marks, shared_text
 
@@ -152,6 +153,18 @@ async def test_every_tile_and_key_is_in_view(visit, client, url, width, height):
         await keep_picture(page, f"fit-{mode}-{width}")
         for part in (page.get_by_role("group", name="Guesses"), page.get_by_role("group", name="Keyboard")):
             await expect(part).to_be_in_viewport(ratio=0.999)
+
+
+@pytest.mark.parametrize("device", [SMALL_PHONE, SIDEWAYS_PHONE], ids=["upright", "sideways"])
+async def test_a_dropped_link_covers_no_tile_and_no_key(visit, client, one_server, device):
+    visit.expected.append("WebSocket connection to")
+    async with LaggyRelay(one_server.port, lag_ms=0) as relay:
+        page = await visit(seat_link(relay.url, await client.create("wordle")), device)
+        await button(page, "Enter").wait_for()
+        relay.cut()
+        notice = await page.locator(".reconnecting").bounding_box()
+        assert notice["y"] + notice["height"] <= (await page.locator(".wordle").bounding_box())["y"]
+        await page.close()
 
 
 async def test_the_link_follows_the_word_and_a_name_needs_a_switch_that_the_page_has(visit, url):
