@@ -52,7 +52,7 @@ class App:
     @asynccontextmanager
     async def lifespan(self) -> AsyncIterator[None]:
         """Opens the store, and runs the rooms. A site that mounts this app enters it in its own lifespan."""
-        async with store_at(self._settings.store, serving=True) as store:
+        async with store_at(self._settings.store, serving=True, replicas=self._settings.wait_for_replicas) as store:
             context = Context(self._settings, self._games, store, Clock(), Ids())
             with self._games.bounded():
                 async with running(context, self._authorize, self._on_result) as self._running:

@@ -16,7 +16,8 @@ def _setting(default: T, meaning: str, *, zero_is_off: bool = False) -> T:
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    store: str = _setting("kibitz.db", "a SQLite file, or a redis://, rediss:// or redis+cluster:// URL")
+    store: str = _setting("kibitz.db", "a SQLite file, or a redis://, redis+sentinel:// or redis+cluster:// URL")
+    wait_for_replicas: int = _setting(0, "Redis replicas that must have a move before its ack", zero_is_off=True)
     public_url: str = _setting("", "the address at which others reach this server, for links and QR codes")
     lan_url: str = ""
     """This machine's own address, for the links on a page opened at loopback. `kibitz serve` works this out."""
@@ -57,6 +58,8 @@ class Settings:
             value = getattr(self, setting.name)
             if setting.type in (int, float) and not (value > 0 or (value == 0 and setting.metadata["zero_is_off"])):
                 raise ValueError(f"{setting.name} must be above 0, not {value}")
+        if self.wait_for_replicas and "://" not in self.store:
+            raise ValueError("wait_for_replicas needs a Redis, as a file has no replicas")
         if self.public_url and urlsplit(self.public_url).scheme not in ("http", "https"):
             raise ValueError(f"public_url must start with http:// or https://, not {self.public_url!r}")
         try:

@@ -96,3 +96,37 @@ class Cluster:
     def _introduce(self, node):
         for other in self.nodes[: self.nodes.index(node)]:
             node.call("CLUSTER", "MEET", "127.0.0.1", other.port, other.bus_port)
+
+
+def replica_of(primary, folder, **how):
+    login = ["--masterauth", PASSWORD] if primary.login else []
+    tls = ["--tls-replication", "yes"] if primary.query else []
+    return Node(folder, "--replicaof", "127.0.0.1", primary.port, *login, *tls, **how)
+
+
+def in_sync(primary, replicas=1):
+    """Waits until that many replicas confirm writes."""
+    primary.call("CONFIG", "SET", "repl-diskless-sync-delay", 0)
+    wait_until(lambda: primary.call("PUBLISH", "sync", "") == 0 and primary.call("WAIT", replicas, 100) >= replicas)
+
+
+class Sentinel(Node):
+    """Watches a primary under the name `games`. It is its own quorum."""
+
+    def __init__(self, folder, primary, **how):
+        super().__init__(folder, **how)
+        lines = [f"sentinel monitor games 127.0.0.1 {primary.port} 1", "sentinel down-after-milliseconds games 60000"]
+        lines += [f"sentinel auth-pass games {PASSWORD}"] if primary.login else []
+        lines += ["tls-replication yes"] if primary.query else []
+        (folder / "sentinel.conf").write_text("\n".join(lines) + "\n")
+        self.command[1:1] = [str(folder / "sentinel.conf"), "--sentinel"]
+        self.command += ["--appendonly", "no"]
+
+    def can_fail_over(self):
+        def knows_a_replica():
+            replicas = [
+                dict(zip(each[::2], each[1::2], strict=True)) for each in self.call("SENTINEL", "REPLICAS", "games")
+            ]
+            return any(each["master-link-status"] == "ok" for each in replicas)
+
+        wait_until(knows_a_replica)

@@ -8,7 +8,7 @@ class LaggyRelay:
     """`async with LaggyRelay(server.port) as relay`: `relay.url` is that server, `lag_ms` later in each direction."""
 
     def __init__(self, port, lag_ms=60):
-        self._port, self._lag_s = port, lag_ms / 1000
+        self.port, self._lag_s = port, lag_ms / 1000
         self._links = set()
         self._down = False
         self._flowing = asyncio.Event()
@@ -51,7 +51,7 @@ class LaggyRelay:
 
     async def _link(self, requests, back):
         with suppress(OSError):
-            answers, onward = await asyncio.open_connection("127.0.0.1", self._port)
+            answers, onward = await asyncio.open_connection("127.0.0.1", self.port)
             try:
                 await asyncio.gather(self._carry(requests, onward), self._carry(answers, back))
             finally:

@@ -86,7 +86,7 @@ def _check(arguments: argparse.Namespace) -> None:
 
 
 async def _inspect_store(settings: Settings, *, may_be_away: bool) -> list[str]:
-    async with store_at(settings.store, serving=True) as store:
+    async with store_at(settings.store, serving=True, replicas=settings.wait_for_replicas) as store:
         try:
             await store.check()
             warnings = await store.backend.warnings()

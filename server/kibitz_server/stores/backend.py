@@ -18,6 +18,8 @@ Op = tuple[Any, ...]
 
 GONE, NEWER, OVERTAKEN = "!gone", "!newer", "!overtaken"
 """The results of an op on a room that does not exist, that has a later format, or whose head has moved."""
+DAMAGED = "!damaged"
+"""The result of an op that needs a part of the store which cannot be read."""
 
 
 class Position(NamedTuple):

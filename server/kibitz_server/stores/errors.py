@@ -24,8 +24,27 @@ class StoreMisconfigured(StoreUnavailable):
     """Waiting will not help: a wrong password, an old Redis, or the wrong kind of URL."""
 
 
+class NotReplicated(StoreUnavailable):
+    """The primary took the write, and too few replicas did in time. It stays, unless a failover loses it."""
+
+
 class StoreFull(StoreError):
     """The write certainly did not happen."""
+
+
+class FileGone(StoreFull):
+    """The store's file was deleted or replaced, so whatever is written to it would be lost."""
+
+    def as_refusal(self) -> Refusal:
+        # The text says where the file was.
+        return Refusal("unavailable", "The server has lost its store, and cannot keep any more moves.")
+
+
+class Damaged(StoreError):
+    """One room or table cannot be read or written. The rest of the store can."""
+
+    def __init__(self) -> None:
+        super().__init__("A part of the store that this needs is damaged.")
 
 
 class Overtaken(StoreError):

@@ -8,7 +8,7 @@ from typing import Any
 from kibitz_server.runtime.clock import Clock
 from kibitz_server.runtime.tasks import Tasks
 from kibitz_server.stores.backend import Op
-from kibitz_server.stores.errors import StoreError, StoreFull, StoreUnavailable
+from kibitz_server.stores.errors import NotReplicated, StoreError, StoreFull, StoreUnavailable
 
 log = logging.getLogger("kibitz")
 
@@ -71,6 +71,8 @@ class Lane:
         give_up = self._clock.monotonic() + GIVE_UP_SECONDS
         try:
             return await self._send(ops)
+        except NotReplicated:
+            raise  # The primary has the batch, so to send it again would only store it twice.
         except StoreUnavailable as error:
             unknown = error
         for pause in RETRY_SECONDS:

@@ -6,15 +6,19 @@ from kibitz_server.runtime.clock import Clock
 from kibitz_server.runtime.ids import Ids
 from kibitz_server.stores.backend import Backend
 from kibitz_server.stores.errors import StoreError
+from kibitz_server.stores.replicated import ReplicatedStore
 from kibitz_server.stores.store import Store
 
 
-def store_at(address: str, *, serving: bool = False) -> Store:
-    """A store to enter with `async with`. Only one process may be `serving` from a file."""
-    return Store(_backend_at(address, serving), Clock(), Ids())
+def store_at(address: str, *, serving: bool = False, replicas: int = 0) -> Store:
+    """A store to enter with `async with`. Only one process may be `serving` from a file.
+
+    An append is answered only once that many `replicas` of a Redis have it.
+    """
+    return (ReplicatedStore if replicas else Store)(_backend_at(address, serving, replicas), Clock(), Ids())
 
 
-def _backend_at(address: str, serving: bool) -> Backend:
+def _backend_at(address: str, serving: bool, replicas: int) -> Backend:
     scheme, is_url, rest = address.strip().partition("://")
     if not is_url:
         from kibitz_server.stores.sqlite.backend import SqliteBackend
@@ -25,13 +29,17 @@ def _backend_at(address: str, serving: bool) -> Backend:
     if scheme in ("redis", "rediss"):
         from kibitz_server.stores.redis.backend import RedisBackend
 
-        return RedisBackend(address)
+        return RedisBackend(address, replicas)
     if scheme in ("redis+cluster", "rediss+cluster"):
         from kibitz_server.stores.redis.cluster import ClusterBackend
 
-        return ClusterBackend(address)
-    kinds = "redis://, rediss://, redis+cluster:// or rediss+cluster://"
-    raise StoreError(f"A store is a file, or a {kinds} URL, not {scheme}://.")
+        return ClusterBackend(address, replicas)
+    if scheme in ("redis+sentinel", "rediss+sentinel"):
+        from kibitz_server.stores.redis.sentinel import SentinelBackend
+
+        return SentinelBackend(address, replicas)
+    kinds = "redis://, redis+sentinel:// or redis+cluster:// URL (rediss for TLS)"
+    raise StoreError(f"A store is a file, or a {kinds}, not {scheme}://.")
 
 
 def existing_store_at(address: str) -> Store:

@@ -12,8 +12,29 @@ import msgspec
 from kibitz_server.runtime.clock import Clock
 from kibitz_server.runtime.ids import Ids
 from kibitz_server.runtime.tasks import Tasks
-from kibitz_server.stores.backend import FORMAT, GONE, NEWER, OVERTAKEN, Backend, Entry, Listener, Names, Op, Position
-from kibitz_server.stores.errors import NewerData, Overtaken, RoomGone, StoreError, StoreFull, StoreUnavailable
+from kibitz_server.stores.backend import (
+    DAMAGED,
+    FORMAT,
+    GONE,
+    NEWER,
+    OVERTAKEN,
+    Backend,
+    Entry,
+    Listener,
+    Names,
+    Op,
+    Position,
+)
+from kibitz_server.stores.errors import (
+    Damaged,
+    NewerData,
+    NotReplicated,
+    Overtaken,
+    RoomGone,
+    StoreError,
+    StoreFull,
+    StoreUnavailable,
+)
 from kibitz_server.stores.lane import Done, Lane
 from kibitz_server.stores.timekeeper import DOUBT_MS, Note, Timekeeper
 
@@ -22,6 +43,7 @@ log = logging.getLogger("kibitz")
 READ_LIMIT = 256
 META = "meta"
 """The table of what is known about the store itself."""
+CLOCK_AND_NOTE: list[Op] = [("clock", META), ("get", META, "clock")]
 
 
 class Checkpoint(NamedTuple):
@@ -63,13 +85,15 @@ def _checked(result: Any) -> Any:
         return RoomGone()
     if result == NEWER:
         return NewerData("This room was stored by a later version of Kibitz.")
+    if result == DAMAGED:
+        return Damaged()
     if result == OVERTAKEN:
         return Overtaken("Another entry came first.")
     return result
 
 
 def _note_in(stored: Any) -> Note | None:
-    return msgspec.json.decode(stored[0], type=Note) if stored else None
+    return msgspec.json.decode(stored[0], type=Note) if stored and stored != DAMAGED else None
 
 
 async def _outcome(start: Callable[[Done], None]) -> Any:
@@ -84,7 +108,7 @@ async def _outcome(start: Callable[[Done], None]) -> Any:
 class Store:
     """Journals with their checkpoints, replays, due marks and presence; and sorted tables for all the rest.
 
-    An op on a room raises `RoomGone` or `NewerData` where they apply, and any op can raise `StoreUnavailable`.
+    An op on a room raises `RoomGone` or `NewerData` where they apply. Any op can raise `StoreUnavailable` or `Damaged`.
     """
 
     def __init__(self, backend: Backend, clock: Clock, ids: Ids) -> None:
@@ -94,7 +118,8 @@ class Store:
         self._lanes: dict[Hashable, Lane] = {}
         self._entry_numbers = count()
         self._time = Timekeeper(clock)
-        self._reachable = True
+        self._trouble: type[StoreError] | None = None
+        """The kind of error that was last logged, until it has passed."""
 
     async def __aenter__(self) -> "Store":
         await self.backend.start()
@@ -115,8 +140,10 @@ class Store:
 
     async def keep_time(self) -> None:
         """A server calls this once a second."""
+        if not self._time.is_set:
+            await self._set_time(META)
         asked_at = self._clock.since_boot()
-        reading, stored = await asyncio.gather(self._read("clock", META), self._read("get", META, "clock"))
+        reading, stored = await self.backend.run(CLOCK_AND_NOTE, 0, even_if_full=True)
         if note := self._time.compare(reading, asked_at, _note_in(stored)):
             await self.put(META, "clock", msgspec.json.encode(note).decode(), even_if_full=True)
 
@@ -124,7 +151,7 @@ class Store:
         """Raises unless the store answers at once, and has a format that this version knows."""
         op = ("put", META, "format", "", str(FORMAT), True)
         [stored] = await self._send([op], even_if_full=True)
-        if int(stored[0]) > FORMAT:
+        if not isinstance(stored, Damaged) and int(stored[0]) > FORMAT:
             raise NewerData(f"{self.backend.description} has format {stored[0]}, and this Kibitz knows {FORMAT}.")
 
     def append(
@@ -283,13 +310,13 @@ class Store:
                 await self._set_time(ops[0][1])
             results = await self.backend.run(ops, self._time.now(), even_if_full=even_if_full)
         except (StoreUnavailable, StoreFull) as error:
-            if logged and self._reachable:
+            if logged and self._trouble is not type(error):
                 log.warning("%s", error)
-                self._reachable = False
+                self._trouble = type(error)
             raise
-        if not self._reachable and not even_if_full:
+        if self._trouble and (appends if self._trouble is NotReplicated else not even_if_full):
             log.warning("The store takes writes again.")
-            self._reachable = True
+            self._trouble = None
         if appends:
             # An entry comes back without its command, which is the op's third item.
             return [
@@ -301,7 +328,7 @@ class Store:
     async def _set_time(self, room_or_table: str) -> None:
         asked_at, run = self._clock.since_boot(), partial(self.backend.run, now=0, even_if_full=True)
         try:
-            reading, stored = await run([("clock", META), ("get", META, "clock")])
+            reading, stored = await run(CLOCK_AND_NOTE)
         except StoreUnavailable:
             if self.backend.lane(room_or_table) == self.backend.lane(META):
                 raise

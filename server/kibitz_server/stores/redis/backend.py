@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from redis.asyncio import BlockingConnectionPool, Redis
-from redis.exceptions import RedisError, ResponseError
+from redis.exceptions import OutOfMemoryError, RedisError, ResponseError
 
 from kibitz_server.stores.backend import Listener, Names, Op
 from kibitz_server.stores.errors import StoreError, StoreMisconfigured
@@ -21,7 +21,7 @@ SAFE_SETTINGS = {
 
 
 class RedisBackend:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, replicas: int = 0) -> None:
         problems.check_url(url)
         self.description = f"Redis at {problems.without_password(url)}"
         try:
@@ -38,9 +38,13 @@ class RedisBackend:
         except (ValueError, TypeError, RedisError) as error:
             raise StoreError(f"Cannot use {self.description}: {error}") from None
         self._redis = Redis.from_pool(self._pool)
-        self._hints = Hints(self._pool.make_connection)
+        self._hints = Hints(self._pool.make_connection, self.description)
         self._calls = script.ScriptCalls(self._pool.make_connection, TIMEOUT_SECONDS)
-        self._known_alone = False
+        self._replicas = replicas
+        # All the databases of a Redis share its channels.
+        database = int(self._pool.connection_kwargs.get("db", 0))
+        self._channel_suffix = f":db{database}" if database else ""
+        self._known_alone = self._may_have_moved = False
 
     async def start(self) -> None:
         self._hints.start()
@@ -51,6 +55,15 @@ class RedisBackend:
         await self._redis.aclose()
 
     async def warnings(self) -> list[str]:
+        return [*await self._risky_settings(), *await self._missing_replicas()]
+
+    async def _missing_replicas(self) -> list[str]:
+        with problems.store_errors(self.description), suppress(ResponseError):
+            if (found := (await self._redis.info("replication")).get("connected_slaves", 0)) < self._replicas:
+                return [f"wait_for_replicas is {self._replicas} and Redis has {found}, so no move is acknowledged."]
+        return []
+
+    async def _risky_settings(self) -> list[str]:
         with problems.store_errors(self.description):
             try:
                 settings = await self._redis.config_get(*SAFE_SETTINGS)
@@ -86,25 +99,39 @@ class RedisBackend:
         return names
 
     def listen(self, room: str, listener: Listener) -> None:
-        self._hints.listen(script.channel_of(room), listener)
+        self._hints.listen(script.channel_of(room) + self._channel_suffix, listener)
 
     def stop_listening(self, room: str) -> None:
-        self._hints.stop_listening(script.channel_of(room))
+        self._hints.stop_listening(script.channel_of(room) + self._channel_suffix)
 
     def _addressed(self, bucket: str, op: str, name: str, *arguments: Any) -> Op:
         """An op as the script takes it. One that sends a hint also says whether this process listens for it."""
         if op in ("append", "visit"):
-            return (op, bucket, name, *arguments, int(f"{bucket}room:{name}" in self._hints.subscribed))
+            return (
+                op,
+                bucket,
+                name,
+                *arguments,
+                int(f"{bucket}room:{name}{self._channel_suffix}" in self._hints.subscribed),
+            )
         return (op, bucket, name, *arguments)
 
     async def _evaluate(self, ops: list[Op], now: int, even_if_full: bool) -> list[Any]:
-        chosen, packed = script.SCRIPT_EVEN_IF_FULL if even_if_full else script.SCRIPT, script.pack(ops, now)
+        chosen = script.SCRIPT_EVEN_IF_FULL if even_if_full else script.SCRIPT
+        packed = script.pack(ops, now, self._channel_suffix)
         try:
             if not self._known_alone:
                 await self._refuse_a_cluster()
-            return script.unpack(await self._calls.call(chosen, packed))
+            reply = await self._calls.call(chosen, packed, self._replicas if ops[0][0] == "append" else 0)
         except problems.FAILURES as error:
+            # Hints notice silence by themselves, and a Redis that is only slow must not get every subscription again.
+            self._may_have_moved |= not isinstance(error, TimeoutError | OutOfMemoryError)
             raise problems.store_error(self.description, error) from None
+        if self._may_have_moved:
+            # Only now does the address surely lead to the primary. An old one would keep the hints' connection open.
+            self._may_have_moved = False
+            self._hints.reconnect()
+        return script.unpack(reply)
 
     async def _refuse_a_cluster(self) -> None:
         """A node of one would serve its own share of the rooms, and fail on the others."""

@@ -21,10 +21,10 @@ SLOTS = {bucket: key_slot(bucket.encode()) for bucket in script.BUCKETS}
 
 
 class ClusterBackend:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, replicas: int = 0) -> None:
         problems.check_url(url)
         self.description = f"the Redis Cluster at {problems.without_password(url)}"
-        self._url = urlsplit(url)
+        self._url, self._replicas = urlsplit(url), replicas
         self._seeds = [self._node_at(address) for address in self._url.netloc.rpartition("@")[2].split(",")]
         self._primaries: dict[str, Primary] = {}
         self._homes: dict[str, Primary] = {}
@@ -96,7 +96,7 @@ class ClusterBackend:
     def _node_at(self, address: str) -> Primary:
         login, at, _ = self._url.netloc.rpartition("@")
         scheme = self._url.scheme.removesuffix("+cluster")
-        return Primary(self._url._replace(scheme=scheme, netloc=login + at + address).geturl())
+        return Primary(self._url._replace(scheme=scheme, netloc=login + at + address).geturl(), self._replicas)
 
     async def _remap(self) -> None:
         loop = asyncio.get_running_loop()

@@ -1,15 +1,19 @@
 """Hears what other processes append, over sharded pub/sub."""
 
 import asyncio
+import logging
 from collections.abc import Callable
 from typing import Any
 
 import msgspec
 from redis.asyncio.connection import AbstractConnection
+from redis.exceptions import NoPermissionError
 
 from kibitz_server.runtime.tasks import Job, Tasks
 from kibitz_server.stores.backend import Entry, Listener
-from kibitz_server.stores.redis.problems import FAILURES
+from kibitz_server.stores.redis.problems import ACCESS, FAILURES
+
+log = logging.getLogger("kibitz")
 
 RECONNECT_SECONDS = 0.2
 PING_SECONDS = 2.0
@@ -18,14 +22,15 @@ PING_SECONDS = 2.0
 class Hints:
     """One connection to one Redis, subscribed to the channels that have a listener. It reconnects by itself."""
 
-    def __init__(self, connect: Callable[[], AbstractConnection]) -> None:
-        self._connect = connect
+    def __init__(self, connect: Callable[[], AbstractConnection], description: str) -> None:
+        self._connect, self._description = connect, description
         self._tasks = Tasks()
         self._connection: AbstractConnection | None = None
         self._listeners: dict[str, Listener] = {}
         self._changed: set[str] = set()
         self._send_changes = Job(self._tasks)
-        self._heard = False
+        self._deadline: asyncio.Timeout | None = None
+        self._heard = self._forbidden = False
         self.subscribed: set[str] = set()
 
     def start(self) -> None:
@@ -41,6 +46,10 @@ class Hints:
     def stop_listening(self, channel: str) -> None:
         self._listeners.pop(channel, None)
         self._change(channel)
+
+    def reconnect(self) -> None:
+        if self._deadline is not None and not self._deadline.expired():
+            self._deadline.reschedule(0)
 
     def _change(self, channel: str) -> None:
         self.subscribed.discard(channel)
@@ -65,30 +74,49 @@ class Hints:
         while True:
             connection = self._connect()
             try:
-                await connection.connect()  # type: ignore[no-untyped-call]
-                self._connection = connection
-                self._changed = set(self._listeners)
-                self._send_changes.request(self._subscribe)
-                async with asyncio.timeout(None) as silence:
-                    self._tasks.spawn(self._watch(connection, silence))
-                    while True:
-                        self._hear(await connection.read_response(timeout=float("inf")))
+                async with asyncio.timeout(None) as self._deadline:
+                    await connection.connect()  # type: ignore[no-untyped-call]
+                    self._connection = connection
+                    self._subscribe_to_all()
+                    self._tasks.spawn(self._watch(connection))
+                    # A connect can swallow the cancellation with which the deadline would end this.
+                    while not self._deadline.expired():
+                        await self._read(connection)
             except FAILURES:
                 pass
             finally:
-                self._connection = None
+                self._connection = self._deadline = None
                 self.subscribed.clear()
                 await connection.disconnect(nowait=True)
             await asyncio.sleep(RECONNECT_SECONDS)
 
-    async def _watch(self, connection: AbstractConnection, silence: asyncio.Timeout) -> None:
+    def _subscribe_to_all(self) -> None:
+        self._changed |= self._listeners.keys() - self.subscribed
+        self._send_changes.request(self._subscribe)
+
+    async def _read(self, connection: AbstractConnection) -> None:
+        try:
+            self._hear(await connection.read_response(timeout=float("inf")))
+        except NoPermissionError:
+            if not self._forbidden:
+                log.warning(
+                    "%s forbids this user Kibitz's channels, so moves reach other servers up to a heartbeat late. "
+                    "Its access list needs %s.",
+                    self._description,
+                    ACCESS,
+                )
+            self._heard = self._forbidden = True
+
+    async def _watch(self, connection: AbstractConnection) -> None:
         """Ends a connection that died without closing. It stops by itself, as a send can swallow a cancellation."""
         self._heard = True
         while self._connection is connection:
             if not self._heard:
-                silence.reschedule(0)
+                self.reconnect()
                 return
             self._heard = False
+            if self._forbidden:
+                self._subscribe_to_all()  # The access list may have been mended.
             await self._send([("PING",)])
             await asyncio.sleep(PING_SECONDS)
 

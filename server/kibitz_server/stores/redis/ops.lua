@@ -1,8 +1,8 @@
 -- Runs a batch of ops. `Store` in ../store.py says what each one promises.
--- ARGV[1] is MessagePack: {latest room format, grace_ms, lease_ms, the time, ops}.
+-- ARGV[1] is MessagePack: {latest room format, grace_ms, lease_ms, the time, channel suffix, ops}.
 -- An op is {name, bucket prefix, room or table, ...}.
-local ROOM_FORMAT, GRACE, LEASE, now, batch = unpack(cmsgpack.unpack(ARGV[1]))
-local call = redis.call
+local ROOM_FORMAT, GRACE, LEASE, now, CHANNEL_SUFFIX, batch = unpack(cmsgpack.unpack(ARGV[1]))
+local call, try = redis.call, redis.pcall
 -- Lua is slow at writing a number, so these are written once for the whole batch.
 local now_text, grace_text = string.format('%d', now), string.format('%d', now + GRACE)
 
@@ -31,8 +31,13 @@ local function number_field(room, name)
 end
 
 -- `own` is how many of the listeners are the sender, which needs no hint.
+-- An access list may forbid hints. That must not fail an op whose write is already done, so their errors are ignored.
 local function others_listen(room, own)
-  return call('PUBSUB', 'SHARDNUMSUB', room.key)[2] > own
+  return (try('PUBSUB', 'SHARDNUMSUB', room.key .. CHANNEL_SUFFIX)[2] or 0) > own
+end
+
+local function hint(room, news)
+  try('SPUBLISH', room.key .. CHANNEL_SUFFIX, cmsgpack.pack(news))
 end
 
 local append = on_room(function(room, command, format, only_after, id, own)
@@ -43,7 +48,7 @@ local append = on_room(function(room, command, format, only_after, id, own)
   call('XADD', room.key .. ':journal', seq_text, 'id', id, 'previous', room.id, 'at', at_text, 'command', command)
   call('HSET', room.key, 'seq', seq_text, 'id', id, 'at', at_text)
   call('ZADD', room.due, grace_text, room.name)
-  if others_listen(room, own) then call('SPUBLISH', room.key, cmsgpack.pack({seq, id, room.id, at, command})) end
+  if others_listen(room, own) then hint(room, {seq, id, room.id, at, command}) end
   return {seq, id, room.id, at}
 end)
 
@@ -127,7 +132,7 @@ ops.visit = on_room(function(room, process, presence, lasts, announce, own)
     end
   end
   if presence == '' then call('HDEL', key, process) else call('HSET', key, process, (now + lasts) .. ' ' .. presence) end
-  if announce and others_listen(room, own) then call('SPUBLISH', room.key, cmsgpack.pack({})) end
+  if announce and others_listen(room, own) then hint(room, {}) end
   return {room.seq, room.id, others}
 end)
 

@@ -24,12 +24,13 @@ class _Call(NamedTuple):
     sha: str
     bucket: str
     packed: bytes
+    replicas: int
     reply: asyncio.Future[Reply]
 
 
 class Primary(RedisBackend):
-    def __init__(self, url: str) -> None:
-        super().__init__(url)
+    def __init__(self, url: str, replicas: int) -> None:
+        super().__init__(url, replicas)
         self._tasks = Tasks()
         self._flushing = Job(self._tasks)
         self._queued: list[_Call] = []
@@ -47,14 +48,16 @@ class Primary(RedisBackend):
         # A node that does not know its own address leaves it out.
         own_host = self._pool.connection_kwargs.get("host", "localhost")
         return [
-            SlotRange(first, last, _address(host.decode() if host else own_host, port))
+            SlotRange(first, last, problems.address_of(host.decode() if host else own_host, port))
             for first, last, (host, port, *_), *_ in ranges
         ]
 
     def send(self, bucket: str, ops: list[Op], now: int, *, even_if_full: bool) -> asyncio.Future[Reply]:
         chosen = script.SCRIPT_EVEN_IF_FULL if even_if_full else script.SCRIPT
-        packed = script.pack([self._addressed(bucket, *op) for op in ops], now)
-        self._queued.append(call := _Call(chosen.sha, bucket, packed, asyncio.get_running_loop().create_future()))
+        packed = script.pack([self._addressed(bucket, *op) for op in ops], now, self._channel_suffix)
+        replicas = self._replicas if ops[0][0] == "append" else 0
+        call = _Call(chosen.sha, bucket, packed, replicas, asyncio.get_running_loop().create_future())
+        self._queued.append(call)
         self._flushing.request(self._flush)
         return call.reply
 
@@ -79,11 +82,18 @@ class Primary(RedisBackend):
             # The declared key never exists. So while a slot moves, both of its nodes refuse the script before it
             # starts, and none runs on half of a room's keys.
             pipeline.evalsha(call.sha, 1, call.bucket, call.packed)
-        for call, reply in zip(calls, await pipeline.execute(raise_on_error=False), strict=True):
+        if waits := any(call.replicas for call in calls):
+            pipeline.execute_command("WAIT", self._replicas, script.REPLICA_WAIT_MS)
+        replies = await pipeline.execute(raise_on_error=False)
+        if isinstance(have_it := replies.pop() if waits else 0, Exception):
+            raise have_it
+        for call, reply in zip(calls, replies, strict=True):
             if isinstance(reply, NoScriptError):
                 unknown.append(call)
             elif isinstance(reply, Exception):
                 _answer(call, problems.store_error(self.description, reply))
+            elif have_it < call.replicas:
+                _answer(call, script.too_few_replicas(have_it, call.replicas))
             else:
                 _answer(call, script.unpack(reply))
         return unknown
@@ -96,7 +106,3 @@ def _answer(call: _Call, outcome: Reply | StoreError) -> None:
         call.reply.set_exception(outcome)
     else:
         call.reply.set_result(outcome)
-
-
-def _address(host: str, port: int) -> str:
-    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"

@@ -16,10 +16,29 @@ from redis.exceptions import (
 from kibitz_server.stores.errors import StoreError, StoreFull, StoreMisconfigured, StoreUnavailable
 
 FAILURES = (RedisError, RedisClusterException, OSError)
+ACCESS = "`~kibitz:* &kibitz:* +@all -@dangerous`"
+_UNDECLARED_KEYS = (
+    "it refuses a script that does not declare its keys, as Dragonfly and ElastiCache Serverless do. "
+    "Use Redis 7.0 or later, or Valkey."
+)
 _MISTAKES = {
     "Error compiling script": "Kibitz needs Redis 7.0 or later.",
     "cluster support disabled": "it is not part of a cluster. Leave `+cluster` out of the URL.",
+    "undeclared key": _UNDECLARED_KEYS,
+    "without any input keys": _UNDECLARED_KEYS,
+    "do not hash to the same slot": _UNDECLARED_KEYS,
+    "not allowed from script": "it forbids a command that Kibitz's script needs. Use Redis 7.0 or later, or Valkey.",
+    "unknown command 'EVAL": "it runs no Lua scripts. If it is a Sentinel, use a redis+sentinel:// URL.",
+    "unknown command 'SENTINEL": "that is not a Sentinel. Leave `+sentinel` and the name out of the URL.",
+    "unknown command 'WAIT": "it has no WAIT command, which wait_for_replicas needs.",
+    "No such master": "they watch no Redis of that name.",
 }
+_FORBIDDEN_IN_SCRIPT = ("The user executing the script can't", "ACL failure in script")
+_DATABASE = re.compile(r"(/\d*)?")
+
+
+def address_of(host: str, port: int | str) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
 def without_password(url: str) -> str:
@@ -27,17 +46,17 @@ def without_password(url: str) -> str:
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
 
 
-def check_url(url: str) -> None:
+def check_url(url: str, rest: str = "HOST[:PORT][/DB]", path: re.Pattern[str] = _DATABASE) -> None:
     """Says what is wrong without quoting it, as that part may be a password."""
     try:
         parts = urlsplit(url)
-        usable = "@" not in parts.query + parts.fragment and bool(re.fullmatch(r"(/\d*)?", parts.path))
+        usable = "@" not in parts.query + parts.fragment and bool(path.fullmatch(parts.path))
         for address in parts.netloc.rpartition("@")[2].split("," if "+" in parts.scheme else None):
             usable = usable and urlsplit(f"//{address}").port != 0
     except ValueError:
         usable = False
     if not usable:
-        form = f"{url.partition(':')[0]}://[USER:PASSWORD@]HOST[:PORT][/DB]"
+        form = f"{url.partition(':')[0]}://[USER:PASSWORD@]{rest}"
         raise StoreError(f"The store's URL must look like {form}. Percent-encode any / ? # @ in the password.")
 
 
@@ -50,7 +69,9 @@ def store_error(description: str, error: BaseException) -> StoreError:
     for sign, advice in _MISTAKES.items():
         if sign in text:
             return StoreMisconfigured(f"Cannot use {description}: {advice}")
-    mistaken = isinstance(error, AuthenticationError | NoPermissionError)
+    if isinstance(error, NoPermissionError) or any(sign in text for sign in _FORBIDDEN_IN_SCRIPT):
+        return StoreMisconfigured(f"Cannot use {description}: its access list needs {ACCESS}. It said: {text}")
+    mistaken = isinstance(error, AuthenticationError)
     return (StoreMisconfigured if mistaken else StoreUnavailable)(f"Cannot use {description}: {text}")
 
 

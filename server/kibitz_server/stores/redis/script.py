@@ -10,13 +10,12 @@ from zlib import crc32
 
 import msgspec
 from redis.asyncio.connection import AbstractConnection
-from redis.exceptions import (
-    NoScriptError,
-    ResponseError,
-)
+from redis.exceptions import NoScriptError, OutOfMemoryError
 
 from kibitz_server.stores.backend import DUE_GRACE_MS, DUE_LEASE_MS, ROOM_FORMAT, Op
+from kibitz_server.stores.errors import NotReplicated
 
+REPLICA_WAIT_MS = 1_000
 BUCKETS = [f"kibitz:{{{number:02x}}}:" for number in range(256)]
 """Key prefixes. Each is a hash tag, so a cluster keeps a bucket's rooms and its due marks together."""
 
@@ -45,14 +44,18 @@ def channel_of(room: str) -> str:
     return f"{bucket_of(room)}room:{room}"
 
 
-def pack(ops: list[Op], now: int) -> bytes:
+def pack(ops: list[Op], now: int, channel_suffix: str) -> bytes:
     """Takes ops whose second item is their bucket."""
-    return msgspec.msgpack.encode((ROOM_FORMAT, DUE_GRACE_MS, DUE_LEASE_MS, now, ops))
+    return msgspec.msgpack.encode((ROOM_FORMAT, DUE_GRACE_MS, DUE_LEASE_MS, now, channel_suffix, ops))
 
 
 def unpack(reply: bytes) -> list[Any]:
     results: list[Any] = msgspec.msgpack.decode(reply)
     return results
+
+
+def too_few_replicas(have_it: int, wanted: int) -> NotReplicated:
+    return NotReplicated(f"Only {have_it} of Redis's replicas took a write in time, and wait_for_replicas is {wanted}.")
 
 
 class ScriptCalls:
@@ -65,26 +68,35 @@ class ScriptCalls:
         self._connect, self._timeout_seconds = connect, timeout_seconds
         self._idle: list[AbstractConnection] = []
 
-    async def call(self, script: Script, argument: bytes) -> bytes:
-        connection = self._idle.pop() if self._idle else self._new_connection()
+    async def call(self, script: Script, argument: bytes, replicas: int) -> bytes:
+        idle, have_it = self._idle, 0
+        connection = idle.pop() if idle else self._new_connection()
         try:
             async with asyncio.timeout(self._timeout_seconds):
                 try:
                     reply = await _ask(connection, b"EVALSHA", script.sha, argument)
                 except NoScriptError:
                     reply = await _ask(connection, b"EVAL", script.text, argument)
-        except ResponseError:
-            self._idle.append(connection)
+                if replicas:
+                    await connection.send_command("WAIT", replicas, REPLICA_WAIT_MS, check_health=False)
+                    have_it = await connection.read_response()
+        except OutOfMemoryError:
             raise
         except BaseException:
-            # Whatever broke this one has probably broken the idle ones too.
-            self._idle.append(connection)
+            # The others probably lead to the same trouble. An old primary keeps them open, and answers READONLY.
             await self.close()
             raise
-        self._idle.append(connection)
+        finally:
+            if idle is self._idle:
+                idle.append(connection)
+            else:
+                await connection.disconnect(nowait=True)
+        if have_it < replicas:
+            raise too_few_replicas(have_it, replicas)
         return reply
 
     async def close(self) -> None:
+        """Connections that are in use close as their calls end. A later call makes a new one."""
         idle, self._idle = self._idle, []
         for connection in idle:
             await connection.disconnect(nowait=True)
