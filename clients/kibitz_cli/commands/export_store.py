@@ -5,7 +5,8 @@ import asyncio
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import mkstemp
 from typing import BinaryIO
@@ -17,6 +18,12 @@ from kibitz_server.backup.exporting import export_store
 from kibitz_server.backup.file import is_export
 from kibitz_server.stores.errors import StoreError
 from kibitz_server.stores.opening import existing_store_at
+
+
+@dataclass
+class _Target:
+    path: Path
+    """It can be changed until the export is whole."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -36,12 +43,16 @@ def run(arguments: argparse.Namespace) -> None:
 async def _export(address: str, name: str) -> str:
     async with existing_store_at(address) as store:
         await store.check()
-        with (
-            _standard_output() if name == "-" else _replacing(Path(name).expanduser()) as file,
-            progress_bars() as bars,
-        ):
-            end = await export_store(store, file, bars)
-        return f"Exported {counted(end.rooms, 'room')} and {counted(end.rows, 'row')} from {store.backend.description}."
+        target = _Target(Path(name).expanduser())
+        with _standard_output() if name == "-" else _replacing(target) as file, progress_bars() as bars:
+            end, damaged = await export_store(store, file, bars)
+            if spares_earlier := bool(damaged) and name != "-" and target.path.exists():
+                target.path = target.path.with_name(f"{target.path.name}.rest")  # That one may have what is damaged.
+    said = f"Exported {counted(end.rooms, 'room')} and {counted(end.rows, 'row')} from {store.backend.description}"
+    if damaged:
+        where = f" to {target.path}, beside the earlier export" if spares_earlier else ""
+        raise CommandError("\n  ".join([f"{said}{where}. These are damaged, and were left out:", *damaged]))
+    return f"{said}."
 
 
 @contextmanager
@@ -53,20 +64,33 @@ def _standard_output() -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def _replacing(path: Path) -> Iterator[BinaryIO]:
+def _replacing(target: _Target) -> Iterator[BinaryIO]:
     """An earlier backup stays until the new one is whole and on the disk. Only its owner can read it."""
-    if path.exists() and not _can_be_replaced(path):
-        raise CommandError(f"{path} exists, and is not an earlier export. Name a new file, and the store with --store.")
-    path = path.resolve()
+    path = _replaceable(target.path)
     descriptor, draft = mkstemp(dir=path.parent, prefix=f"{path.name}.", suffix=".part")
     try:
         with open(descriptor, "wb") as file:
             yield file
             file.flush()
-            os.fsync(descriptor)
-        os.replace(draft, path)
+            _write_through(descriptor)
+        os.replace(draft, _replaceable(target.path))
     finally:
         Path(draft).unlink(missing_ok=True)
+
+
+def _write_through(descriptor: int) -> None:
+    os.fsync(descriptor)
+    if sys.platform == "darwin":
+        import fcntl
+
+        with suppress(OSError):  # A network drive may not know it.
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)  # There, `fsync` stops at the drive's cache.
+
+
+def _replaceable(path: Path) -> Path:
+    if path.exists() and not _can_be_replaced(path):
+        raise CommandError(f"{path} exists, and is not an earlier export. Name a new file, and the store with --store.")
+    return path.resolve()
 
 
 def _can_be_replaced(path: Path) -> bool:

@@ -2,13 +2,12 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from functools import partial
 from typing import BinaryIO
 
 from kibitz_server.backup.file import End, RowsRecord, Writer, record_of
 from kibitz_server.records import halts, listings, processes
-from kibitz_server.stores.errors import RoomGone
+from kibitz_server.stores.errors import Damaged, RoomGone
 from kibitz_server.stores.store import Store
 from kibitz_server.stores.whole_rooms import read_room
 
@@ -20,12 +19,13 @@ OnProgress = Callable[[str, int, int], None]
 """Takes the name of a stage, how much of it is done, and how much there is."""
 
 
-async def export_store(store: Store, file: BinaryIO, on_progress: OnProgress) -> End:
+async def export_store(store: Store, file: BinaryIO, on_progress: OnProgress) -> tuple[End, list[str]]:
     """Each stage begins after the one before has ended, which is the reverse of the order in which a server writes.
 
     So the file has the results of every round that it has as archived, and a listing for every row that names a room.
+    Returns what it holds, and the name of each damaged part that it lacks.
     """
-    writer = Writer(file, store.now())
+    writer, damaged = Writer(file, store.now()), list[str]()
 
     async def copy(stage: str, names: set[str], one: Callable[[str], Awaitable[None]]) -> None:
         ordered = sorted(names)
@@ -34,22 +34,31 @@ async def export_store(store: Store, file: BinaryIO, on_progress: OnProgress) ->
             await asyncio.gather(*map(one, ordered[first : first + AT_ONCE]))
         on_progress(stage, len(ordered), len(ordered))
 
-    copy_room, copy_table = partial(_copy_room, store, writer), partial(_copy_table, store, writer)
+    copy_room, copy_table = (partial(each, store, writer, damaged) for each in (_copy_room, _copy_table))
     await copy("Rooms", (await store.names()).rooms, copy_room)
     tables = (await store.names()).tables
     await copy("Shared tables", {table for table in tables if not listings.owner_of(table)} - OF_PROCESSES, copy_table)
     tables = (await store.names()).tables
     await copy("Rooms' tables", {table for table in tables if listings.owner_of(table)}, copy_table)
-    return writer.finish()
+    return writer.finish(), sorted(damaged)
 
 
-async def _copy_room(store: Store, writer: Writer, room: str) -> None:
-    with suppress(RoomGone):
-        writer.add(record_of(await read_room(store, room)))
+async def _copy_room(store: Store, writer: Writer, damaged: list[str], room: str) -> None:
+    try:
+        whole = await read_room(store, room, lambda number: damaged.append(f"room {room}: replay {number}"))
+    except RoomGone:
+        pass
+    except Damaged:
+        damaged.append(f"room {room}")
+    else:
+        writer.add(record_of(whole))
 
 
-async def _copy_table(store: Store, writer: Writer, table: str) -> None:
+async def _copy_table(store: Store, writer: Writer, damaged: list[str], table: str) -> None:
     after = ("", "")
-    while rows := await store.scan(table, after=after):
-        writer.add(RowsRecord(table, rows))
-        after = (rows[-1].order, rows[-1].key)
+    try:
+        while rows := await store.scan(table, after=after):
+            writer.add(RowsRecord(table, rows))
+            after = (rows[-1].order, rows[-1].key)
+    except Damaged:
+        damaged.append(f"rows of the table {table}")

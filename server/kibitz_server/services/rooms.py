@@ -19,7 +19,7 @@ from kibitz_server.services.moves import Mover
 from kibitz_server.services.planning import Planner, checked_mode
 from kibitz_server.services.puzzles import Puzzles
 from kibitz_server.services.registry import OpenRoom, Registry
-from kibitz_server.stores.errors import RoomGone, StoreError
+from kibitz_server.stores.errors import Damaged, RoomGone, StoreError
 
 
 class Rooms:
@@ -116,6 +116,8 @@ class Rooms:
         """`delete`, for an operator. It also takes any rows that have outlived their room."""
         try:
             await self.delete(room_id)
+        except Damaged:
+            await listings.erase_room(self._store, room_id)
         except RoomGone:
             if not await listings.remove_rows(self._store, room_id):
                 raise

@@ -29,7 +29,14 @@ CREATE INDEX IF NOT EXISTS rows_in_order ON rows (name, place, key);
 """
 
 ON_A_ROOM = {"append", "read", "checkpoint", "save_checkpoint", "archive", "replay", "settle", "visit", "outline"}
-READ_ONLY = {"read", "checkpoint", "replay", "visit", "outline", "get", "scan", "names", "clock"}
+READ_ONLY = {"read", "checkpoint", "replay", "visit", "outline", "get", "scan", "names", "names_in", "clock"}
+ROOM_TABLES = ("rooms", "entries", "checkpoints", "replays")
+NAMES_IN = {
+    "rooms": "SELECT room FROM rooms",
+    "entries": "SELECT DISTINCT room FROM entries",
+    "rows_in_order": "SELECT DISTINCT name FROM rows INDEXED BY rows_in_order",
+    "rows": "SELECT name FROM rows NOT INDEXED",
+}
 
 
 class Ops:
@@ -67,7 +74,8 @@ class Ops:
 
     def read(self, room: str, after: int, limit: int) -> Any:
         query = "SELECT seq, id, previous_id, at, command FROM entries WHERE room = ? AND seq > ? ORDER BY seq LIMIT ?"
-        return *self._head[:2], self._sql(query, (room, after, limit)).fetchall()
+        # To look past the head would touch the next room's page, which may be damaged.
+        return *self._head[:2], self._sql(query, (room, after, max(0, min(limit, self._head[0] - after)))).fetchall()
 
     def checkpoint(self, room: str, oldest: bool) -> Any:
         query = "SELECT state FROM checkpoints WHERE room = ? AND oldest >= ? ORDER BY seq DESC LIMIT 1"
@@ -115,8 +123,11 @@ class Ops:
         return *self._head[:2], ()
 
     def erase(self, room: str) -> Any:
-        for table in ("rooms", "entries", "checkpoints", "replays"):
-            self._sql(f"DELETE FROM {table} WHERE room = ?", (room,))
+        for table in ROOM_TABLES:
+            self.erase_from(room, table)
+
+    def erase_from(self, room: str, table: str) -> Any:
+        self._sql(f"DELETE FROM {table} WHERE room = ?", (room,))
 
     def outline(self, room: str, limit: int) -> Any:
         [due] = self._sql("SELECT due FROM rooms WHERE room = ?", (room,)).fetchone()
@@ -145,17 +156,25 @@ class Ops:
                 self._sql("INSERT INTO checkpoints VALUES (?, ?, ?, ?)", (room, oldest, saved_seq, state))
 
     def names(self, _: str) -> Any:
-        queries = ("SELECT room FROM rooms", "SELECT DISTINCT name FROM rows")
-        return [{name for (name,) in self._sql(query)} for query in queries]
+        return self.names_in("", "rooms"), self.names_in("", "rows_in_order")
+
+    def names_in(self, _: str, place: str) -> Any:
+        return {name for (name,) in self._sql(NAMES_IN[place])}
 
     def clock(self, _: str) -> Any:
         return time.time_ns() // 1_000_000
 
     def claim_due(self, _: str, limit: int) -> Any:
-        rooms = [room for (room,) in self._sql("SELECT room FROM rooms WHERE due <= ? LIMIT ?", (self._now, limit))]
+        rooms = self.due("", limit)
         for room in rooms:
-            self._sql("UPDATE rooms SET due = ? WHERE room = ?", (self._now + DUE_LEASE_MS, room))
+            self.lease(room)
         return rooms
+
+    def due(self, _: str, limit: int) -> Any:
+        return [room for (room,) in self._sql("SELECT room FROM rooms WHERE due <= ? LIMIT ?", (self._now, limit))]
+
+    def lease(self, room: str) -> Any:
+        self._sql("UPDATE rooms SET due = ? WHERE room = ?", (self._now + DUE_LEASE_MS, room))
 
     def put(self, table: str, key: str, order: str, value: str, keep_old: bool) -> Any:
         if keep_old and (old := self.get(table, key)):
