@@ -1,4 +1,4 @@
-"""Runs `kibitz load` against three servers and a Redis of its own, on loopback, while it breaks them."""
+"""Runs `kibitz load` against three servers and a replicated Redis of its own, on loopback, while it breaks them."""
 
 import argparse
 import asyncio
@@ -16,7 +16,8 @@ from typing import Any
 
 import uvloop
 from faults import Fault, schedule
-from rig import ENVIRONMENT, KIBITZ, Rig, RigError, running_rig
+from program import ENVIRONMENT, RigError
+from rig import KIBITZ, Rig, running_rig
 
 LISTED_GAP_SECONDS = 0.25
 """The load tester lists no shorter wait."""
@@ -28,7 +29,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser("scripts/chaos", description=__doc__)
     parser.add_argument("--rooms", type=int, default=200, help="each with a player and two spectators (default 200)")
     parser.add_argument("--rate", type=float, default=1, help="moves a second in each room (default 1)")
-    parser.add_argument("--faults", type=int, default=102, help="of six kinds, in equal shares (default 102)")
+    parser.add_argument("--faults", type=int, default=104, help="of eight kinds, in equal shares (default 104)")
     parser.add_argument("--seed", type=int, default=1, help="fixes the faults, their order and their lengths")
     parser.add_argument(
         "--max-resume", type=float, default=2, metavar="S", help="fail if play takes longer to resume after a kill"
@@ -37,8 +38,7 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-async def run(arguments: argparse.Namespace, folder: Path) -> tuple[list[Fault], list[float]]:
-    """Returns the faults, and the time of each kill of a server."""
+async def run(arguments: argparse.Namespace, folder: Path) -> tuple[list[Fault], Rig]:
     task = asyncio.current_task()
     assert task is not None
     asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
@@ -59,7 +59,7 @@ async def run(arguments: argparse.Namespace, folder: Path) -> tuple[list[Fault],
                 load.kill()
     if not (folder / "load.json").exists():
         raise RigError(f"kibitz load failed:\n{said.decode()}")
-    return done, rig.kills
+    return done, rig
 
 
 async def start_load(rig: Rig, arguments: argparse.Namespace, folder: Path) -> asyncio.subprocess.Process:
@@ -104,16 +104,17 @@ def resume_seconds(report: Any, killed_at: float, rate: float) -> float:
     return float(max([due_by + LISTED_GAP_SECONDS, *ends]) - killed_at)
 
 
-def judge(arguments: argparse.Namespace, folder: Path, done: list[Fault], kills: list[float]) -> bool:
+def judge(arguments: argparse.Namespace, folder: Path, done: list[Fault], rig: Rig) -> bool:
     report = json.loads((folder / "load.json").read_text())
     checks, total = report["checks"], report["total"]
-    resumes = sorted(resume_seconds(report, at, arguments.rate) for at in kills) or [0]
-    (folder / "kills.json").write_text(json.dumps(kills))
+    resumes = sorted(resume_seconds(report, at, arguments.rate) for at in rig.kills) or [0]
+    (folder / "kills.json").write_text(json.dumps(rig.kills))
     tracebacks = sum(log.read_text().count("Traceback") for log in folder.glob("server-*.log"))
     kinds = ", ".join(f"{count} {name}" for name, count in sorted(Counter(f.__name__ for f in done).items()))
     lines = {
         "Faults": f"{len(done)} in {report['played_s']:.0f} s ({kinds})",
         "Moves acknowledged": f"{total['moves']['acked']:,} in {arguments.rooms} rooms",
+        "Rounds across deploys": f"{rig.rounds_across_deploys:,}",
         "Moves checked": f"{checks['moves_checked']:,}",
         "Boards checked": f"{checks['boards_checked']:,}",
         "Moves lost": checks["moves_lost"],

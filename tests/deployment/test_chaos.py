@@ -16,7 +16,7 @@ def test_one_of_each_fault_loses_and_repeats_no_move():
         ROOT / "scripts/chaos",
         "--rooms=12",
         "--rate=4",
-        "--faults=6",
+        "--faults=8",
         "--seed=13",
         "--max-resume=inf",
     ]
@@ -26,4 +26,5 @@ def test_one_of_each_fault_loses_and_repeats_no_move():
         finally:
             chaos.terminate()
     assert chaos.returncode == 0 and said.endswith("Passed\n"), said
-    assert re.search(r"^Faults +6 in", said, re.MULTILINE) and re.search(r"Moves checked +[1-9]", said), said
+    assert re.search(r"^Faults +8 in", said, re.MULTILINE) and re.search(r"Moves checked +[1-9]", said), said
+    assert "1 deploy_game" in said and "1 fail_over" in said, said
