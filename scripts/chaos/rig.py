@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from subprocess import PIPE
 
-from program import ENVIRONMENT, Program, reserve_port
+from program import ENVIRONMENT, Program, RigError, reserve_port
 from redis_pair import RedisPair, running_pair
 from relay import Relay
 
