@@ -8,7 +8,9 @@ class LaggyRelay:
     """`async with LaggyRelay(server.port) as relay`: `relay.url` is that server, `lag_ms` later in each direction."""
 
     def __init__(self, port, lag_ms=60):
-        self.port, self._lag_s = port, lag_ms / 1000
+        self.port = port
+        self.lag_ms = lag_ms
+        """A test can raise it once its pages have loaded, which takes many round trips."""
         self._links = set()
         self._down = False
         self._flowing = asyncio.Event()
@@ -73,5 +75,5 @@ class LaggyRelay:
             tasks.create_task(deliver())
             with suppress(OSError):
                 while data := await source.read(65_536):
-                    on_the_way.put_nowait((clock() + self._lag_s, data))
-            on_the_way.put_nowait((clock() + self._lag_s, b""))
+                    on_the_way.put_nowait((clock() + self.lag_ms / 1000, data))
+            on_the_way.put_nowait((clock() + self.lag_ms / 1000, b""))

@@ -11,10 +11,11 @@ pytestmark = IN_BROWSER
 
 async def test_a_coop_host_is_asked_before_a_restart_and_the_guest_is_told(visit, client, one_server):
     seat = await client.create("minesweeper", WALL, mode="coop", name="Ann")
-    async with LaggyRelay(one_server.port) as relay:
+    async with LaggyRelay(one_server.port, lag_ms=0) as relay:
         host = await visit(seat_link(relay.url, seat))
         guest = await visit(seat_link(relay.url, await client.join(seat.room, seat.invite)))
         await figure(guest, "Score").wait_for()
+        relay.lag_ms = 60
         await Minefield(guest).open(0, 0)
         await expect(figure(host, "Score")).to_have_text("36")
         await button(host, "Restart").click()

@@ -137,6 +137,10 @@ async def in_company(tour):
         return host
 
     mines = await shared("minesweeper", {"difficulty": "expert", "seed": "tour", "no_guess": True}, 20)
+    async with client.play(await client.join(mines.room, mines.invite, name="Noor")) as room:
+        await room.move({"kind": "flag", "row": 8, "col": 28, "on": True})
+    async with client.play(mines) as room:
+        await advance(room, 1)
     await tour.stop("watching-minesweeper", "Watching", at=f"room/{mines.room}")
     await tour.stop("coop-minesweeper", "Lock the room", at=tour.link(mines))
     await button(tour.page, "Restart").click()

@@ -4,7 +4,20 @@ from contextlib import asynccontextmanager
 
 from playwright.async_api import expect
 
-from support.pages import IN_BROWSER, WALL, Minefield, button, field, figure, guess, seat_link, toast, wordle_row
+from support.browser import DESKTOP, PHONE
+from support.pages import (
+    IN_BROWSER,
+    WALL,
+    Minefield,
+    button,
+    field,
+    figure,
+    guess,
+    in_view,
+    seat_link,
+    toast,
+    wordle_row,
+)
 from support.relay import LaggyRelay
 
 pytestmark = IN_BROWSER
@@ -13,14 +26,15 @@ TOO_LATE = "Someone else moved first, so your move was not played. Take another 
 
 
 @asynccontextmanager
-async def friends(visit, client, server, game, options):
+async def friends(visit, client, server, game, options, device=DESKTOP):
     """Ann's page, Bo's page, and Bo's link."""
     ann = await client.create(game, options, mode="coop", name="Ann")
     bo = await client.join(ann.room, ann.invite, name="Bo")
-    async with LaggyRelay(server.port) as first, LaggyRelay(server.port) as second:
-        pages = [await visit(seat_link(relay.url, seat)) for relay, seat in [(first, ann), (second, bo)]]
+    async with LaggyRelay(server.port, lag_ms=0) as first, LaggyRelay(server.port, lag_ms=0) as second:
+        pages = [await visit(seat_link(relay.url, seat), device) for relay, seat in [(first, ann), (second, bo)]]
         for page in pages:
             await page.locator(".stage").wait_for()
+        first.lag_ms = second.lag_ms = 60
         yield *pages, second
         for page in pages:
             await page.close()
@@ -72,3 +86,13 @@ async def test_each_sees_who_flagged_where_the_other_is_and_who_hit_the_mine(vis
         await field(ann, "Position").press("End")
         await expect(ann.get_by_text("Bo hit the mine.")).to_be_visible()
         await expect(ann.locator(".mines-author")).to_have_count(3)
+
+
+async def test_a_partner_who_plays_out_of_view_shows_at_the_edge_of_the_board(visit, client, one_server):
+    async with friends(visit, client, one_server, "minesweeper", {"difficulty": "expert"}, PHONE) as (ann, bo, _):
+        for key in ("End", "f"):
+            await bo.get_by_role("application").press(key)
+        marker = ann.get_by_role("img", name="Bo is at row 9, column 30")
+        await in_view(marker.locator(".seat-badge"))
+        await button(ann, "Whole board").tap()
+        await expect(marker).to_have_class("mines-partner")

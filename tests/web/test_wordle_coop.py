@@ -4,7 +4,7 @@ import pytest_asyncio
 from playwright.async_api import expect
 
 from support.browser import DESKTOP, PHONE
-from support.pages import IN_BROWSER, button, seat_link, wordle_row
+from support.pages import IN_BROWSER, button, guess, seat_link, toast, wordle_row
 from support.relay import LaggyRelay
 from support.wordle_pages import keep_picture, marks
 
@@ -17,10 +17,11 @@ async def friends(visit, client, one_server):
     visit.expected.append("WebSocket connection")
     ann = await client.create("wordle", {"answer": "apple"}, mode="coop", name="Ann")
     bo = await client.join(ann.room, ann.invite, name="Bo")
-    async with LaggyRelay(one_server.port) as anns, LaggyRelay(one_server.port) as bos:
+    async with LaggyRelay(one_server.port, lag_ms=0) as anns, LaggyRelay(one_server.port, lag_ms=0) as bos:
         pages = await visit(seat_link(anns.url, ann), DESKTOP), await visit(seat_link(bos.url, bo), PHONE)
         for page in pages:
             await button(page, "Enter").wait_for()
+        anns.lag_ms = bos.lag_ms = 60
         yield *pages, bos
         for page in pages:
             await page.close()
@@ -67,3 +68,14 @@ async def test_a_draft_that_is_sent_after_a_reconnect_leaves_the_others_word_alo
     await bo.reload()
     await expect(others(bo)).to_have_text("Anncrane")
     await expect(wordle_row(bo, 0)).to_have_text("moi")
+
+
+async def test_a_partner_is_told_that_the_answer_was_shown_and_is_not_shown_it(friends):
+    ann, bo, _ = friends
+    await guess(ann, "crane\nmoist\ndumpy\nfight")
+    await button(ann, "Show Answer").click()
+    await button(ann, "Show it").click()
+    await expect(toast(bo)).to_contain_text("A partner has seen the answer")
+    await expect(ann.get_by_test_id("answer")).to_have_text("apple")
+    await expect(toast(ann)).to_have_count(0)
+    await expect(bo.get_by_test_id("answer")).to_have_count(0)

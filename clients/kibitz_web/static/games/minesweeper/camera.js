@@ -60,6 +60,15 @@ export class Camera {
     return performance.now() - this.#jumpedAt < SETTLE_MS;
   }
 
+  /** The cell in view that is nearest to a cell. @param {{row: number, col: number}} spot */
+  nearestInView({ row, col }) {
+    const { cell, space } = this;
+    const { scrollTop = 0, scrollLeft = 0 } = this.pane.current ?? {};
+    const nearest = (/** @type {number} */ at, /** @type {number} */ from, /** @type {number} */ length) =>
+      clamp(Math.ceil(from / cell - 0.2), at, Math.round((from + length) / cell) - 1);
+    return { row: nearest(row, scrollTop, space.height), col: nearest(col, scrollLeft, space.width) };
+  }
+
   /** Where a point of the screen lies on the board, in cells. @param {Point} point @returns {Point} */
   locate({ x, y }) {
     const box = /** @type {Element} */ (this.pane.current).children[0].getBoundingClientRect();

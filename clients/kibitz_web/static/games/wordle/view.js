@@ -1,6 +1,7 @@
 import { range, seatName, timeText } from "../../app/format.js";
 import { useAnnouncement, useRedraw } from "../../app/hooks.js";
-import { html, useEffect, useState } from "../../app/preact.js";
+import { toast } from "../../app/notices.js";
+import { html, useEffect, useRef, useState } from "../../app/preact.js";
 import { prefersCalm, usePreferences } from "../../app/preferences.js";
 import { isFinished } from "../../kibitz.js";
 import { ask } from "../../ui/ask.js";
@@ -80,11 +81,17 @@ function Ending({ board, room, seat, restart }) {
 /** @param {ViewProps} props */
 function Toolbar({ board, room, clock, move, restart }) {
   const [answer, setAnswer] = useState("");
-  const { word_number, word_count, language } = board.fields;
+  const { word_number, word_count, language, assisted } = board.fields;
+  /** Whether this player knows that the answer has been shown, perhaps to a partner. */
+  const knows = useRef(assisted);
+  useEffect(() => {
+    if (move && assisted && !knows.current) toast("A partner has seen the answer, so this will not count as a win.");
+  }, [assisted]);
   const peek = async () => {
     const whose = Object.keys(room.seats).length > 1 ? " That goes for everyone in the room." : "";
     const text = `You can play on, but the game will not count as a win of your own.${whose}`;
     if (!(await ask({ title: "Show the answer?", text, yes: "Show it" }))) return;
+    knows.current = true;
     setAnswer((await move?.({ kind: "peek" }))?.private?.answer ?? "");
   };
   const early = board.fields.guesses < GUESSES_BEFORE_PEEK;
