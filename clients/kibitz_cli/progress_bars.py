@@ -10,6 +10,7 @@ from rich.progress import Progress, TaskID
 @contextmanager
 def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
     console = Console(stderr=True)
+    console.quiet = not console.is_terminal  # Older versions of rich end even disabled bars with an empty line.
     stages: dict[str, TaskID] = {}
     with Progress(console=console, redirect_stdout=False, disable=not console.is_terminal) as progress:
 

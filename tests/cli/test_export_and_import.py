@@ -246,7 +246,7 @@ async def test_a_mistaken_export_harms_no_file(command, exported, tmp_path):
 
 async def test_a_pipe_moves_a_store_and_a_terminal_gets_bars(exported, tmp_path):
     def run(*words, piped=None):
-        env = clean_environment(TTY_COMPATIBLE="1", TERM="xterm")
+        env = clean_environment(FORCE_COLOR="1", TERM="xterm")
         return subprocess.run([*KIBITZ, *words], input=piped, env=env, cwd=tmp_path, capture_output=True, check=True)
 
     export = run("export", "-", "--store", "source.db")

@@ -61,7 +61,7 @@ def test_a_deadlines_step_is_not_taken_for_a_move(deadline, twice):
 
 
 def test_the_live_display_shows_each_groups_last_second(monkeypatch, capsys):
-    monkeypatch.setenv("TTY_COMPATIBLE", "1")
+    monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("TERM", "xterm")
     began = now() - 100
     tally = Tally(Schedule(began, began, began + 1000, 1), {}, workers=1)
