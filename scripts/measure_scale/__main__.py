@@ -10,6 +10,7 @@ import crowds
 import growth
 import neighbours
 import psutil
+import siege
 from rig import CLIENT_CORE
 
 MEASUREMENTS = {
@@ -20,6 +21,7 @@ MEASUREMENTS = {
         crowds.join_storm,
         neighbours.first_click,
         neighbours.hostile,
+        siege.siege,
         growth.tenfold,
         growth.long_game,
         growth.redis,

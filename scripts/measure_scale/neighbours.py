@@ -23,6 +23,11 @@ LARGEST = {"rows": 128, "cols": 128}
 HOSTILE_SECONDS, FILL_SECONDS = 60, 120
 
 
+def for_seconds(seconds: float) -> Callable[[], bool]:
+    end = time.monotonic() + seconds
+    return lambda: time.monotonic() < end
+
+
 async def waits_ms(rig: Rig, going: Callable[[], bool], pause: float) -> list[float]:
     """Each move's time to its ack, in a room of its own."""
     waits = []
@@ -68,11 +73,6 @@ async def hostile() -> Figures:
     """100 viewers that never read, a client that floods moves, and 1,000 sockets with no hello."""
     # Rate limits are on. The timeouts are long, so that the viewers stay to the end.
     async with running("--stall-seconds", 300, "--ping-seconds", 300, rate_limits=True) as rig:
-
-        def for_seconds(seconds: float) -> Callable[[], bool]:
-            end = time.monotonic() + seconds
-            return lambda: time.monotonic() < end
-
         quiet = await waits_ms(rig, for_seconds(30), 0.04)
         host = await rig.client.create("minesweeper", {**LARGEST, "mines": 1}, mode="coop")
         pests = apart(partial(_pester, rig.socket_url(host.room), await rig.client.join(host.room, host.invite)))

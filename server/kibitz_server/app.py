@@ -18,6 +18,7 @@ from kibitz_server.hooks import Authorize, OnResult
 from kibitz_server.http.about import AboutRoutes
 from kibitz_server.http.events import EventRoutes
 from kibitz_server.http.exchange import FAILURES, Exchange
+from kibitz_server.http.metering import Metering
 from kibitz_server.http.previews import PreviewRoutes
 from kibitz_server.http.rooms import RoomRoutes
 from kibitz_server.http.site import site
@@ -102,12 +103,15 @@ def _http_app(context: Context, gate: Gate, services: Services) -> ASGIApp:
         allow_headers=["Authorization", "Content-Type", TOKEN_HEADER],
         allow_credentials="*" not in gate.cors_origins,
     )
+    metering = Middleware(Metering, context.limits, exchange.on_failure)
     routes = [
         *RoomRoutes(exchange, services.rooms, services.watching).routes,
         *EventRoutes(exchange, gate, services).routes,
         *PreviewRoutes(exchange, services.planner).routes,
         *AboutRoutes(context, has_accounts=gate.has_accounts).routes,
     ]
-    app = Starlette(routes=routes, middleware=[cors], exception_handlers=dict.fromkeys(FAILURES, exchange.on_failure))
+    app = Starlette(
+        routes=routes, middleware=[cors, metering], exception_handlers=dict.fromkeys(FAILURES, exchange.on_failure)
+    )
     app.router.redirect_slashes, app.router.default = False, site()
     return app

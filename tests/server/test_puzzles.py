@@ -1,12 +1,14 @@
 import subprocess
 import time
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
 from kibitz_server import Settings, create_app
 from kibitz_server.records.days import day_at, end_of
+from kibitz_server.stores.store import Store
 from kibitz_testing.table import serving
+from support.in_process import services_on
 from support.processes import KIBITZ, clean_environment
 from support.waiting import until
 from support.wire import create, failure, get, guess, playing, post, request, watching
@@ -101,6 +103,23 @@ def test_summer_time_skips_and_repeats_no_day(zone):
     for day in (date(2027, 1, 1) + timedelta(days=number) for number in range(365)):
         end = end_of(day, zone)
         assert (day_at(end - 1, zone), day_at(end, zone)) == (day, day + timedelta(days=1))
+
+
+async def test_a_daily_puzzle_that_is_over_under_another_time_zone_is_not_todays(store, monkeypatch):
+    def at(hour):
+        monkeypatch.setattr(Store, "now", lambda _: int(datetime(2031, 5, 6, hour, tzinfo=UTC).timestamp() * 1000))
+
+    async def plan_under(time_zone):
+        async with services_on(store, time_zone=time_zone) as (context, services):
+            return await services.puzzles.daily_plan(context.games.named("wordle"))
+
+    at(10)
+    tokyo = await plan_under("Asia/Tokyo")
+    assert await plan_under("UTC") == tokyo
+    at(16)
+    today = await plan_under("UTC")
+    assert today.daily == tokyo.daily == "2031-05-06" and today.entropy != tokyo.entropy
+    assert today.masked_until == end_of(date(2031, 5, 6), "UTC") and await plan_under("UTC") == today
 
 
 async def test_a_leaderboard_ranks_fair_wins_once_and_an_operator_can_remove_them(serve, store, noon):

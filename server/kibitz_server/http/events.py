@@ -50,12 +50,14 @@ class EventRoutes:
         if wanted not in ("json", "csv"):
             raise Refusal("bad_message", "`format` must be json or csv.")
         room_id, _ = await self._exchange.admit_to_room(request, "watch")
-        rows = await self._watching.results(room_id)
-        if wanted == "json":
-            return answer({"results": rows})
         game = (await self._rooms.profile_of(room_id)).game
-        download = {"Content-Disposition": f'attachment; filename="{game}-results.csv"'}
-        return Response(as_csv(rows), headers={**HEADERS, **download}, media_type="text/csv")
+        async with self._exchange.turn_to_fetch(request):
+            rows = await self._watching.results(room_id)
+            self._exchange.charge_rows(request, len(rows))
+            if wanted == "json":
+                return answer({"results": rows})
+            download = {"Content-Disposition": f'attachment; filename="{game}-results.csv"'}
+            return Response(as_csv(rows), headers={**HEADERS, **download}, media_type="text/csv")
 
     async def create_challenge(self, request: Request) -> Response:
         asked = await self._exchange.body_of(request, NewChallenge)
@@ -69,7 +71,10 @@ class EventRoutes:
         challenge = request.path_params["challenge"]
         game = (await self._puzzles.find_challenge(challenge)).game
         await self._gate.admit(request, "watch", game=game)
-        return answer({"game": game, "results": await self._watching.attempts(challenge)})
+        async with self._exchange.turn_to_fetch(request):
+            rows = await self._watching.attempts(challenge)
+            self._exchange.charge_rows(request, len(rows))
+            return answer({"game": game, "results": rows})
 
     async def show_leaderboard(self, request: Request) -> Response:
         game, query = request.path_params["game"], request.query_params
@@ -78,7 +83,10 @@ class EventRoutes:
         except ValueError:
             raise Refusal("bad_message", "`day` must be a date as YYYY-MM-DD.") from None
         await self._exchange.admit_to_game(request, "watch", game)
-        return answer(await self._watching.leaderboard(game, query.get("category"), day))
+        async with self._exchange.turn_to_fetch(request):
+            page = await self._watching.leaderboard(game, query.get("category"), day)
+            self._exchange.charge_rows(request, len(page["rows"]) + len(page["categories"]))
+            return answer(page)
 
 
 def _qr_svg(text: str) -> bytes:

@@ -1,6 +1,7 @@
 """Reads requests and writes answers, the same way on every route."""
 
 from codecs import BOM_UTF8
+from contextlib import AbstractAsyncContextManager, nullcontext
 from typing import Any, TypeVar
 
 import msgspec
@@ -12,6 +13,7 @@ from starlette.routing import Match
 
 from kibitz_engines import Refusal
 from kibitz_protocol.codes import http_status
+from kibitz_server.access.allowance import ROW_SECONDS
 from kibitz_server.access.decoding import decode
 from kibitz_server.access.gate import Gate
 from kibitz_server.access.limits import address_of
@@ -24,7 +26,6 @@ from kibitz_server.stores.errors import StoreError, as_refusal
 T = TypeVar("T")
 
 FAILURES = (Refusal, StoreError, HTTPException, ClientDisconnect)
-BYTES_PER_WORK_SECOND = 25_000_000
 HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 
 
@@ -61,13 +62,18 @@ class Exchange:
 
     def charge_creation(self, request: Request) -> str:
         """Returns the address that was charged."""
-        self._limits.create(address := address_of(request.scope))
+        if allowance := self._limits.of(address := address_of(request.scope)):
+            allowance.creations.spend()
         return address
 
-    def large_answer(self, request: Request, content: bytes) -> Response:
-        """It stays in memory until the client has read it, so its size counts as slow work."""
-        self._limits.work(address_of(request.scope), len(content) / BYTES_PER_WORK_SECOND)
-        return answer(content)
+    def turn_to_fetch(self, request: Request) -> AbstractAsyncContextManager[None]:
+        """Build an answer that may be large inside this, and return it at once."""
+        allowance = self._limits.of(address_of(request.scope))
+        return allowance.fetching() if allowance else nullcontext()
+
+    def charge_rows(self, request: Request, rows: int) -> None:
+        if allowance := self._limits.of(address_of(request.scope)):
+            allowance.work.charge(rows * ROW_SECONDS)
 
     async def on_failure(self, request: Request, error: Exception) -> Response:
         status = None

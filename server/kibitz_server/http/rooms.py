@@ -34,13 +34,14 @@ class RoomRoutes:
 
     async def take_seat(self, request: Request) -> Response:
         asked = await self._exchange.body_of(request, NewSeat)
-        self._exchange.charge_creation(request)
+        address = self._exchange.charge_creation(request)
         room_id, user = await self._exchange.admit_to_room(request, "join")
-        return answer(await self._rooms.join(room_id, asked, user), 201)
+        return answer(await self._rooms.join(room_id, asked, user, address), 201)
 
     async def show_room(self, request: Request) -> Response:
         room_id, _ = await self._exchange.admit_to_room(request, "watch")
-        return self._exchange.large_answer(request, await self._watching.snapshot(room_id))
+        async with self._exchange.turn_to_fetch(request):
+            return answer(await self._watching.snapshot(room_id))
 
     async def delete_room(self, request: Request) -> Response:
         room_id, _ = await self._exchange.admit_to_room(request, "play")
@@ -56,8 +57,10 @@ class RoomRoutes:
         if asked and not (re.fullmatch(r"[0-9]{1,16}", asked) and int(asked) <= LAST_ROUND):
             raise Refusal("bad_message", f"`round` must be a whole number, up to {LAST_ROUND}.")
         room_id, _ = await self._exchange.admit_to_room(request, "watch")
-        replay = await self._watching.replay(room_id, int(asked) if asked else None, address_of(request.scope))
-        return self._exchange.large_answer(request, replay)
+        async with self._exchange.turn_to_fetch(request):
+            return answer(
+                await self._watching.replay(room_id, int(asked) if asked else None, address_of(request.scope))
+            )
 
     async def list_rooms(self, request: Request) -> Response:
         game, cursor = request.query_params.get("game") or None, request.query_params.get("cursor", "")

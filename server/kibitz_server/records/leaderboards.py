@@ -13,6 +13,8 @@ from kibitz_server.stores.store import Store
 
 DAILY = "daily"
 SHOWN = 100
+ROUNDS_ALWAYS_RANKED = 200
+"""Later rounds of one room get a row only where it would be shown, or a room could fill the store with rows."""
 RANK_NUMBERS = 6
 CLOCKS_DIFFER_MS = 1_000
 NAMES = "names"
@@ -44,6 +46,8 @@ async def add(store: Store, room: Room, finished: FinishedRound, day: str) -> No
     key = listings.round_key(profile.id, finished.number)
     order = listings.sortable(*(*placing.order, *[0] * RANK_NUMBERS)[:RANK_NUMBERS], finished.finished_at)
     for table in tables:
+        if finished.number > ROUNDS_ALWAYS_RANKED and not await _would_show(store, table, order):
+            continue
         await listings.note(store, profile.id, table, key)
         await store.put(table, key, orjson.dumps(row).decode(), order=order)
         # Again, in case the room was erased in between.
@@ -65,6 +69,11 @@ async def page(store: Store, game: str, category: str | None, day: str | None) -
 
 async def attempts(store: Store, challenge: str) -> list[Json]:
     return await _best(store, attempts_table(challenge))
+
+
+async def _would_show(store: Store, table: str, order: str) -> bool:
+    best = await store.scan(table, limit=SHOWN)
+    return len(best) < SHOWN or order <= best[-1].order
 
 
 async def _best(store: Store, table: str) -> list[Json]:

@@ -1,9 +1,12 @@
 """Remembers each row that names a room, so that deleting the room leaves nothing behind."""
 
+import asyncio
+
 import orjson
 
 from kibitz_server.stores.store import Store
 
+REMOVED_AT_ONCE = 128
 TOP = 10**13 - 1
 """The largest number that `sortable` keeps apart from others."""
 
@@ -42,11 +45,10 @@ async def forget(store: Store, room: str, table: str, key: str) -> None:
 
 
 async def remove_rows(store: Store, room: str, *, only_key: str | None = None) -> int:
-    removed = 0
-    for listing in await store.scan_all(_listings(room)):
-        table, key = orjson.loads(listing.value)
-        if only_key in (None, key):
-            removed += await store.remove(table, key)
+    listed = (orjson.loads(listing.value) for listing in await store.scan_all(_listings(room)))
+    rows, removed = [(table, key) for table, key in listed if only_key in (None, key)], 0
+    for first in range(0, len(rows), REMOVED_AT_ONCE):
+        removed += sum(await asyncio.gather(*(store.remove(*row) for row in rows[first : first + REMOVED_AT_ONCE])))
     return removed
 
 

@@ -12,8 +12,10 @@ from kibitz_server.rooms import commands
 from kibitz_server.rooms.commands import Seal
 from kibitz_server.rooms.room import Room, lacks_version
 from kibitz_server.rooms.round import Ending
+from kibitz_server.settings import Settings
 from kibitz_server.stores.errors import NewerData, Overtaken, StoreUnavailable
 
+APPEND_TRIES = 5
 HANDOVER_SECONDS = 0.5
 """A server that stops closes its sockets first, and says within this time that it is about to seal their rooms."""
 
@@ -23,6 +25,15 @@ def is_exposed(room: Room) -> bool:
     current = room.round
     is_unsealed = room.state.sealed_seq < room.seq and not room.deleted
     return is_unsealed and current.can_change and current.phase == "playing"
+
+
+def is_abandoned(room: Room, settings: Settings) -> bool:
+    return room.round.state.idle_deadlines >= settings.max_idle_deadlines and room.round.phase == "playing"
+
+
+def is_too_long(room: Room, settings: Settings) -> bool:
+    """Whether a seal must end the round, or take the place of its entries. Wake-ups and new connections wait for it."""
+    return room.unsealed_entries >= settings.max_round_entries or is_abandoned(room, settings)
 
 
 class Sealer:
@@ -74,8 +85,9 @@ class Sealer:
         raise StoreUnavailable(BROKEN)
 
     async def _seal_head(self, rerun: Rerun, number: int, ending: Ending | None) -> bool:
+        """False if the journal has to be read afresh."""
         room = rerun.room
-        for _ in range(READ_TRIES):
+        for _ in range(APPEND_TRIES):
             if not await rerun.play_to() or room.finished_seq > rerun.archived_seq:
                 return room.deleted
             ends = ending if room.round.number == number and room.round.phase != "finished" else None
@@ -94,7 +106,7 @@ class Sealer:
                     room.id, room.position, room.save(), [], self._most_bytes, since=rerun.archived_seq
                 )
             return True
-        return False
+        raise StoreUnavailable("The room kept moving on before it could be sealed.")
 
     async def _seal_of(self, rerun: Rerun, ends: Ending | None) -> Seal:
         current, recording = rerun.room.round, rerun.recorder.in_play

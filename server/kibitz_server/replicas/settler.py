@@ -3,6 +3,8 @@
 Any process can do it, at any time, and twice. So if one dies halfway, the mark brings another to finish.
 """
 
+from contextlib import suppress
+
 from kibitz_protocol import Close
 from kibitz_server.context import Context
 from kibitz_server.records import leaderboards, listings, lobby
@@ -10,12 +12,13 @@ from kibitz_server.records.lobby import Headcount
 from kibitz_server.replicas.archive import Archive
 from kibitz_server.replicas.follower import Follower
 from kibitz_server.replicas.replica import Replica
+from kibitz_server.replicas.sealer import Sealer, is_abandoned, is_too_long
 from kibitz_server.rooms.change import Change
 from kibitz_server.rooms.commands import Delete
 from kibitz_server.rooms.room import Room
 from kibitz_server.runtime.tasks import Job, Timer
 from kibitz_server.settings import DAY_MS, Settings
-from kibitz_server.stores.errors import RoomGone
+from kibitz_server.stores.errors import RoomGone, StoreFull
 from kibitz_server.stores.store import Store
 
 QUIET_SECONDS = 2.0
@@ -31,9 +34,9 @@ def expiry_of(room: Room, settings: Settings, store: Store) -> int | None:
 
 
 class Settler(Follower):
-    def __init__(self, context: Context, archive: Archive, replica: Replica, archived_seq: int) -> None:
+    def __init__(self, context: Context, archive: Archive, sealer: Sealer, replica: Replica, archived_seq: int) -> None:
         self._store, self._settings, self._archive = context.store, context.settings, archive
-        self._replica, self._room = replica, replica.room
+        self._sealer, self._replica, self._room = sealer, replica, replica.room
         self._job, self._timer = Job(context.tasks), Timer()
         self._archived_seq = archived_seq
         """As far as this process has seen. The store may be further."""
@@ -52,6 +55,11 @@ class Settler(Follower):
         if self._room.finished_seq > self._archived_seq:
             await self.settle()
 
+    async def keep_journal_short(self) -> None:
+        """Before an entry that is no move, as nothing else limits how many of those a round has."""
+        if is_too_long(self._room, self._settings):
+            await self.settle()
+
     def on_counted(self, headcount: Headcount) -> None:
         self._headcount = headcount
         if self._room.profile.public and not self._replica.closed:
@@ -64,7 +72,7 @@ class Settler(Follower):
 
     def on_appended(self) -> None:
         self._appended_lately = True
-        if self._room.finished_seq > self._archived_seq:
+        if self._room.finished_seq > self._archived_seq or is_too_long(self._room, self._settings):
             self._job.request(self._settle)
         elif not self._timer.is_set:
             self._settle_when_quiet()
@@ -89,6 +97,7 @@ class Settler(Follower):
         try:
             await self._replica.fire_overdue()
             await self._delete_if_expired()
+            await self._seal_if_needed()
             await (self._finish_deleting() if self._room.deleted else self._finish_work())
         except RoomGone:
             # Another process erased it, perhaps before the rows that this one has just written.
@@ -100,6 +109,12 @@ class Settler(Follower):
         expiry = expiry_of(self._room, self._settings, self._store)
         if not self._room.deleted and expiry is not None and expiry <= self._store.now():
             await self._replica.ask(Delete(only_after=self._room.seq))
+
+    async def _seal_if_needed(self) -> None:
+        if is_too_long(self._room, self._settings) and not self._room.deleted:
+            with suppress(StoreFull):
+                await self._sealer.seal(self._room, "abandoned" if is_abandoned(self._room, self._settings) else None)
+            await self._replica.catch_up()
 
     async def _finish_deleting(self) -> None:
         finished_seq = self._room.finished_seq
@@ -113,7 +128,7 @@ class Settler(Follower):
     async def _finish_work(self) -> None:
         # The room moves on during each await. Whoever appends those entries settles it again.
         room, position, finished_seq = self._room, self._room.position, self._room.finished_seq
-        due = [room.next_deadline(), expiry_of(room, self._settings, self._store)]
+        due = [room.unwatched_deadline(), expiry_of(room, self._settings, self._store)]
         if finished_seq > self._archived_seq:
             self._archived_seq = await self._archive.archive_rounds(room)
             if self._archived_seq < finished_seq:

@@ -78,10 +78,9 @@ def _fire(room: Room, deadline: int, emit: Emit) -> None:
 
 def _move(room: Room, move: Play | Manage, entry: Entry, emit: Emit) -> Answer | None:
     seat, current, now = room.seat(move.seat), room.round.state, entry.at
-    number = current.number
     answer = Answer(move.receipt, move.seat)
     if isinstance(move, ServerPlay):
-        if seat is None or seat.holder or (move.round, move.id) != (number, seat.last_move + 1):
+        if seat is None or seat.holder or (move.round, move.id) != (current.number, seat.last_move + 1):
             answer.refusal = Refusal("stale_move", "That move was made for a step that has passed.")
             return answer
     elif seat is None or seat.holder != move.sender:
@@ -94,8 +93,7 @@ def _move(room: Room, move: Play | Manage, entry: Entry, emit: Emit) -> Answer |
     current.move_bytes += len(entry.command)
     current.idle_deadlines = 0
     try:
-        if move.round is not None and move.round != number:
-            raise Refusal("stale_round", f"This is round {number}, not {move.round}.")
+        room.round.check_is(move.round)
         if isinstance(move, Manage):
             answer.evicts = hosting.manage(room, move, now, emit)
         else:

@@ -20,6 +20,8 @@ from kibitz_server.rooms.standings import standings
 from kibitz_server.stores.backend import Entry, Position
 from kibitz_server.stores.errors import NewerData
 
+DEADLINES_PER_SECOND_LATE, MOST_LATE_MS = 16, 60_000
+
 
 class RoomState(Struct, omit_defaults=True):
     """What a checkpoint stores."""
@@ -132,6 +134,11 @@ class Room:
         return self.round.clock
 
     @property
+    def cells(self) -> int:
+        """The most that its boards show now."""
+        return self.round.plan.cells * len(self.round.boards)
+
+    @property
     def unsealed_entries(self) -> int:
         """Of this round."""
         return self.state.seq - max(self.round.state.first_seq, self.state.sealed_seq)
@@ -192,6 +199,15 @@ class Room:
         of_board = self.round.next_board_deadline()
         times = (deadline, state.masked_until, of_board[0] if of_board else None)
         return min((time for time in times if time is not None), default=None)
+
+    def unwatched_deadline(self) -> int | None:
+        """When to wake a room that nobody is connected to. A game that runs on by itself is woken ever more rarely.
+
+        Its deadlines still fire at their own times, many in one entry.
+        """
+        if (deadline := self.next_deadline()) is None:
+            return None
+        return deadline + min(self.round.state.idle_deadlines // DEADLINES_PER_SECOND_LATE * 1000, MOST_LATE_MS)
 
     def check_join(self, join: Join) -> None:
         if self.seats.of_user(join.member.user):

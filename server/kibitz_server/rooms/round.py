@@ -58,6 +58,10 @@ class RoundState(Struct, omit_defaults=True):
     """These two are filled only in a checkpoint or a seal."""
 
 
+def _raise(error: Exception) -> None:
+    raise error
+
+
 class Round:
     def __init__(self, versions: Mapping[int, Rules], mode: ModeRules, state: RoundState, on_fault: OnFault) -> None:
         gave_up_rules = state.retired or state.ended_by == "rules_changed"
@@ -219,6 +223,18 @@ class Round:
         if self.mode.takes_guests:
             return self._note_move(self.rules.game, move.seat, action, step, now, seq), step
         return self._change(name, step, now), step
+
+    def rehearse(self, move: Play, now: int) -> None:
+        """Plays a move on a copy of its board. It raises what the game does, and changes nothing."""
+        self.check_is(move.round)
+        name = self.board_of(move.seat)
+        boards = {name: Raw(self.boards[name].save())} if name in self.boards else {}
+        state = msgspec.structs.replace(self.state, boards=boards, turns=None, credits=None)
+        Round(self._versions, self.mode, state, _raise).play(move, now, 0)
+
+    def check_is(self, number: int | None) -> None:
+        if number is not None and number != self.state.number:
+            raise Refusal("stale_round", f"This is round {self.state.number}, not {number}.")
 
     def overtaken(self, seat: str, seen: int) -> bool:
         return self.state.turns is not None and self.state.turns.overtaken(seat, seen)

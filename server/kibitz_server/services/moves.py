@@ -7,11 +7,12 @@ from msgspec import Raw, Struct
 from msgspec.json import encode
 
 from kibitz_engines import Refusal
-from kibitz_protocol.messages import AnyRoomAction, End, Move, Relink, Rename, Restart
+from kibitz_protocol.messages import AnyRoomAction, End, Move, Relink, Rename, Restart, Start
 from kibitz_protocol.views import Json
 from kibitz_server.access import tokens
+from kibitz_server.access.bucket import Bucket
 from kibitz_server.access.decoding import decode
-from kibitz_server.access.limits import RESTART_COST, Bucket
+from kibitz_server.access.limits import RESTART_COST
 from kibitz_server.access.names import clean_name, distinct_name
 from kibitz_server.context import Context
 from kibitz_server.games.rules import Overrun
@@ -21,6 +22,9 @@ from kibitz_server.rooms.commands import Manage, Play, SeenPlay, ServerPlay
 from kibitz_server.rooms.room import Room
 from kibitz_server.rooms.sharing import stale_move
 from kibitz_server.services.planning import Planner
+
+LARGE_ACTION_BYTES = 1_024
+"""A move that the rules refuse is stored like any other. One above this size is tried first, and then is not."""
 
 
 class Mover(NamedTuple):
@@ -58,7 +62,7 @@ class Moves:
     def quick(self, replica: Replica, mover: Mover, move: Move) -> Play | None:
         """The command for an ordinary move, with no waiting. None for any other, which needs `prepare`."""
         current = replica.room.round
-        if move.seen is not None or (rules := current.rules) is None:
+        if move.seen is not None or len(move.action) > LARGE_ACTION_BYTES or (rules := current.rules) is None:
             return None
         try:
             action = rules.action(move.action)
@@ -79,7 +83,10 @@ class Moves:
         """The command, and anything that its ack must tell the mover."""
         if "." in decode(_kinds, move.action, "action").kind:
             return await self._manage(replica, mover, move)
-        return _guarded(await self._look_up(replica, mover, move), move.seen, replica.room), None
+        play = await self._look_up(replica, mover, move)
+        if len(play.action) > LARGE_ACTION_BYTES:
+            await self._rehearse(replica, play)
+        return _guarded(play, move.seen, replica.room), None
 
     async def prepare_for_seat(self, replica: Replica, seat: str, move: Move) -> ServerPlay:
         """A move that the server makes. Its `round` and `id` are the seat's next, as of when it was chosen."""
@@ -87,8 +94,19 @@ class Moves:
         return ServerPlay(*msgspec.structs.astuple(play))
 
     def _check_round_length(self, replica: Replica) -> None:
-        if replica.room.round.state.moves + replica.in_flight >= (most := self._settings.max_round_entries):
+        state = replica.room.round.state
+        if state.moves + replica.in_flight >= (most := self._settings.max_round_entries):
             raise Refusal("too_large", f"A round may have {most} moves (max_round_entries). The host can restart.")
+        if state.move_bytes >= (most := self._settings.max_round_bytes):
+            raise Refusal(
+                "too_large", f"A round's moves may have {most} bytes (max_round_bytes). The host can restart."
+            )
+
+    async def _rehearse(self, replica: Replica, play: Play) -> None:
+        await replica.catch_up()
+        await replica.fire_overdue()
+        with self._faults.as_refusal(replica.room.profile.game):
+            replica.room.round.rehearse(play, self._store.now())
 
     async def _look_up(self, replica: Replica, mover: Mover, move: Move) -> Play:
         await replica.fire_overdue()
@@ -114,7 +132,8 @@ class Moves:
             raise Refusal("not_allowed", "Only the host can do that.")
         command = Manage(mover.seat, mover.sender, move.id, move.round, action)
         if isinstance(action, Restart):
-            self._limits.spend(mover.bucket, RESTART_COST)
+            if mover.bucket is not None:
+                mover.bucket.spend(RESTART_COST)
             rules, last = self._games.named(room.profile.game), room.round.plan
             options, follows = (last.reusable, last) if action.options is None else (action.options, None)
             command.plan = await self._planner.plan(
@@ -124,6 +143,12 @@ class Moves:
             return command, None
         if not (isinstance(action, End) and room.round.phase == "playing"):
             self._check_round_length(replica)
+        if (
+            isinstance(action, Start)
+            and room.round.phase == "waiting"
+            and (allowance := self._limits.of(mover.address))
+        ):
+            allowance.deal(room.round.plan.cells * len(room.round.board_names()))
         if isinstance(action, Rename):
             longest, taken = self._settings.max_name_length, room.seats.names(but=action.seat).values()
             action.name = distinct_name(clean_name(action.name, longest), taken, longest)

@@ -39,6 +39,7 @@ class Planner:
     def __init__(self, context: Context) -> None:
         self._ids, self._pacer, self._faults = context.ids, context.pacer, context.faults
         self._games, self._most_cells = context.games, context.settings.max_cells
+        self._limits = context.limits
 
     async def plan(
         self,
@@ -58,6 +59,9 @@ class Planner:
             options = rules.options(given)
             cells = rules.call(game.cell_count, options)
             self._check_cells(cells * seats if mode.board_each else cells)
+            if allowance := self._limits.of(address):
+                allowance.deal(cells)
+                allowance.storage.spend(len(msgspec.json.encode(given)))
             if (seed := getattr(options, "seed", None)) is not None:
                 if len(str(seed)) > LONGEST_SEED:
                     raise BadOptions(f"`seed` may have at most {LONGEST_SEED} characters.")
@@ -66,6 +70,8 @@ class Planner:
             async with self.slow_work(address, entropy, mode, shared) as prep:
                 prep.previous = None if follows is None else _readable_options(rules, follows)
                 prepared = Raw(msgspec.json.encode(await rules.call_async(game.prepare, options, prep)))
+            if allowance:
+                allowance.storage.charge(len(prepared))
             stored = rules.stored_options(prepared)
             if not mode.needs_seats:
                 trial = rules.call(Board.start, game, stored, Randomness(entropy), mode=mode.name, shared=shared)

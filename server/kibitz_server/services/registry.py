@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from kibitz_protocol import Close
-from kibitz_server.access.limits import Bucket
+from kibitz_server.access.bucket import Bucket
 from kibitz_server.audience.feed import Feed
 from kibitz_server.audience.presence import Presence
 from kibitz_server.context import Context
@@ -149,12 +149,12 @@ class Registry:
     def _assemble(self, room: Room, archived_seq: int) -> OpenRoom:
         replica = Replica(self._context, self._journals, room)
         feed = Feed(self._context, room, self._store.now)
-        settler = Settler(self._context, self._archive, replica, archived_seq)
+        settler = Settler(self._context, self._archive, self._sealer, replica, archived_seq)
         presence = Presence(self._context, replica, feed, settler.on_counted)
         for follower in (feed, presence, settler, _Forgetter(self, room)):
             replica.follow(follower)
         if room.can_have_deadlines:
-            replica.follow(Waker(self._store, replica))
+            replica.follow(Waker(self._context, replica, feed.is_busy))
         return OpenRoom(room, replica, feed, presence, settler, {})
 
 

@@ -1,10 +1,13 @@
 """Making a room, taking a seat in it, and deleting it."""
 
+import msgspec
+
 from kibitz_engines import BadOptions, Refusal
 from kibitz_protocol.messages import ClientInfo
 from kibitz_protocol.requests import NewRoom, NewSeat
 from kibitz_protocol.views import Json
 from kibitz_server.access import tokens
+from kibitz_server.access.allowance import ENTRY_BYTES
 from kibitz_server.access.limits import SEAT_COST
 from kibitz_server.access.names import clean_name, distinct_name, tidy_name
 from kibitz_server.context import Context
@@ -56,18 +59,20 @@ class Rooms:
         except (StoreError, Refusal):
             self._tasks.spawn(self.delete(profile.id))
             raise
-        if code is not None and address is not None:
-            self._limits.code_was_good(address, code)
+        if code is not None and (allowance := self._limits.of(address)):
+            allowance.code_was_good(code)
         created = {"room": profile.id, "seat": FIRST_SEAT, "token": token, "invite": profile.invite}
         return created if code is None else {**created, "code": code}
 
-    async def join(self, room_id: str, asked: NewSeat, user: User | None = None) -> Json:
+    async def join(self, room_id: str, asked: NewSeat, user: User | None = None, address: str | None = None) -> Json:
         opened, settings = await self._registry.open_fresh(room_id), self._settings
         room, (token, member) = opened.room, self._new_member(asked, user)
         cells = room.round.plan.cells if room.mode.board_each else 0
         most = min(settings.max_seats, settings.max_cells // cells) if cells else settings.max_seats
         join = Join(self._ids.id(), member, most, invited=tokens.matches(asked.invite, room.profile.invite))
         room.check_join(join)  # So that a stranger cannot fill the journal. Applying the entry checks again.
+        if allowance := self._limits.of(address):
+            allowance.deal(cells if room.round.phase != "waiting" else 0)
         on_their_way = [name for other_room, name in self._joining.values() if other_room == room_id]
         member.name = distinct_name(
             member.name, [*room.seats.names().values(), *on_their_way], settings.max_name_length
@@ -90,8 +95,14 @@ class Rooms:
             seat_id = opened.room.seats.with_token(sit.token_hash)
         if user is not None and opened.room.seats.named(seat_id).user not in (None, user.id):
             raise Refusal("not_allowed", "This seat belongs to another user.")
-        bucket = opened.seat_buckets.setdefault(seat_id, self._limits.message_bucket())
-        self._limits.spend(bucket, SEAT_COST)
+        bucket, allowance = (
+            opened.seat_buckets.setdefault(seat_id, self._limits.message_bucket()),
+            self._limits.of(address),
+        )
+        if bucket is not None and allowance is not None:
+            bucket.spend(SEAT_COST)
+            allowance.storage.spend(ENTRY_BYTES)
+        await opened.settler.keep_journal_short()
         return opened, Mover((await opened.replica.ask(sit)).seat, sit.sender, address, bucket)
 
     async def is_hosts_token(self, room_id: str, token: str) -> bool:
@@ -130,11 +141,13 @@ class Rooms:
     async def find_by_code(self, typed: str, address: str) -> tuple[Profile, Json]:
         """The room, and the way in: its invite for its own code, or a seat and its token for that seat's."""
         code = codes.cleaned(typed)
-        self._limits.try_code(address, code)
+        if allowance := self._limits.of(address):
+            allowance.try_code(code)
         found = await (self._by_seat_code(code) if len(code) == seat_codes.LENGTH else self._by_room_code(code))
         if found is None:
             raise Refusal("unknown_code", "No room has that code.")
-        self._limits.code_was_good(address, code)
+        if allowance:
+            allowance.code_was_good(code)
         return found
 
     async def _by_room_code(self, code: str) -> tuple[Profile, Json] | None:
@@ -168,6 +181,9 @@ class Rooms:
             return await self._planner.plan(rules, asked.options or {}, mode, address)
         if asked.options or mode.takes_guests or (asked.daily and asked.challenge is not None):
             raise BadOptions("`daily` and `challenge` each make a solo room, with no `options` and not the other.")
-        if asked.challenge is not None:
-            return await self._puzzles.challenge_plan(rules, asked.challenge)
-        return await self._puzzles.daily_plan(rules)
+        puzzles, challenge = self._puzzles, asked.challenge
+        plan = await (puzzles.daily_plan(rules) if challenge is None else puzzles.challenge_plan(rules, challenge))
+        if allowance := self._limits.of(address):
+            allowance.deal(plan.cells)
+            allowance.storage.spend(len(msgspec.json.encode(plan)))
+        return plan

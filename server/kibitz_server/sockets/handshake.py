@@ -44,10 +44,12 @@ class Handshake:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         address, session = address_of(scope), None
+        allowance = self._limits.of(address)
         self._metrics.connections.inc()
         try:
             try:
-                self._limits.connect(address)
+                if allowance:
+                    allowance.open_socket()
             finally:
                 # Even a refusal accepts the socket first, because only an open one can carry a close code.
                 await receive()
@@ -94,9 +96,12 @@ class Handshake:
         action: Doing = "watch" if hello.token is None else "play"
         game = (await self._rooms.profile_of(room_id)).game
         user = await self._gate.admit(HTTPConnection(scope), action, room=room_id, game=game)
+        opened, allowance = await self._registry.open(room_id), self._limits.of(address)
+        if allowance:
+            allowance.show(opened.room.cells)
         if hello.token is None:
-            opened, bucket = await self._registry.open(room_id), self._limits.message_bucket()
-            return Session(self._context, opened, self._link(scope, receive, send), bucket, on_gone)
+            bucket = self._limits.message_bucket()
+            return Session(self._context, opened, self._link(scope, receive, send), bucket, allowance, on_gone)
         opened, mover = await self._rooms.sit(room_id, hello.token, hello.client, user, address)
         return Player(self._context, self._moves, opened, mover, self._link(scope, receive, send), on_gone)
 
@@ -106,7 +111,8 @@ class Handshake:
         return link
 
     def _disconnected(self, address: str) -> None:
-        self._limits.disconnect(address)
+        if allowance := self._limits.of(address):
+            allowance.sockets -= 1
         self._metrics.connections.dec()
 
 

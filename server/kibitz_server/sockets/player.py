@@ -9,6 +9,7 @@ from kibitz_engines import Refusal
 from kibitz_protocol import Close
 from kibitz_protocol.messages import Move
 from kibitz_protocol.views import Json
+from kibitz_server.access.allowance import ENTRY_BYTES
 from kibitz_server.access.limits import CELLS_PER_MESSAGE
 from kibitz_server.audience.frames import frame
 from kibitz_server.audience.viewer import WHY_EVICTED
@@ -16,7 +17,7 @@ from kibitz_server.context import Context
 from kibitz_server.replicas.outcome import Outcome, Refused
 from kibitz_server.rooms.change import Answer
 from kibitz_server.rooms.commands import Manage, Play
-from kibitz_server.services.moves import Mover, Moves
+from kibitz_server.services.moves import LARGE_ACTION_BYTES, Mover, Moves
 from kibitz_server.services.registry import OpenRoom
 from kibitz_server.sockets.link import Link
 from kibitz_server.sockets.session import Session
@@ -43,7 +44,7 @@ class Player(Session):
     def __init__(
         self, context: Context, moves: Moves, opened: OpenRoom, mover: Mover, link: Link, on_gone: Callable[[], None]
     ) -> None:
-        super().__init__(context, opened, link, mover.bucket, on_gone)
+        super().__init__(context, opened, link, mover.bucket, context.limits.of(mover.address), on_gone)
         self.seat, self.sender = mover.seat, mover.sender
         self._tasks, self._moves, self._mover = context.tasks, moves, mover
         self._replica, self._room = opened.replica, opened.room
@@ -76,7 +77,10 @@ class Player(Session):
         self._highest_id = move.id
         if move.id <= self._room.last_move_of(self.seat):
             self._ack(move.id, duplicate=True)
-        elif (play := self._moves.quick(self._replica, self._mover, move)) is None:
+            return
+        if self._allowance is not None:
+            self._allowance.storage.spend(ENTRY_BYTES + len(move.action))
+        if (play := self._moves.quick(self._replica, self._mover, move)) is None:
             self._before_next_message(move, self._prepare_and_submit)
         else:
             self._submit(play)
@@ -98,8 +102,10 @@ class Player(Session):
         if self._gone:
             return
         if isinstance(outcome, Answer):
-            if self._bucket is not None:
-                self._bucket.charge(outcome.cells // CELLS_PER_MESSAGE)
+            if self._bucket is not None and self._allowance is not None:
+                self._bucket.charge(messages := outcome.cells // CELLS_PER_MESSAGE)
+                self._allowance.messages.charge(messages)
+                self._allowance.changed(outcome.cells)
             self._metrics.moves += 1
             self._ack(move_id, duplicate=outcome.duplicate, private=private or outcome.private)
         elif isinstance(outcome, Refused):
@@ -125,6 +131,8 @@ class Player(Session):
         self._ack(move.id, duplicate=True)
 
     async def _prepare_and_submit(self, move: Move) -> None:
+        if len(move.action) > LARGE_ACTION_BYTES:
+            await self._wait_for_answers()  # It is tried first, on the board that the seat's earlier moves leave.
         command, private = await self._moves.prepare(self._replica, self._mover, move)
         if self._gone:
             return

@@ -8,8 +8,10 @@ from msgspec import Struct
 from kibitz_engines import Refusal
 from kibitz_protocol import Close
 from kibitz_protocol.messages import ClientMessage, Move, MoveId, Ping
+from kibitz_server.access.allowance import Allowance
+from kibitz_server.access.bucket import Bucket
 from kibitz_server.access.decoding import UNREADABLE, refusal_of
-from kibitz_server.access.limits import Bucket
+from kibitz_server.access.limits import BYTES_PER_MESSAGE
 from kibitz_server.audience.frames import frame
 from kibitz_server.audience.viewer import Viewer
 from kibitz_server.context import Context
@@ -45,15 +47,32 @@ def _label_of(data: bytes) -> _Label:
 
 
 class Session(Viewer):
-    __slots__ = ("_bucket", "_feed", "_limits", "_metrics", "_on_gone", "_patience", "_presence", "_store", "link")
+    __slots__ = (
+        "_allowance",
+        "_bucket",
+        "_feed",
+        "_limits",
+        "_metrics",
+        "_on_gone",
+        "_patience",
+        "_presence",
+        "_store",
+        "link",
+    )
 
     def __init__(
-        self, context: Context, opened: OpenRoom, link: Link, bucket: Bucket | None, on_gone: Callable[[], None]
+        self,
+        context: Context,
+        opened: OpenRoom,
+        link: Link,
+        bucket: Bucket | None,
+        allowance: Allowance | None,
+        on_gone: Callable[[], None],
     ) -> None:
         super().__init__(link.write)
         self._store, self._limits, self._metrics = context.store, context.limits, context.metrics
         self._feed, self._presence = opened.feed, opened.presence
-        self.link, self._bucket, self._on_gone = link, bucket, on_gone
+        self.link, self._bucket, self._allowance, self._on_gone = link, bucket, allowance, on_gone
         self._patience: Bucket | None = None
 
     @property
@@ -71,8 +90,9 @@ class Session(Viewer):
 
     def on_message(self, data: bytes, is_text: bool) -> None:
         try:
-            if self._bucket is not None:
-                self._limits.spend(self._bucket, 1)
+            if self._bucket is not None and self._allowance is not None:
+                self._bucket.spend(_cost(len(data), self._bucket))
+                self._allowance.messages.spend(1 + len(data) // BYTES_PER_MESSAGE)
             message = parse(data, is_text)
             if isinstance(message, Move):
                 self.on_move(message)
@@ -84,7 +104,7 @@ class Session(Viewer):
             label = _label_of(data) if is_text else _Label()
             if label.type == "move" and label.id is not None:
                 self.spend(label.id)
-            self.refuse(label.id, refusal)
+            self.refuse(label.id, refusal, size=len(data))
 
     def spend(self, move_id: int) -> None:
         """A refused move's id cannot be used again."""
@@ -106,15 +126,20 @@ class Session(Viewer):
         self._presence.leave(self)
         self._on_gone()
 
-    def refuse(self, move_id: int | None, refusal: Refusal) -> None:
+    def refuse(self, move_id: int | None, refusal: Refusal, *, size: int = 0) -> None:
         self._metrics.count_refusal(refusal.code)
         named = {} if move_id is None else {"id": move_id}
         self._feed.update(self, frame({"type": "error", **named, "code": refusal.code, "message": refusal.message}))
         if refusal.code == "rate_limited":
             # Close the socket once a whole second burst has been refused.
             self._patience = self._patience or self._limits.message_bucket()
-            if self._patience is not None and not self._patience.take():
+            if self._patience is not None and not self._patience.take(_cost(size, self._patience)):
                 self.close(Close.RATE_LIMITED, refusal.message)
+
+
+def _cost(size: int, bucket: Bucket) -> float:
+    """At most half a burst, so that a seat can afford the largest message that it may send."""
+    return 1 + min(size // BYTES_PER_MESSAGE, bucket.burst / 2)
 
 
 def _discard(frames: bytes) -> None:

@@ -1,0 +1,128 @@
+"""All that one address may make this process spend, and what each thing costs."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from kibitz_engines import Refusal
+from kibitz_server.access.bucket import Bucket
+from kibitz_server.runtime.clock import Clock
+from kibitz_server.settings import Settings
+
+SOCKET_REQUESTS = 10
+"""Opening a socket counts as this many requests."""
+ENTRY_BYTES, ROUND_BYTES, CELL_BYTES = 300, 2_000, 50
+"""What a move, a round and a cell take in the store, with their share of the replay, beyond what the client sent."""
+CELL_SECONDS = 8e-6
+"""To deal a cell, show it, and archive it."""
+ROW_SECONDS = 20e-6
+"""To read a row of results or of a leaderboard."""
+BYTES_PER_WORK_SECOND = 25_000_000
+MESSAGE_BURST_SECONDS = 5
+FETCHES_AT_ONCE = 2
+GOOD_CODE_SECONDS = 3600
+
+
+class Allowance:
+    """Each method raises a `Refusal` that names its setting, and is called before the cost is paid."""
+
+    def __init__(self, settings: Settings, clock: Clock) -> None:
+        def bucket(setting: str, what: str, seconds: float = 60, bursts: float = 1) -> Bucket:
+            most = getattr(settings, setting)
+            return Bucket(clock, most / seconds, most * bursts, f"At most {most:,.10g} {what} ({setting}).")
+
+        self._settings, self._now = settings, clock.monotonic
+        self.requests = bucket("requests_per_minute", "requests a minute from one address")
+        self.messages = bucket(
+            "address_messages_per_second", "messages a second from one address", 1, MESSAGE_BURST_SECONDS
+        )
+        self.creations = bucket("creations_per_minute", "of these a minute from one address")
+        self.work = bucket("work_seconds_per_minute", "s of slow work a minute")
+        self.storage = bucket("stored_bytes_per_day", "bytes stored a day from one address", 86_400)
+        self._wrong_codes = bucket("wrong_codes_per_minute", "wrong codes a minute")
+        self._good_codes: dict[str, float] = {}
+        self.sockets = self._fetches = self._received = self._unsent = 0
+        self._turns, self._sent = asyncio.Semaphore(FETCHES_AT_ONCE), asyncio.Event()
+
+    def is_untouched(self) -> bool:
+        """Whether a new one would be the same."""
+        self._good_codes = {code: until for code, until in self._good_codes.items() if until > self._now()}
+        buckets = (self.requests, self.messages, self.creations, self.work, self.storage, self._wrong_codes)
+        in_use = self.sockets or self._fetches or self._received or self._unsent or self._good_codes
+        return not in_use and all(bucket.full for bucket in buckets)
+
+    def open_socket(self) -> None:
+        """Take one from `sockets` later, even if this raises."""
+        self.sockets += 1
+        if self.sockets > (most := self._settings.connections_per_address):
+            raise Refusal("rate_limited", f"At most {most} sockets from one address (connections_per_address).")
+        self.requests.spend(SOCKET_REQUESTS)
+
+    def deal(self, cells: int) -> None:
+        self.work.spend(cells * CELL_SECONDS)
+        self.storage.spend(ROUND_BYTES + cells * CELL_BYTES)
+
+    def show(self, cells: int) -> None:
+        """For a snapshot of that many."""
+        self.work.spend(cells * CELL_BYTES / BYTES_PER_WORK_SECOND)
+
+    def changed(self, cells: int) -> None:
+        """Only playing a move shows how many it changes, so the next move pays."""
+        self.storage.charge(cells * CELL_BYTES)
+
+    def try_code(self, code: str) -> None:
+        """A code that has worked from this address costs nothing, so that one guesser does not lock out a class."""
+        if code not in self._good_codes:
+            self._wrong_codes.spend()
+
+    def code_was_good(self, code: str) -> None:
+        self._good_codes[code] = self._now() + GOOD_CODE_SECONDS
+
+    def receive(self, size: int) -> None:
+        """For a part of a request's body. Call `release` once the request has ended, even if this raises."""
+        self._received += size
+        if self._received > self._settings.buffered_bytes_per_address:
+            raise self._too_much_buffered()
+        self.work.spend(size / BYTES_PER_WORK_SECOND)
+
+    def release(self, size: int) -> None:
+        self._received -= size
+
+    @asynccontextmanager
+    async def fetching(self) -> AsyncIterator[None]:
+        """For building an answer that may be large. It waits until this address has read enough of its others."""
+        self._fetches += 1
+        try:
+            if self._fetches > self._settings.connections_per_address:
+                raise self._too_much_buffered()
+            async with self._turns:
+                await self._wait_for_reading()
+                self.work.spend(0)
+                yield
+        finally:
+            self._fetches -= 1
+
+    @asynccontextmanager
+    async def sending(self, size: int) -> AsyncIterator[None]:
+        self.work.charge(size / BYTES_PER_WORK_SECOND)
+        self._unsent += size
+        try:
+            yield
+        finally:
+            self._unsent -= size
+            self._sent.set()
+
+    async def _wait_for_reading(self) -> None:
+        try:
+            async with asyncio.timeout(self._settings.stall_seconds):
+                while self._unsent > self._settings.buffered_bytes_per_address:
+                    self._sent.clear()
+                    await self._sent.wait()
+        except TimeoutError:
+            raise self._too_much_buffered() from None
+
+    def _too_much_buffered(self) -> Refusal:
+        most = self._settings.buffered_bytes_per_address
+        return Refusal(
+            "rate_limited", f"At most {most:,} bytes on their way for one address (buffered_bytes_per_address)."
+        )
