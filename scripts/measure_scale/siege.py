@@ -17,7 +17,7 @@ from rig import Figures, Rig, p99, running
 from websockets.asyncio.client import connect
 from websockets.exceptions import WebSocketException
 
-MINUTES = 5
+SMALL_BOARDS_SECONDS, MINUTES = 60, 5
 ADDRESS = "127.0.0.2"
 """Also loopback. The room that is measured is at another address, and so has limits of its own."""
 RETRY_SECONDS = 1.0
@@ -33,6 +33,7 @@ async def siege() -> Figures:
         try:
             while not await _halts(rig):
                 await asyncio.sleep(0.2)
+            at_first = await waits_ms(rig, for_seconds(SMALL_BOARDS_SECONDS), 0.04)
             waits, memory = [], []
             for _ in range(MINUTES):
                 waits += await waits_ms(rig, for_seconds(60), 0.04)
@@ -44,11 +45,11 @@ async def siege() -> Figures:
         stored = rig.redis.memory_info().rss / 2**20
     return {
         "the other room's quiet p99, ms": p99(quiet),
-        "its p99 meanwhile, ms": p99(waits),
-        "ratio": p99(waits) / p99(quiet),
+        "its p99 in the first minute, with ordinary boards, ms": p99(at_first),
+        "its p99 after that, with the largest boards too, ms": p99(waits),
         "its worst, ms": max(waits),
         **{f"memory after {number} min, MiB": mib for number, mib in enumerate(memory, 1)},
-        "retries of the halted room, each of 1 s, % of the time": 100 * retries / (60 * MINUTES),
+        "retries of the halted room, each of 1 s, % of the time": 100 * retries / (SMALL_BOARDS_SECONDS + 60 * MINUTES),
         "moves acknowledged": moves,
         "refusals for a limit": refused,
         "Redis's memory, MiB": stored,
@@ -117,14 +118,21 @@ async def _besiege(url: str) -> None:
         no_guess = {**LARGEST, "mines": 8000, "no_guess": True}
         work = [
             pest.play(await make(game="looping"), {"kind": "go"}),
-            pest.play(race, {"kind": "room.start", "countdown_ms": 0}, restart),
-            pest.play(largest, {"kind": "reveal", "row": 64, "col": 64}, restart),
             pest.play(await make(game="wordle"), {"kind": "type", "text": "x" * 16_000}),
             *[pest.play(await make(game="minesweeper"), FLAG) for _ in range(60)],
-            *[pest.keep_asking(f"/api/rooms/{race['room']}/replay") for _ in range(80)],
-            pest.keep_asking("/api/rooms", game="minesweeper", options=no_guess),
+            pest.keep_asking("/api/rooms", game="minesweeper", options={"difficulty": "expert", "no_guess": True}),
             pest.keep_asking("/api/rooms", game="roguelike"),
         ]
+
+        async def later_with_the_largest_boards() -> None:
+            await asyncio.sleep(SMALL_BOARDS_SECONDS + 2)
+            await asyncio.gather(
+                pest.play(race, {"kind": "room.start", "countdown_ms": 0}, restart),
+                pest.play(largest, {"kind": "reveal", "row": 64, "col": 64}, restart),
+                *[pest.keep_asking(f"/api/rooms/{race['room']}/replay") for _ in range(80)],
+                pest.keep_asking("/api/rooms", game="minesweeper", options=no_guess),
+            )
+
         with suppress(TimeoutError):
-            async with asyncio.timeout(60 * MINUTES + 60):
-                await asyncio.gather(*work)
+            async with asyncio.timeout(SMALL_BOARDS_SECONDS + 60 * MINUTES + 60):
+                await asyncio.gather(*work, later_with_the_largest_boards())

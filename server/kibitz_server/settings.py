@@ -30,7 +30,7 @@ class Settings:
     rate_limits: bool = _setting(True, "the limits on rates and on connections from one address")
     messages_per_second: float = _setting(30.0, "messages a second from one seat or spectator")
     message_burst: int = _setting(200, "messages that one seat or spectator may send at once")
-    address_messages_per_second: float = _setting(1_500.0, "messages a second from all sockets of one address")
+    address_messages_per_second: float = _setting(1_000.0, "messages a second from all sockets of one address")
     requests_per_minute: int = _setting(30_000, "HTTP requests a minute from one address; a new socket counts as 10")
     creations_per_minute: int = _setting(600, "new rooms, seats, challenges and previews a minute from one address")
     wrong_codes_per_minute: int = _setting(60, "wrong join codes a minute from one address")

@@ -66,10 +66,6 @@ class Allowance:
         """For a snapshot of that many."""
         self.work.spend(cells * CELL_BYTES / BYTES_PER_WORK_SECOND)
 
-    def changed(self, cells: int) -> None:
-        """Only playing a move shows how many it changes, so the next move pays."""
-        self.storage.charge(cells * CELL_BYTES)
-
     def try_code(self, code: str) -> None:
         """A code that has worked from this address costs nothing, so that one guesser does not lock out a class."""
         if code not in self._good_codes:

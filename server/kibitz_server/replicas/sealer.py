@@ -12,7 +12,6 @@ from kibitz_server.rooms import commands
 from kibitz_server.rooms.commands import Seal
 from kibitz_server.rooms.room import Room, lacks_version
 from kibitz_server.rooms.round import Ending
-from kibitz_server.settings import Settings
 from kibitz_server.stores.errors import NewerData, Overtaken, StoreUnavailable
 
 APPEND_TRIES = 5
@@ -25,15 +24,6 @@ def is_exposed(room: Room) -> bool:
     current = room.round
     is_unsealed = room.state.sealed_seq < room.seq and not room.deleted
     return is_unsealed and current.can_change and current.phase == "playing"
-
-
-def is_abandoned(room: Room, settings: Settings) -> bool:
-    return room.round.state.idle_deadlines >= settings.max_idle_deadlines and room.round.phase == "playing"
-
-
-def is_too_long(room: Room, settings: Settings) -> bool:
-    """Whether a seal must end the round, or take the place of its entries. Wake-ups and new connections wait for it."""
-    return room.unsealed_entries >= settings.max_round_entries or is_abandoned(room, settings)
 
 
 class Sealer:

@@ -12,7 +12,7 @@ from kibitz_server.records.lobby import Headcount
 from kibitz_server.replicas.archive import Archive
 from kibitz_server.replicas.follower import Follower
 from kibitz_server.replicas.replica import Replica
-from kibitz_server.replicas.sealer import Sealer, is_abandoned, is_too_long
+from kibitz_server.replicas.sealer import Sealer
 from kibitz_server.rooms.change import Change
 from kibitz_server.rooms.commands import Delete
 from kibitz_server.rooms.room import Room
@@ -57,7 +57,7 @@ class Settler(Follower):
 
     async def keep_journal_short(self) -> None:
         """Before an entry that is no move, as nothing else limits how many of those a round has."""
-        if is_too_long(self._room, self._settings):
+        if self._room.needs_seal(self._settings):
             await self.settle()
 
     def on_counted(self, headcount: Headcount) -> None:
@@ -72,7 +72,7 @@ class Settler(Follower):
 
     def on_appended(self) -> None:
         self._appended_lately = True
-        if self._room.finished_seq > self._archived_seq or is_too_long(self._room, self._settings):
+        if self._room.finished_seq > self._archived_seq or self._room.needs_seal(self._settings):
             self._job.request(self._settle)
         elif not self._timer.is_set:
             self._settle_when_quiet()
@@ -111,9 +111,9 @@ class Settler(Follower):
             await self._replica.ask(Delete(only_after=self._room.seq))
 
     async def _seal_if_needed(self) -> None:
-        if is_too_long(self._room, self._settings) and not self._room.deleted:
+        if self._room.needs_seal(self._settings) and not self._room.deleted:
             with suppress(StoreFull):
-                await self._sealer.seal(self._room, "abandoned" if is_abandoned(self._room, self._settings) else None)
+                await self._sealer.seal(self._room, "abandoned" if self._room.is_abandoned(self._settings) else None)
             await self._replica.catch_up()
 
     async def _finish_deleting(self) -> None:

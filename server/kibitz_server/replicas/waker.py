@@ -7,7 +7,6 @@ from kibitz_server.context import Context
 from kibitz_server.replicas.follower import Follower
 from kibitz_server.replicas.outcome import Outcome
 from kibitz_server.replicas.replica import Replica
-from kibitz_server.replicas.sealer import is_too_long
 from kibitz_server.rooms.change import Answer
 from kibitz_server.rooms.commands import Wake
 from kibitz_server.runtime.tasks import Timer
@@ -44,7 +43,7 @@ class Waker(Follower):
 
     def _wake(self) -> None:
         unwatched = self._room.unwatched_deadline() or 0
-        if is_too_long(self._room, self._settings):
+        if self._room.needs_seal(self._settings):
             self._timer.set(SEALING_SECONDS, self._aim)  # An entry would overtake the seal.
         elif self._is_watched() or unwatched == self._deadline or unwatched <= self._store.now():
             self._replica.submit(Wake(), self._on_outcome, only_next=True)

@@ -17,6 +17,7 @@ from kibitz_server.rooms.modes import MODES
 from kibitz_server.rooms.round import Round, RoundState
 from kibitz_server.rooms.seats import FIRST_SEAT, Seat, Seats
 from kibitz_server.rooms.standings import standings
+from kibitz_server.settings import Settings
 from kibitz_server.stores.backend import Entry, Position
 from kibitz_server.stores.errors import NewerData
 
@@ -139,15 +140,19 @@ class Room:
         return self.round.plan.cells * len(self.round.boards)
 
     @property
-    def unsealed_entries(self) -> int:
-        """Of this round."""
-        return self.state.seq - max(self.round.state.first_seq, self.state.sealed_seq)
-
-    @property
     def can_have_deadlines(self) -> bool:
         """In this round or any later one."""
         of_game = any(rules.has_deadlines for rules in self.versions.values())
         return of_game or self.mode.waits_for_start or self.round.state.masked_until is not None
+
+    def is_abandoned(self, settings: Settings) -> bool:
+        state = self.round.state
+        return state.idle_deadlines >= settings.max_idle_deadlines and state.phase == "playing"
+
+    def needs_seal(self, settings: Settings) -> bool:
+        """To end the round, or to take the place of its many entries. Wake-ups and new connections wait for it."""
+        unsealed = self.state.seq - max(self.round.state.first_seq, self.state.sealed_seq)
+        return unsealed >= settings.max_round_entries or self.is_abandoned(settings)
 
     def check_has(self, version: int) -> None:
         if self.is_shown and version not in self.versions:

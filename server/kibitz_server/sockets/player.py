@@ -9,7 +9,7 @@ from kibitz_engines import Refusal
 from kibitz_protocol import Close
 from kibitz_protocol.messages import Move
 from kibitz_protocol.views import Json
-from kibitz_server.access.allowance import ENTRY_BYTES
+from kibitz_server.access.allowance import CELL_BYTES, ENTRY_BYTES
 from kibitz_server.access.limits import CELLS_PER_MESSAGE
 from kibitz_server.audience.frames import frame
 from kibitz_server.audience.viewer import WHY_EVICTED
@@ -103,9 +103,10 @@ class Player(Session):
             return
         if isinstance(outcome, Answer):
             if self._bucket is not None and self._allowance is not None:
+                # Only playing a move shows how many cells it changes, so the next move pays.
                 self._bucket.charge(messages := outcome.cells // CELLS_PER_MESSAGE)
                 self._allowance.messages.charge(messages)
-                self._allowance.changed(outcome.cells)
+                self._allowance.storage.charge(outcome.cells * CELL_BYTES)
             self._metrics.moves += 1
             self._ack(move_id, duplicate=outcome.duplicate, private=private or outcome.private)
         elif isinstance(outcome, Refused):
