@@ -116,3 +116,13 @@ async def test_the_release_imports_an_export_only_if_it_can_follow_every_room(se
     old.kill()
     new = serve(store=tmp_path / "copy.db")
     assert (await until(lambda: get(new.url, f"/api/rooms/{made['room']}")))["boards"]["main"]["cells"]
+
+
+async def test_outside_database_0_the_channels_differ_and_the_heartbeat_brings_each_move(serve, redis, release):
+    old, new = (serve("--heartbeat-seconds", 0.2, store=f"{redis.url}/1", env=env).url for env in (release, None))
+    made = await create(old, "minesweeper", mode="coop")
+    async with playing(old, made) as host, playing(new, await join(new, made)) as guest:
+        await host.play(flag(0, 0))
+        await guest.until(lambda: guest.board.cells)
+        await guest.play(flag(0, 1))
+        await host.until(lambda: len(host.board.cells) == 2)
