@@ -225,6 +225,11 @@ def test_a_servers_language_is_that_of_its_rounds_and_its_dictionary():
     assert spanish.category(game.prepared) == "normal"
 
 
+def test_a_servers_word_can_be_won_in_a_round_whose_language_spells_it_otherwise():
+    game = Guessing(game=WordleGame.with_words(answers=["cœurs"]), language="fr")
+    assert game.guess("cœurs").diff["fields"]["status"] == "won"
+
+
 def test_a_language_that_the_server_has_no_words_of_is_refused():
     assert "no words in that language" in refusal(Guessing, language="he").message
     assert Guessing(language="en-GB").fields["cols"] == 5

@@ -1,3 +1,4 @@
+import itertools
 import sys
 import unicodedata
 
@@ -25,6 +26,8 @@ def preview(words, language=None):
         "1. house\n2) tree\n(3) señal",
         "1 house\n2\ttree\n10.señal",
         "a) house\nb. tree\n(c) señal",
+        "א. house\nб) tree\n가. señal",
+        "i.\thouse\nii.\ttree\nIII. señal",
         "- house\n• tree\n* ¡señal!",
         "house, tree, señal.",
         "house,tree,señal",
@@ -41,6 +44,8 @@ def preview(words, language=None):
         "house,Haus,noun\ntree,Baum,noun\n,,\nseñal,Zeichen,noun",
         '"1","house","das Haus"\n"2","tree","der Baum"\n"3","señal","das Zeichen"',
         "house - Haus\ntree = Baum\nseñal: Zeichen",
+        "house - Haus, Gebäude, Heim\ntree - Baum\nseñal - Zeichen",
+        "house\ntree (trees, treed, treeing)\nseñal",
         "house (n.)\ntree   Baum\nseñal → Zeichen",
         "# Exported, today\n#1 house\n#2 tree\n#3 señal",
         '```json\n// Words, three\n["house", "tree", "señal"]\n```',
@@ -63,6 +68,7 @@ def test_a_list_of_one_word_may_have_a_second_column(line):
 def test_a_title_is_not_guessed_at():
     assert preview("Spelling\nhouse\ntree\nseñal")["words"] == ["spelling", *WORDS]
     assert preview("Spelling\nhouse, tree, señal")["words"] == ["spelling", *WORDS]
+    assert preview("Spelling\nhouse, tree, señal, sun\nFriday")["words"] == ["spelling", *WORDS, "sun", "friday"]
     assert preview("Spelling: house, tree, señal")["words"] == ["spelling", *WORDS]
 
 
@@ -112,6 +118,27 @@ def test_a_list_that_cannot_be_used_is_refused_with_the_cause_and_the_place(word
 
 def test_a_list_may_have_500_words():
     assert Guessing(words=many(500)).fields["word_count"] == 500
+
+
+@pytest.mark.parametrize("work", [WordleGame.prepare, WordleGame.preview_options], ids=["round", "preview"])
+def test_reading_a_list_makes_way_after_each_entry_and_stops_when_its_sender_has_had_enough(work):
+    pauses = itertools.count(1)
+
+    async def pause():
+        if next(pauses) == 1000:
+            raise Refusal("rate_limited", "Enough.")
+
+    reading = work(WordleOptions(words=["ice cream"] * 1000), Prep(Randomness.fresh(), pause=pause))
+    assert refusal(at_once, reading).code == "rate_limited"
+
+
+def test_a_word_that_grows_too_long_as_it_is_normalised_is_skipped_and_does_not_stop_a_later_round():
+    assert [options.answer for options in rounds(2, words=["house", "a" + "\u0344" * 60 + "b"])] == ["house"] * 2
+
+
+def test_a_racers_stored_board_is_small_however_long_the_lists_words():
+    game = Guessing("race", words=[word + "\u0316" * 90 for word in many(500)], known_words_only=True)
+    assert len(game.board.save()) < 10_000
 
 
 def test_every_line_that_is_five_characters_gives_the_word_that_it_always_did():

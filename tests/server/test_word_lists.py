@@ -87,8 +87,7 @@ async def test_no_route_frame_or_log_shows_a_word_before_its_round_is_over(serve
         answers = [(await request(url, "GET", path)).text for path in paths]
         frames = json.dumps([wire.messages for wire in (host, guest, spectator)], ensure_ascii=False)
         seen = "".join([*answers, frames, server.log])
-        # With known_words_only the round also holds each word without its accents.
-        return {word for word in [*WORDS, "arbol", "pinguino"] if word in seen}
+        return {word for word in WORDS if word in seen}
 
     over = set()
     async with (

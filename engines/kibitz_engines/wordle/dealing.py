@@ -1,13 +1,14 @@
 """Settles a round's answer: the one that was asked for, the next of the host's list, or one of the server's."""
 
 import unicodedata
+import zlib
 
 from msgspec.structs import replace
 
 from kibitz_engines import BadOptions, Prep
 from kibitz_engines.wordle.languages import LANGUAGES, UNDETERMINED, checked_tag
 from kibitz_engines.wordle.letters import spelling_of
-from kibitz_engines.wordle.lists import WordList, read_list
+from kibitz_engines.wordle.lists import WordList, reading_steps
 from kibitz_engines.wordle.picking import Vocabulary
 from kibitz_engines.wordle.wire import Deal, WordleOptions
 from kibitz_engines.wordle.words import checked_answer, parser_for
@@ -24,11 +25,13 @@ async def prepared(options: WordleOptions, prep: Prep, vocabulary: Vocabulary) -
     chosen, previous = options.chosen_answer(), prep.previous
     is_puzzle = prep.shared and prep.mode != "race"  # A challenge or a daily puzzle
     if options.words is not None:
-        first = _from_list(options, prep.randomness.stream("words").shuffled(hosts_list(options).words), 1)
+        listed = await hosts_list(options, prep)
+        first = await _from_list(options, prep.randomness.stream("words").shuffled(listed.words), 1, prep)
         # Each player of a challenge hosts their own room, and could restart it to see the rest of the list.
         return _without_list(first) if is_puzzle else first
     if isinstance(previous, WordleOptions) and isinstance(previous.words, list) and previous.deal is not None:
-        return _from_list(options, previous.words, (previous.deal.word_number or 0) % len(previous.words) + 1)
+        number = (previous.deal.word_number or 0) % len(previous.words) + 1
+        return await _from_list(options, previous.words, number, prep)
     language = vocabulary.language if options.language is None else checked_tag(options.language)
     if chosen is not None:
         answer = await checked_answer(chosen, None if options.any_answer else vocabulary.dictionary, language)
@@ -41,14 +44,23 @@ async def prepared(options: WordleOptions, prep: Prep, vocabulary: Vocabulary) -
         repeatable = options.seed is not None or is_puzzle
         answer = await vocabulary.pick_answer(prep.randomness.stream("answer"), repeatable=repeatable)
     deal = None if language is None else deal_of(answer, language)
+    # The server's word may have been read by other rules than this round's: in French, cœur is coeur.
+    answer = answer if deal is None else "".join(deal.letters)
     return replace(options, answer=answer, code=None, seed=None, language=language, deal=deal)
 
 
-def hosts_list(options: WordleOptions) -> WordList:
+async def hosts_list(options: WordleOptions, prep: Prep) -> WordList:
     source = options.words or ""
     if (len(source) if isinstance(source, str) else len(source) + sum(map(len, source))) > MOST_CHARACTERS:
         raise BadOptions(f"A list may have {MOST_WORDS} words in {MOST_CHARACTERS:,} characters. This one is longer.")
-    return read_list(source, parser_for(_language_of_list(options)), most_words=MOST_WORDS, most_entries=MOST_ENTRIES)
+    found, parse = WordList(), parser_for(_language_of_list(options))
+    for _ in reading_steps(source, parse, found, most_words=MOST_WORDS, most_entries=MOST_ENTRIES):
+        await prep.pause()
+    return found
+
+
+def checksum_of(folded: str) -> int:
+    return zlib.crc32(folded.encode())
 
 
 def deal_of(answer: str, language: str) -> Deal:
@@ -71,11 +83,13 @@ def _language_of_list(options: WordleOptions) -> str:
     return UNDETERMINED if options.language is None else checked_tag(options.language)
 
 
-def _from_list(options: WordleOptions, order: list[str], number: int) -> WordleOptions:
+async def _from_list(options: WordleOptions, order: list[str], number: int, prep: Prep) -> WordleOptions:
     answer, language = order[number - 1], _language_of_list(options)
     deal = replace(deal_of(answer, language), word_number=number, word_count=len(order))
     if options.known_words_only:
-        deal.also_known = sorted(map(spelling_of(language).folded, order))
+        for word in order:
+            deal.also_known.append(checksum_of(spelling_of(language).folded(word)))
+            await prep.pause()
     return replace(options, answer=answer, seed=None, words=order, deal=deal)
 
 

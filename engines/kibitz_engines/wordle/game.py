@@ -88,7 +88,7 @@ class WordleGame(Game[WordleOptions, Move]):
     async def preview_options(cls, options: WordleOptions, prep: Prep) -> dict[str, Any]:
         if options.words is None:
             return {}
-        found = dealing.hosts_list(options)
+        found = await dealing.hosts_list(options, prep)
         return {"words": found.words, "skipped": found.skipped, "notes": found.notes()}
 
     @classmethod
@@ -185,7 +185,7 @@ class WordleGame(Game[WordleOptions, Move]):
         return spelling.guess(action.word, self._word(self.answer))
 
     async def _is_known(self, word: Word) -> bool:
-        is_listed = self.deal is not None and "".join(word.keys) in self.deal.also_known
+        is_listed = self.deal is not None and dealing.checksum_of("".join(word.keys)) in self.deal.also_known
         return is_listed or word.text == self.answer or await self.vocabulary.dictionary(word.text)
 
     def _type(self, word: Word, turn: Turn) -> None:

@@ -87,9 +87,9 @@ class Spelling:
         raise Refusal("wrong_length", f"A word has {count} letters.")
 
     def _letters(self, text: str) -> Sequence[str]:
-        if len(text.strip()) > LONGEST_TEXT:
+        # Normalising can lengthen a text, and a word that was accepted must be accepted again as it is stored.
+        if len(text.strip()) > LONGEST_TEXT or len(text := self._lower(text)) > LONGEST_TEXT:
             raise Refusal("wrong_length", "That is too long for a word.")
-        text = self._lower(text)
         if _PLAIN.fullmatch(text):
             return text
         if not _ONLY_LETTERS.fullmatch(text):

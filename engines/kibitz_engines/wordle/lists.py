@@ -26,8 +26,8 @@ _SEPARATOR_OR_LABEL_END = re.compile(f"[{_SEPARATORS}:]")
 _COLUMN_END = re.compile(rf"[{_SEPARATORS}/|=:(\[]|\s[\W\d]")
 # A comment, the fence of a Markdown block, or a spreadsheet's note of its separator. `#1` is numbering.
 _REMARK = re.compile(r"#(?!\d)|//|```|sep=")
-# Such as `12.`, `b)`, a bullet or an opening quote. A digit that touches the letters, as in `1st`, is part of the word.
-_BEFORE_THE_WORD = regex.compile(r"(?:\(?[a-zA-Z][.)]\s)?[^\p{L}\p{M}]*+(?<!\d)")
+# Such as `12.`, `b)`, `iv.`, a bullet or a quote. A digit that touches the letters, as in `1st`, is part of the word.
+_BEFORE_THE_WORD = regex.compile(r"(?:\(?(?:\p{L}|[ivxIVX]+)[.)]\s)?[^\p{L}\p{M}]*+(?<!\d)")
 _AFTER_THE_WORD = regex.compile(r"(?r)[\s\p{P}\p{Cf}]*")
 
 
@@ -51,17 +51,28 @@ class WordList:
         return [*(f"{what}: {count:,}." for what, count in counts.items() if count), *self.examples]
 
 
-def read_list(
+def read_list(source: str | Sequence[str], parse: Callable[[str], str]) -> WordList:
+    """Takes a list's text, or its items. `parse` gives an entry's word, or raises a `Refusal` to have it skipped."""
+    found = WordList()
+    for _ in reading_steps(source, parse, found):
+        pass
+    return found
+
+
+def reading_steps(
     source: str | Sequence[str],
     parse: Callable[[str], str],
+    found: WordList,
     *,
     most_words: int | None = None,
     most_entries: int | None = None,
-) -> WordList:
-    """Takes a list's text, or its items. `parse` gives an entry's word, or raises a `Refusal` to have it skipped."""
-    found, words = WordList(), dict[str, None]()
-    unit, entries = _entries(source)
+) -> Iterator[None]:
+    """Reads a list into `found`, and stops between entries so that the caller can let other work run."""
+    words = dict[str, None]()
+    unit, entries = _entries(source, None if most_entries is None else most_entries + 1)
+    yield
     for count, (number, entry) in enumerate(entries):
+        yield
         if count == most_entries:
             raise BadOptions(f"A list may have {most_entries:,} entries, and this one goes on at {unit} {number}.")
         if "\ufffd" in entry or "\0" in entry:
@@ -83,17 +94,16 @@ def read_list(
         problem = "The list has no words that can be played." if found.skipped else "The list has no words."
         raise BadOptions(" ".join([problem, *found.examples]))
     found.words = list(words)
-    return found
 
 
-def _entries(source: str | Sequence[str]) -> tuple[str, Iterable[tuple[int, str]]]:
+def _entries(source: str | Sequence[str], most_lines: int | None) -> tuple[str, Iterable[tuple[int, str]]]:
     """What the list's places are called, and each entry with the number of its place."""
     if isinstance(source, str):
         text = source.removeprefix("\ufeff")
         if (items := _json_array(text)) is None:
-            return "line", _across_or_down(_numbered(text.splitlines()))
+            return "line", _across_or_down(_numbered(text.splitlines(), most_lines))
         source = items
-    return "item", _numbered(source)
+    return "item", _numbered(source, most_lines)
 
 
 def _json_array(text: str) -> list[str] | None:
@@ -108,22 +118,33 @@ def _json_array(text: str) -> list[str] | None:
     return value
 
 
-def _numbered(lines: Iterable[str]) -> list[tuple[int, str]]:
+def _numbered(lines: Iterable[str], most: int | None) -> list[tuple[int, str]]:
     # A spreadsheet pads its rows with separators, and an empty row is nothing else.
     trimmed = (line.strip().strip(f"{_SEPARATORS} ") for line in lines)
-    return [(number, line) for number, line in enumerate(trimmed, 1) if line]
+    return list(islice(((number, line) for number, line in enumerate(trimmed, 1) if line), most))
 
 
 def _across_or_down(lines: list[tuple[int, str]]) -> Iterator[tuple[int, str]]:
-    # Separators on several lines make columns. On one line alone, perhaps under a title, they stand between words.
     content = [(number, line) for number, line in lines if not _REMARK.match(line)]
-    separated = (number for number, line in content if len(content) == 1 or _SEPARATOR.search(line))
-    across = list(islice(separated, 2))
+    across = _line_with_the_whole_list(content)
     for number, line in lines:
-        if across == [number]:
+        if number == across:
             yield from ((number, entry) for entry in _words_across(line, alone=len(content) == 1))
         else:
             yield number, line
+
+
+def _line_with_the_whole_list(lines: list[tuple[int, str]]) -> int | None:
+    """The only line, or the only one with separators if it has more entries than there are lines, as under a title.
+
+    Any other separators make columns, as in a long list where one word has three translations.
+    """
+    if len(lines) == 1:
+        return lines[0][0]
+    match list(islice(((number, line) for number, line in lines if _SEPARATOR.search(line)), 2)):
+        case [(number, line)] if len(_SEPARATOR.split(line)) > len(lines):
+            return number
+    return None
 
 
 def _words_across(line: str, *, alone: bool) -> list[str]:

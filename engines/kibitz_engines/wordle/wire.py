@@ -20,7 +20,8 @@ class Deal(Struct, omit_defaults=True):
     same_letters: dict[str, str] = {}
     word_number: int | None = None
     word_count: int | None = None
-    also_known: list[str] = []
+    also_known: list[int] = []
+    """Checksums of the list's words, which may be long. Each racer's board is stored with a copy."""
 
 
 class WordleOptions(Options):
