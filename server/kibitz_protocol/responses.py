@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from msgspec import UNSET, Struct, UnsetType
 
-from kibitz_protocol.server_messages import Board, Day, Mode, RoomChanges, Snapshot, Status, Time
+from kibitz_protocol.server_messages import Board, Day, Mode, Placing, RoomChanges, Snapshot, Status, Time
 
 
 class Reason(Struct):
@@ -73,16 +73,8 @@ class Replay(Struct):
     steps: list[Step]
 
 
-class Result(Struct):
+class Result(Placing):
     round: int
-    place: int
-    seat: str
-    name: str
-    status: Status
-    result: str
-    elapsed_ms: int
-    points: int
-    total: int
 
 
 class Results(Struct):

@@ -1,6 +1,7 @@
 """Names, points and the way back to a seat."""
 
 import asyncio
+import json
 from contextlib import AsyncExitStack
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from kibitz_client import Client, Refused
 from kibitz_server.access.names import clean_name, distinct_name
 from kibitz_server.records import seat_codes
+from kibitz_server.rooms.renaming import renamed_pieces
 from kibitz_server.runtime.ids import Ids
 from kibitz_server.stores.opening import store_at
 from support.waiting import until
@@ -74,6 +76,17 @@ async def test_a_name_that_was_changed_is_nowhere_even_after_its_seat_is_removed
             shown = [room.view.room, await client.results(host.room), await client.results_csv(host.room)]
         for each in [*shown, await client.replay(host.room, 1), await client.replay(host.room, 2)]:
             assert "Rude" not in str(each) and "Ruth" in str(each)
+
+
+def test_a_replay_is_renamed_a_step_at_a_time_and_nothing_else_in_it_changes():
+    def replay(name):
+        boards = {"main": {"fields": {"name": "Rude"}}}
+        rooms = [{"seats": {"2": {"name": name}}}, {"seats": {"2": None}, "results": [{"seat": "2", "name": name}]}]
+        steps = [{"at_ms": 1, "boards": boards}, *({"at_ms": 2, "boards": {}, "room": room} for room in rooms)]
+        return {"start": {"room": {"seats": {"1": {"name": "Ann"}, "2": {"name": name}}}}, "steps": steps * 10}
+
+    pieces = list(renamed_pieces(json.dumps(replay("Rude")).encode(), {"2": "Ruth"}))
+    assert len(pieces) > 30 and json.loads(b"".join(pieces)) == replay("Ruth")
 
 
 async def test_a_seats_code_gives_that_seat_until_there_is_a_newer_one(server):

@@ -4,13 +4,14 @@ from kibitz_protocol.views import Json
 from kibitz_server.context import Context
 from kibitz_server.records import leaderboards, lobby, results
 from kibitz_server.replicas.archive import Archive
-from kibitz_server.rooms.renaming import renamed_replay
+from kibitz_server.rooms.renaming import renamed_pieces
 from kibitz_server.services.registry import Registry
 
 
 class Watching:
     def __init__(self, context: Context, registry: Registry, archive: Archive) -> None:
         self._store, self._games, self._registry, self._archive = context.store, context.games, registry, archive
+        self._pacer = context.pacer
 
     async def snapshot(self, room_id: str) -> bytes:
         return (await self._registry.open_fresh(room_id)).feed.public_snapshot()
@@ -19,7 +20,13 @@ class Watching:
         """Of the latest round, unless one is named."""
         room = (await self._registry.open_fresh(room_id)).feed.room
         replay = await self._archive.replay_of(room, room.round.number if number is None else number, address)
-        return renamed_replay(replay, room.seats.last_names) if room.seats.last_names else replay
+        if not room.seats.last_names:
+            return replay
+        pieces, pause = [], self._pacer.pause_for(address)
+        for piece in renamed_pieces(replay, room.seats.last_names):
+            pieces.append(piece)
+            await pause()
+        return b"".join(pieces)
 
     async def results(self, room_id: str) -> list[Json]:
         opened = await self._registry.open_fresh(room_id)
