@@ -16,7 +16,8 @@ def manage(room: Room, move: Manage, now: int, emit: Emit) -> tuple[str, Close] 
             _check_fits(room, move.plan)
             if room.round.phase == "playing":
                 room.finish_round(now, emit)
-            room.state.finished_seq = room.state.seq
+            elif room.round.phase != "finished":
+                room.state.finished_seq = room.state.seq  # It has nothing to archive, but its entries can go.
             room.begin_round(move.plan, now, emit)
         case messages.Start() as start:
             _start(room, start, now, emit)

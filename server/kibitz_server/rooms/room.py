@@ -35,7 +35,7 @@ class RoomState(Struct, omit_defaults=True):
     entry_id: str = ""
     moved_at: int | None = None
     finished_seq: int = 0
-    """The entry with which a round last finished or was replaced. The journal can be trimmed up to it."""
+    """The entry that last finished a round, or replaced one that had not begun. The journal can be trimmed up to it."""
     sealed_seq: int = 0
     locked: bool = False
     unlisted: bool = False
