@@ -37,7 +37,8 @@ class History:
         self.wrong_seals: list[str] = []
         recorder, sealed = Recorder(room, already_archived=False), dict[int, list[int]]()
         for entry in journal[1:]:
-            is_seal = isinstance(commands.decode(entry.command), commands.Seal) and not room.deleted
+            in_play = recorder.in_play is not None and not room.deleted
+            is_seal = in_play and isinstance(commands.decode(entry.command), commands.Seal)
             played = _marks_of(recorder.in_play) if is_seal else []
             apply(room, entry, recorder.on_change)
             just_finished = recorder.take_finished()

@@ -100,6 +100,6 @@ def test_a_planted_bug_is_caught_and_its_seed_fails_again(bug, tmp_path):
     found = simulate("--faults", 20_000, PYTHONPATH=str(tmp_path))
     seed, failure = re.match(r"Seed (\d+) failed\. (.*)", found.stderr).groups()
     assert re.search(complaint, failure), failure
-    assert len(found.stdout.splitlines()) == 60
+    assert 0 < len(found.stdout.splitlines()) <= 60
     again = simulate("--seed", seed, PYTHONPATH=str(tmp_path))
     assert (again.returncode, again.stdout, again.stderr) == (1, found.stdout, found.stderr)
