@@ -11,9 +11,9 @@ from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from kibitz_client.address import is_loopback
 from kibitz_client.backoff import reconnect_delay
-from kibitz_client.errors import Closed, Unreachable
+from kibitz_client.errors import Closed, Refused, Unreachable
 from kibitz_client.session import Reaction, Session
-from kibitz_protocol import reconnects
+from kibitz_protocol import Close, reconnects
 from kibitz_protocol.views import Json
 
 LOST = 1006
@@ -34,6 +34,11 @@ class Connection:
         self._session = session
         self._on_message = on_message
         self._outbox: asyncio.Queue[Json] = asyncio.Queue()
+        self._last_close: int | None = None
+
+    @property
+    def paused(self) -> bool:
+        return self._last_close == Close.HALTED and not self._session.in_sync
 
     def send(self, move: Json) -> None:
         """While the link is down the session keeps the move, and sends it after the next snapshot."""
@@ -41,14 +46,18 @@ class Connection:
             self._outbox.put_nowait(move)
 
     async def run(self) -> NoReturn:
-        """Raises `Closed` after a final close code, or `Unreachable` if the first try finds no server."""
+        """Raises `Closed` after a final close code, and `Unreachable` or `Refused` if the first try cannot open it."""
         time, failures = asyncio.get_running_loop().time, 0
         while True:
             began = time()
             code = await self._try_once()
             if not reconnects(code):
                 raise Closed(code)
-            if self._session.in_sync:
+            if code == Close.HALTED and not self._session.view.room:
+                raise Refused("unavailable", "This game is paused, as its rules took too long. Nothing is lost.")
+            newly_paused = code == Close.HALTED and not self.paused
+            self._last_close = code
+            if self._session.in_sync or newly_paused:
                 self._session.disconnected()
                 self._on_message({"type": "disconnected", "code": code}, Reaction())
                 if time() - began > STEADY_S:

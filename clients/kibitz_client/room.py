@@ -73,6 +73,11 @@ class Room(HostActions):
         return self._session.in_sync
 
     @property
+    def paused(self) -> bool:
+        """Whether the link is down because the server has paused the room. The client keeps trying."""
+        return self._connection.paused
+
+    @property
     def viewers(self) -> int:
         return self._session.viewers
 

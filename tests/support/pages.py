@@ -4,6 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from support.browser import DESKTOP, PHONE
+from support.processes import ROOT
 from support.waiting import until
 
 DEVICES = pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
@@ -132,6 +133,11 @@ class Fingers:
 
 async def in_view(locator):
     await expect(locator).to_be_in_viewport(ratio=0.99)
+
+
+async def axe_faults(page):
+    await page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text(encoding="utf-8"))
+    return await page.evaluate("async () => (await axe.run()).violations.map(({ id }) => id)")
 
 
 async def first_visit(page, url, title):

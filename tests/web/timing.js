@@ -88,3 +88,15 @@ test("closing fails the waiting moves, and nothing reopens the link", async (con
   for (const promise of waiting) await assert.rejects(promise, { name: "Closed", code: 1000 });
   assert.equal(sockets.length, 1);
 });
+
+test("a paused room is tried slowly, and is paused until it opens", (context) => {
+  const { room, sockets, timers } = seated(context);
+  sockets[0].onclose({ code: 4503 });
+  timers.tick(2499);
+  assert.deepEqual([room.state, room.paused, sockets.length], ["reconnecting", true, 1]);
+  timers.tick(2501);
+  sockets[1].onopen();
+  assert.equal(room.paused, true);
+  sockets[1].deliver(SNAPSHOT);
+  assert.deepEqual([room.state, room.paused], ["open", false]);
+});

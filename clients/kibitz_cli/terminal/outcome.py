@@ -10,6 +10,15 @@ from kibitz_protocol import RoomView
 
 MOST_NAMED = 5
 
+_ENDED_BY = {
+    "rules_changed": "This round was ended because the game's rules were updated. Its board and result are kept.",
+    "abandoned": "This round was ended because nobody had moved for a long time.",
+}
+
+
+def why_ended(ended_by: str) -> Text:
+    return Text(_ENDED_BY.get(ended_by, "The server ended this round."), "yellow")
+
 
 def outcome(scene: Scene, own: str | None) -> Text:
     view, fields = scene.view, scene.board.fields

@@ -2,12 +2,15 @@
 
 from kibitz_client import Refused
 
+PAUSED = "The server has paused this game, because it was taking too long. Nothing is lost."
+
 _BY_CODE = {
     "stale_move": "Someone else moved first, so your move was not played. Take another look.",
     "stale_round": "A new round began, so your move was not played.",
     "rate_limited": "That was too much at once. Wait a moment, and try again.",
 }
 _BY_MENTION = {
+    "game is paused": PAUSED,
     "room.restart": "This round has already started. /again begins the next.",
     "`seat` is not": "No seat has that number.",
     "`seat` is the host": "That is your own seat.",

@@ -8,8 +8,9 @@ from rich.segment import Segment, SegmentLines
 from rich.text import Text
 
 from kibitz_cli.terminal.games.view import GameView, Scene
-from kibitz_cli.terminal.outcome import outcome
+from kibitz_cli.terminal.outcome import outcome, why_ended
 from kibitz_cli.terminal.parts import clock, dotted, name_of
+from kibitz_cli.terminal.refusals import PAUSED
 from kibitz_cli.terminal.standings import ranking, standings
 from kibitz_cli.terminal.text import plain
 from kibitz_client import Room
@@ -73,7 +74,7 @@ class Screen:
         placed = ranking(room.view)
         header = dotted(
             [
-                Text("" if room.connected else "Reconnecting…", "bold yellow"),
+                Text("" if room.connected else "Paused" if room.paused else "Reconnecting…", "bold yellow"),
                 plain(self.game.game["title"], "bold cyan"),
                 Text(clock(room.elapsed_ms), "bold"),
                 *(Text(f"{clock(end - room.now + 999)} left", "yellow") for end in ends if end),
@@ -142,6 +143,10 @@ class Screen:
         for move in scene.view.room.get("last_moves", [])[-1:]:
             place = f", at {move['row'] + 1} {move['col'] + 1}" if "row" in move else ""
             yield Text.assemble("Last move: ", name_of(scene.view, move["seat"]), place, style="dim")
+        if self.room.paused:
+            yield Text(PAUSED, "yellow")
+        if ended_by := scene.view.room.get("ended_by"):
+            yield why_ended(ended_by)
         if scene.seat:
             yield self.game.ask(scene)
         elif phase == "waiting":

@@ -12,9 +12,10 @@ from kibitz_cli.terminal import keys
 from kibitz_cli.terminal.games import view_for
 from kibitz_cli.terminal.parts import name_of
 from kibitz_cli.terminal.prompt import Prompt, Quit
+from kibitz_cli.terminal.refusals import PAUSED
 from kibitz_cli.terminal.screen import Screen
 from kibitz_cli.terminal.text import make_console
-from kibitz_client import Client, Room
+from kibitz_client import Client, KibitzError, Room
 
 CLOCK_S = 0.2
 FRAME_S = 0.03
@@ -28,7 +29,9 @@ async def show(client: Client, room: Room, links: dict[str, str]) -> None:
     keyboard = console.is_terminal and not console.is_dumb_terminal and sys.stdin.isatty()
     screen, changed = Screen(console, room, game, links, keyboard=keyboard), asyncio.Event()
     if not keyboard:
-        await (_play_by_lines(screen) if room.seat else _print_each_change(screen))
+        await (
+            _first_to_end(_play_by_lines(screen), _print_pauses(screen)) if room.seat else _print_each_change(screen)
+        )
         return
     try:
         with keys.key_by_key(), console.screen():
@@ -87,9 +90,18 @@ async def _print_each_change(screen: Screen) -> None:
     view, printed = screen.room.view, None
     async for _ in screen.room.updates():
         # One entry can bring a move's diff and then the round's end.
-        if printed != (state := (view.seq, view.room["round"], view.room["phase"])):
+        if printed != (state := (view.seq, view.room["round"], view.room["phase"], screen.room.paused)):
             printed = state
             screen.console.print(screen.frame(), "")
+
+
+async def _print_pauses(screen: Screen) -> None:
+    """A player's frames follow their moves, and a paused room answers none. This never returns."""
+    with suppress(KibitzError):  # The player's next move meets the same error, and reports it.
+        async for message in screen.room.updates():
+            if message["type"] == "disconnected" and screen.room.paused:
+                screen.console.print(Text(PAUSED, "yellow"))
+    await asyncio.Event().wait()
 
 
 async def _play_by_lines(screen: Screen) -> None:

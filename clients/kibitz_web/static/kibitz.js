@@ -14,6 +14,7 @@ const PROTOCOL = 1;
 const LOG_LENGTH = 100;
 const FINISHED = ["won", "lost", "ended"];
 const RATE_LIMITED = 4429;
+const PAUSED = 4503;
 const FINAL_CLOSES = new Map([
   [1000, "The room was closed by this client."],
   [1009, "A message was too large."],
@@ -238,7 +239,7 @@ class Connection {
   /**
    * @param {string} url @param {Settings} settings
    * @param {{hello(): Json, receive(message: Json, first: boolean): void,
-   *   lost(): void, ended(code: number): void}} owner
+   *   lost(code?: number): void, ended(code: number): void}} owner
    */
   constructor(url, settings, owner) {
     this.#url = url;
@@ -299,10 +300,11 @@ class Connection {
   #retry(code) {
     this.close();
     const { retryMs, maxRetryMs } = this.#timing;
-    const longest = code === RATE_LIMITED ? maxRetryMs : Math.min(maxRetryMs, retryMs * 2 ** this.#failures);
+    const slowly = code === RATE_LIMITED || code === PAUSED;
+    const longest = slowly ? maxRetryMs : Math.min(maxRetryMs, retryMs * 2 ** this.#failures);
     this.#failures += 1;
     this.#after((longest * (1 + Math.random())) / 2, () => this.#open());
-    this.#owner.lost();
+    this.#owner.lost(code);
   }
 
   /** @param {number} delay @param {() => void} then */
@@ -329,6 +331,8 @@ export class Room {
   presence = { viewers: 0 };
   /** @type {"connecting" | "open" | "reconnecting" | "closed"} */
   state = "connecting";
+  /** Whether the state is `reconnecting` because the server has paused the room. */
+  paused = false;
   /** Why the state is `closed`. @type {Closed | null} */
   closed = null;
 
@@ -353,7 +357,7 @@ export class Room {
         ...(token && { token, client: { id, attempt: ++attempt, resume: this.you !== null } }),
       }),
       receive: (message, first) => this.#receive(message, first),
-      lost: () => this.#become("reconnecting"),
+      lost: (code) => this.#become("reconnecting", code === PAUSED),
       ended: (code) => this.#end(code),
     });
     for (const event of WAKE_EVENTS) globalThis.addEventListener?.(event, this.wake);
@@ -452,6 +456,7 @@ export class Room {
   /** @param {number} seq */
   #resume(seq) {
     this.state = "open";
+    this.paused = false;
     for (const move of [...this.#unanswered]) {
       if (move.id && move.id <= this.you?.last_move) this.#settle({ type: "ack", id: move.id, seq, duplicate: true });
       else this.#send(move);
@@ -487,8 +492,9 @@ export class Room {
   }
 
   /** @param {Room["state"]} state */
-  #become(state) {
+  #become(state, paused = false) {
     this.state = state;
+    this.paused = paused;
     this.#tell({ type: "state", state });
   }
 

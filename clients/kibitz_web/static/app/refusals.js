@@ -3,6 +3,7 @@
 import { Refused } from "../kibitz.js";
 
 const UNUSABLE = "The server could not use that. Check what you entered, and try again.";
+export const PAUSED = "The server has paused this game, because it was taking too long. Nothing is lost.";
 /** What marks a message as one for programmers: a quoted field, an action's kind or a setting's name. */
 const JARGON = /`|\broom\.\w|\w_\w/;
 
@@ -18,7 +19,10 @@ const COMMON = {
   unknown_code: "No room has that code. Check it with the host.",
   unknown_game: "This server does not offer that game.",
   internal: "The game went wrong, and nothing was changed. Try again.",
-  unavailable: byMessage([[/store|status/i, "The server is busy. Try again in a moment."]]),
+  unavailable: byMessage([
+    [/paused/, PAUSED],
+    [/store|status/i, "The server is busy. Try again in a moment."],
+  ]),
   room_full: byMessage([[JARGON, "Every seat is taken."]]),
   bad_message: byMessage([
     [/`name`/, "Type a name that others can read."],

@@ -7,6 +7,7 @@ import { client, gameNamed } from "../app/server.js";
 import { loadStyles } from "../app/styles.js";
 import { loadView } from "../app/views.js";
 import { Wall } from "../race/wall.js";
+import { EndedBy } from "../room/ended-by.js";
 import { Stage } from "../room/stage.js";
 import { Timeline } from "../room/timeline.js";
 import { CopyButton } from "../ui/copy.js";
@@ -101,6 +102,7 @@ function Replay({ timeline, game, module, seat = "", from }) {
       }
       <a class="last" href=${href(`room/${room.id}`)}>Go to the room</a>
     </div>
+    <${EndedBy} room=${room} />
     <div class="card transport" role="group" aria-label="Playback">
       <button
         class="button primary"

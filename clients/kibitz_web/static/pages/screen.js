@@ -10,6 +10,7 @@ import { replayOf } from "../race/ranking.js";
 import { Standings } from "../race/standings.js";
 import { Wall } from "../race/wall.js";
 import { Connection } from "../room/connection.js";
+import { EndedBy } from "../room/ended-by.js";
 import { Brand } from "../ui/header.js";
 import { Notice } from "../ui/states.js";
 
@@ -46,6 +47,7 @@ function Screen({ live, view, game, module, code, invite }) {
       }
       ${room.phase === "playing" && html`<${RaceClock} live=${live} room=${room} />`}
     </div>
+    <${EndedBy} room=${room} />
     ${{ waiting: gathering, countdown: html`<${Countdown} live=${live} room=${room} />` }[String(room.phase)] ?? race}`;
 }
 

@@ -2,11 +2,12 @@
 
 import { useLoad, useRoom } from "../app/hooks.js";
 import { html, useEffect, useState } from "../app/preact.js";
+import { PAUSED } from "../app/refusals.js";
 import { dropSeat } from "../app/seats.js";
 import { client, gameNamed } from "../app/server.js";
 import { loadStyles } from "../app/styles.js";
 import { loadView } from "../app/views.js";
-import { Loading, Notice } from "../ui/states.js";
+import { Loading, Notice, Paused } from "../ui/states.js";
 
 /** @typedef {{id: string, seat?: Seat, onWatch?(): void, show(room: RoomProps): Children}} ConnectionProps */
 
@@ -45,13 +46,11 @@ function Link({ id, seat, show, onWatch, onReopen }) {
   if (closed)
     return html`<${Ended} closed=${closed} seated=${Boolean(seat)} onWatch=${onWatch} onReopen=${onReopen} />`;
   const page = view && game && parts.value && show({ live, view, game, ...parts.value });
-  const lost = live.state === "reconnecting";
+  if (!page && live.paused) return html`<${Paused} />`;
+  const trouble = live.paused ? PAUSED : `Reconnecting…${seat ? " Your moves are kept." : ""}`;
   return html`
     <div role="status" class="link-state">
-      ${
-        lost &&
-        html`<p class="reconnecting"><span class="spinner" />Reconnecting…${seat && " Your moves are kept."}</p>`
-      }
+      ${live.state === "reconnecting" && html`<p class="reconnecting"><span class="spinner" />${trouble}</p>`}
     </div>
     ${page || html`<${Loading} text="Opening the room…" />`}`;
 }

@@ -5,6 +5,7 @@ import { html, useLayoutEffect, useRef } from "../app/preact.js";
 import { withdrawQuestion } from "../ui/ask.js";
 import { Viewers } from "../ui/room-list.js";
 import { Afterwards } from "./afterwards.js";
+import { EndedBy } from "./ended-by.js";
 import { HostPanel } from "./host.js";
 import { HowToPlayButton } from "./how-to-play.js";
 import { useNotes } from "./notes.js";
@@ -55,6 +56,7 @@ export function RoomPage(props) {
   }, [room.round, room.phase]);
   return html`
     <${RoomHead} ...${props} />
+    <${EndedBy} room=${room} />
     <div class="room ${live.you ? "seated" : ""}">
       <div class="room-main"><${company?.Play ?? LiveStage} ...${props} /></div>
       <div class="room-side">

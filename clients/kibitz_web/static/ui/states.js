@@ -1,8 +1,8 @@
 // What a page shows while it waits, and when it cannot go on.
 
 import { useTitle } from "../app/hooks.js";
-import { html } from "../app/preact.js";
-import { inPlainWords } from "../app/refusals.js";
+import { html, useEffect } from "../app/preact.js";
+import { inPlainWords, PAUSED } from "../app/refusals.js";
 
 /** @param {{text?: string}} props */
 export const Loading = ({ text = "Loading…" }) =>
@@ -29,6 +29,16 @@ const TITLES = {
   room_full: "This room is full",
 };
 const WORTH_RETRYING = ["network", "unavailable", "rate_limited"];
+const PAUSED_RETRY_MS = 10_000;
+
+/** @param {{retry?(): void}} props Without `retry`, something else keeps trying. */
+export function Paused({ retry }) {
+  useEffect(() => {
+    const timer = retry && setTimeout(retry, PAUSED_RETRY_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  return html`<${Notice} title="This game is paused" text="${PAUSED} This page will keep trying." />`;
+}
 
 /**
  * Shows what `useLoad` gave: its value, its failure, or that it is on its way.
@@ -37,6 +47,7 @@ const WORTH_RETRYING = ["network", "unavailable", "rate_limited"];
 export function Loaded({ from: { value, error, retry }, show, text }) {
   if (value !== undefined) return show(value);
   if (!error) return html`<${Loading} text=${text} />`;
+  if (inPlainWords(error) === PAUSED) return html`<${Paused} retry=${retry} />`;
   return html`<${Notice} title=${TITLES[error.code] ?? "That did not work"} text=${inPlainWords(error)}>
     ${WORTH_RETRYING.includes(error.code) && html`<button class="button primary" onClick=${retry}>Try again</button>`}
   <//>`;

@@ -1,0 +1,11 @@
+import { html } from "../app/preact.js";
+
+/** @type {Record<string, string>} */
+const REASONS = {
+  rules_changed: "This round was ended because the game's rules were updated. Its board and result are kept.",
+  abandoned: "This round was ended because nobody had moved for a long time.",
+};
+
+/** Says why a round is over, if it was the server that ended it. @param {{room: Json}} props */
+export const EndedBy = ({ room: { ended_by } }) =>
+  ended_by && html`<p class="warning" role="status">${REASONS[ended_by] ?? "The server ended this round."}</p>`;
