@@ -2,15 +2,20 @@
 
 import asyncio
 import signal
+from contextlib import suppress
 from itertools import count
+from types import SimpleNamespace
 
 import pytest
+import redis
 import trustme
 
 from kibitz_client import Client
 from kibitz_server import Settings
+from kibitz_server.stores import replicated
 from kibitz_server.stores.errors import NotReplicated, StoreError, StoreMisconfigured
 from kibitz_server.stores.opening import store_at
+from kibitz_server.stores.redis import backend, script
 from kibitz_server.stores.redis.cluster import SLOTS
 from kibitz_server.stores.redis.script import bucket_of, channel_of
 from support.clusters import PASSWORD_IN_URL, Cluster, Node, Sentinel, in_sync, replica_of
@@ -102,8 +107,9 @@ async def test_a_planned_failover_is_followed_over_tls_though_a_sentinel_missed_
 
         async def writes_to_the_new_primary():
             await store.put(f"table {next(numbers)}", "key", "after")
-            keys_of_new, keys_of_old = (node.call("INFO", "keyspace")["db3"]["keys"] for node in (new, old))
-            return keys_of_new > keys_of_old
+            with suppress(redis.ConnectionError):  # Sentinel closes the connections of a node that it promotes.
+                keys_of_new, keys_of_old = (node.call("INFO", "keyspace")["db3"]["keys"] for node in (new, old))
+                return keys_of_new > keys_of_old
 
         await until(writes_to_the_new_primary)
         assert old.call("ROLE")[0] == "master" and "s3cret" not in store.backend.description
@@ -133,16 +139,15 @@ async def test_a_mistake_about_sentinel_is_named_without_its_password(launch, tm
 
 async def test_nothing_is_acknowledged_and_no_seat_given_while_the_replica_lacks_it(serve, pair):
     primary, replica = pair
-    server, other = serve("--wait-for-replicas", 1, store=primary.url), serve(store=primary.url)
+    server = serve("--wait-for-replicas", 1, store=primary.url)
     made = await create(server.url, "minesweeper", mode="coop")
     path = f"/api/rooms/{made['room']}"
-    async with playing(server.url, made) as player, watching(other.url, made) as spectator:
-        await both_listen(primary, made["room"])
+    async with playing(server.url, made) as player:
         await player.play(flag(0, 0))
         replica.child.send_signal(signal.SIGSTOP)
         await player.send_move(flag(0, 1))
-        await spectator.until(lambda: len(spectator.board.cells) == 2)
-        await get(server.url, path)  # Like the hint, this brings the mover's server to the entry during the wait.
+        await until(lambda: primary.call("HGET", channel_of(made["room"]), "seq") == "4")
+        await get(server.url, path)  # This brings the mover's server to the entry during the wait.
         assert (await player.closed())[0] == 1013
         assert [message["id"] for message in player.messages if message["type"] == "ack"] == [1]
         assert len(player.board.cells) == 1
@@ -159,6 +164,29 @@ async def test_nothing_is_acknowledged_and_no_seat_given_while_the_replica_lacks
     in_sync(primary)
     async with playing(server.url, made) as player:
         assert (player.last_id, len(player.board.cells)) == (2, 2)
+
+
+async def test_no_hint_and_no_read_shows_an_entry_that_a_failover_then_loses(pair, monkeypatch):
+    monkeypatch.setattr(script, "REPLICA_WAIT_MS", 60_000)
+    monkeypatch.setattr(backend, "TIMEOUT_SECONDS", 60)
+    monkeypatch.setattr(replicated, "LONGEST_WAIT_MS", 60_000)
+    (old, new), heard = pair, []
+    async with LaggyRelay(old.port, lag_ms=0) as address:
+        url = address.url.replace("http", "redis")
+        async with store_at(old.url, replicas=1) as writer, store_at(url, replicas=1) as reader:
+            reader.listen("r", SimpleNamespace(on_entry=heard.append, on_listening=lambda: None))
+            await until(lambda: old.call("PUBSUB", "SHARDNUMSUB", channel_of("r"))[1])
+            kept = await writer.append_and_wait("r", "kept", creates=True)
+            await until(lambda: heard)
+            new.call("REPLICAOF", "NO", "ONE")
+            writer.append("r", "lost", lambda _: None)
+            await until(lambda: old.call("INFO", "clients")["blocked_clients"] == 1)
+            reading = asyncio.create_task(reader.read("r", 0))
+            await until(lambda: old.call("INFO", "clients")["blocked_clients"] == 2)
+            monkeypatch.setattr(script, "REPLICA_WAIT_MS", 1)
+            address.port = new.port
+            old.kill()
+            assert (await reading)[1] == heard == [kept]
 
 
 async def test_in_a_cluster_each_primary_waits_for_its_own_replicas(launch, tmp_path):

@@ -81,6 +81,8 @@ class Lane:
             await asyncio.sleep(pause)
             try:
                 return await self._send(ops)
+            except NotReplicated:
+                raise
             except (StoreUnavailable, StoreFull):
                 continue  # Even a full store may have taken the first try.
         raise unknown

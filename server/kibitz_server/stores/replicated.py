@@ -2,19 +2,24 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from kibitz_server.runtime.clock import Clock
 from kibitz_server.runtime.ids import Ids
-from kibitz_server.stores.backend import Backend, Entry, Listener, Position
-from kibitz_server.stores.errors import StoreError
-from kibitz_server.stores.store import READ_LIMIT, Store
+from kibitz_server.stores.backend import Backend, Entry, Position
+from kibitz_server.stores.errors import NotReplicated, StoreError
+from kibitz_server.stores.store import READ_LIMIT, Store, outcome_of
+
+LONGEST_WAIT_MS = 2_000
+"""An older entry has had its wait."""
 
 
 class ReplicatedStore(Store):
     """The backend does the waiting. Meanwhile the entry is on the primary, where a hint or a read would find it.
 
-    Its sender would then be answered too soon. So a process learns of its own entry only once the wait has ended.
+    A failover could then take back what was shown. So its hint is sent after the wait, and a read of it waits too.
     """
 
     def __init__(self, backend: Backend, clock: Clock, ids: Ids) -> None:
@@ -27,6 +32,8 @@ class ReplicatedStore(Store):
             self._waits[room].remove(wait)
             if not self._waits[room]:
                 del self._waits[room]
+            if isinstance(result, Entry):
+                self._lane(room, "hints", True).add(("hint", room, result), lambda _: None)
             done(result)
 
         wait = asyncio.get_running_loop().create_future()
@@ -34,25 +41,17 @@ class ReplicatedStore(Store):
         super().append(room, command, end_wait, **options)
 
     async def read(self, room: str, after: int, limit: int = READ_LIMIT) -> tuple[Position, list[Entry]]:
-        found = await super().read(room, after, limit)
-        if waits := self._waits.get(room):
-            await asyncio.wait(waits)
-        return found
+        while True:
+            head, entries = await super().read(room, after, limit)
+            # The sender of a move must hear that its wait fell short before the entry is applied, which would ack it.
+            if waits := self._waits.get(room):
+                await asyncio.wait(waits)
+            is_recent = bool(entries) and entries[-1].at >= self.now() - LONGEST_WAIT_MS
+            if not is_recent or await self._outlasts_a_wait(room, entries[-1]):
+                return head, entries
 
-    def listen(self, room: str, listener: Listener) -> None:
-        super().listen(room, _OthersOnly(listener, self.process))
-
-
-class _OthersOnly:
-    def __init__(self, listener: Listener, process: str) -> None:
-        self._listener, self._process = listener, process
-
-    def on_entry(self, entry: Entry) -> None:
-        if not entry.id.startswith(self._process):
-            self._listener.on_entry(entry)
-
-    def on_presence(self) -> None:
-        self._listener.on_presence()
-
-    def on_listening(self) -> None:
-        self._listener.on_listening()
+    async def _outlasts_a_wait(self, room: str, entry: Entry) -> bool:
+        """False if a failover has lost it. Without enough replicas it is shown even so, or nobody could watch."""
+        with suppress(NotReplicated):
+            await outcome_of(partial(self._lane(room, "replicas", True).add, ("touch", room)))
+        return (await super().read(room, entry.seq - 1, 1))[1] == [entry]

@@ -96,7 +96,7 @@ def _note_in(stored: Any) -> Note | None:
     return msgspec.json.decode(stored[0], type=Note) if stored and stored != DAMAGED else None
 
 
-async def _outcome(start: Callable[[Done], None]) -> Any:
+async def outcome_of(start: Callable[[Done], None]) -> Any:
     answer: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
     start(lambda result: None if answer.done() else answer.set_result(result))
     result = await answer
@@ -174,7 +174,7 @@ class Store:
         self._lane(room, "journal", even_if_full).add(op, done)
 
     async def append_and_wait(self, room: str, command: str, **options: Any) -> Entry:
-        entry: Entry = await _outcome(partial(self.append, room, command, **options))
+        entry: Entry = await outcome_of(partial(self.append, room, command, **options))
         return entry
 
     async def read(self, room: str, after: int, limit: int = READ_LIMIT) -> tuple[Position, list[Entry]]:
@@ -290,7 +290,7 @@ class Store:
         return await self._run(op, even_if_full=False)
 
     async def _run(self, op: Op, *, even_if_full: bool) -> Any:
-        return await _outcome(partial(self._lane(op[1], "other", even_if_full).add, op))
+        return await outcome_of(partial(self._lane(op[1], "other", even_if_full).add, op))
 
     def _lane(self, room_or_table: str, purpose: str, even_if_full: bool) -> Lane:
         name = (self.backend.lane(room_or_table), purpose, even_if_full)

@@ -106,7 +106,7 @@ class RedisBackend:
 
     def _addressed(self, bucket: str, op: str, name: str, *arguments: Any) -> Op:
         """An op as the script takes it. One that sends a hint also says whether this process listens for it."""
-        if op in ("append", "visit"):
+        if op in ("append", "visit", "hint"):
             return (
                 op,
                 bucket,
@@ -118,11 +118,13 @@ class RedisBackend:
 
     async def _evaluate(self, ops: list[Op], now: int, even_if_full: bool) -> list[Any]:
         chosen = script.SCRIPT_EVEN_IF_FULL if even_if_full else script.SCRIPT
-        packed = script.pack(ops, now, self._channel_suffix)
+        packed = script.pack(ops, now, self._channel_suffix, self._replicas)
         try:
             if not self._known_alone:
                 await self._refuse_a_cluster()
-            reply = await self._calls.call(chosen, packed, self._replicas if ops[0][0] == "append" else 0)
+            reply = await self._calls.call(
+                chosen, packed, self._replicas if ops[0][0] in script.WAITS_FOR_REPLICAS else 0
+            )
         except problems.FAILURES as error:
             # Hints notice silence by themselves, and a Redis that is only slow must not get every subscription again.
             self._may_have_moved |= not isinstance(error, TimeoutError | OutOfMemoryError)

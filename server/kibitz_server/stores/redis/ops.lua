@@ -1,7 +1,7 @@
 -- Runs a batch of ops. `Store` in ../store.py says what each one promises.
--- ARGV[1] is MessagePack: {latest room format, grace_ms, lease_ms, the time, channel suffix, ops}.
+-- ARGV[1] is MessagePack: {latest room format, grace_ms, lease_ms, the time, channel suffix, replicas, ops}.
 -- An op is {name, bucket prefix, room or table, ...}.
-local ROOM_FORMAT, GRACE, LEASE, now, CHANNEL_SUFFIX, batch = unpack(cmsgpack.unpack(ARGV[1]))
+local ROOM_FORMAT, GRACE, LEASE, now, CHANNEL_SUFFIX, REPLICAS, batch = unpack(cmsgpack.unpack(ARGV[1]))
 local call, try = redis.call, redis.pcall
 -- Lua is slow at writing a number, so these are written once for the whole batch.
 local now_text, grace_text = string.format('%d', now), string.format('%d', now + GRACE)
@@ -48,7 +48,7 @@ local append = on_room(function(room, command, format, only_after, id, own)
   call('XADD', room.key .. ':journal', seq_text, 'id', id, 'previous', room.id, 'at', at_text, 'command', command)
   call('HSET', room.key, 'seq', seq_text, 'id', id, 'at', at_text)
   call('ZADD', room.due, grace_text, room.name)
-  if others_listen(room, own) then hint(room, {seq, id, room.id, at, command}) end
+  if REPLICAS == 0 and others_listen(room, own) then hint(room, {seq, id, room.id, at, command}) end
   return {seq, id, room.id, at}
 end)
 
@@ -57,6 +57,16 @@ function ops.append(bucket, room, command, creates, format, only_after, id, own)
   if key and call('EXISTS', key) == 0 then call('HSET', key, 'format', format, 'seq', 0, 'id', '', 'at', 0) end
   return append(bucket, room, command, format, only_after, id, own)
 end
+
+-- These two serve ../replicated.py. WAIT covers all that came before a connection's last write, which `touch` makes.
+ops.touch = on_room(function(room)
+  return call('HSET', room.key, 'id', room.id)
+end)
+
+ops.hint = on_room(function(room, entry, own)
+  if others_listen(room, own) then hint(room, entry) end
+  return 1
+end)
 
 local function read(room, after, limit)
   local entries = {}

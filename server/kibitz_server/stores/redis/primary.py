@@ -54,8 +54,8 @@ class Primary(RedisBackend):
 
     def send(self, bucket: str, ops: list[Op], now: int, *, even_if_full: bool) -> asyncio.Future[Reply]:
         chosen = script.SCRIPT_EVEN_IF_FULL if even_if_full else script.SCRIPT
-        packed = script.pack([self._addressed(bucket, *op) for op in ops], now, self._channel_suffix)
-        replicas = self._replicas if ops[0][0] == "append" else 0
+        packed = script.pack([self._addressed(bucket, *op) for op in ops], now, self._channel_suffix, self._replicas)
+        replicas = self._replicas if ops[0][0] in script.WAITS_FOR_REPLICAS else 0
         call = _Call(chosen.sha, bucket, packed, replicas, asyncio.get_running_loop().create_future())
         self._queued.append(call)
         self._flushing.request(self._flush)

@@ -16,6 +16,8 @@ from kibitz_server.stores.backend import DUE_GRACE_MS, DUE_LEASE_MS, ROOM_FORMAT
 from kibitz_server.stores.errors import NotReplicated
 
 REPLICA_WAIT_MS = 1_000
+WAITS_FOR_REPLICAS = ("append", "touch")
+"""These ops share a batch with no others."""
 BUCKETS = [f"kibitz:{{{number:02x}}}:" for number in range(256)]
 """Key prefixes. Each is a hash tag, so a cluster keeps a bucket's rooms and its due marks together."""
 
@@ -44,9 +46,9 @@ def channel_of(room: str) -> str:
     return f"{bucket_of(room)}room:{room}"
 
 
-def pack(ops: list[Op], now: int, channel_suffix: str) -> bytes:
+def pack(ops: list[Op], now: int, channel_suffix: str, replicas: int) -> bytes:
     """Takes ops whose second item is their bucket."""
-    return msgspec.msgpack.encode((ROOM_FORMAT, DUE_GRACE_MS, DUE_LEASE_MS, now, channel_suffix, ops))
+    return msgspec.msgpack.encode((ROOM_FORMAT, DUE_GRACE_MS, DUE_LEASE_MS, now, channel_suffix, replicas, ops))
 
 
 def unpack(reply: bytes) -> list[Any]:
