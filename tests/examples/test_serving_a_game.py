@@ -7,6 +7,7 @@ from kibitz_client import Client, Refused
 from support.authored_games import SECRET
 from support.deployed_games import stop
 from support.processes import KIBITZ, ROOT, Server, clean_environment, free_port
+from support.waiting import until
 
 ALARM = ["--game", "support.authored_games:Alarm"]
 
@@ -25,6 +26,19 @@ async def test_a_game_is_served_from_the_current_folder_beside_the_installed_one
     assert {"tictactoe", "roguelike"} <= set(games)
     assert (games["tictactoe"]["modes"], games["tictactoe"]["max_seats"]) == (["versus"], 2)
     assert "turn_seconds" in str(games["tictactoe"]["options"])
+
+
+async def test_the_start_says_which_version_new_rounds_take_and_warns_of_a_forgotten_one(launch, tmp_path):
+    subclasses = "class Second(TicTacToe):\n    version = 2\nclass Third(Second):\n    pass\n"
+    (tmp_path / "noughts.py").write_text((ROOT / "examples/tictactoe/tictactoe.py").read_text() + subclasses)
+    listed = "noughts:TicTacToe,noughts:Second,noughts:Third,noughts:TicTacToe"
+    server = launch(Server(tmp_path, "kibitz.db", "--game", listed))
+    await until(lambda: "Warning" in server.log)
+    assert [line for line in server.log.splitlines() if line.startswith(("Game", "Warning"))] == [
+        "Game tictactoe: version 1 for new rounds, and 2 for rounds in play",
+        "Warning: noughts:Third replaces noughts:Second, even in rounds in play, as both are tictactoe version 2. "
+        "To serve both, give one another `version`.",
+    ]
 
 
 def failed_start(folder, *flags, **env):

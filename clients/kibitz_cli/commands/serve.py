@@ -7,7 +7,7 @@ import sys
 from functools import partial
 
 from kibitz_cli.errors import CommandError
-from kibitz_cli.game_flags import games_from
+from kibitz_cli.game_flags import describe_own_games, games_from
 from kibitz_cli.settings_flags import add_flag, add_settings_flags, settings_from
 from kibitz_cli.word_flags import add_word_flags
 from kibitz_server import Settings, create_app
@@ -27,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_flag(parser, "host", "127.0.0.1", "the address to listen on; 0.0.0.0 lets other devices in", "ADDRESS")
     add_flag(parser, "port", _default_port(), "the port to listen on, or else $PORT; 0 picks a free one")
     add_flag(parser, "workers", 0, "serve from this many supervised processes, on Redis; 0 serves from this one")
-    add_flag(parser, "game", (), "also serve this game, from the current folder or installed", "MODULE:CLASS")
+    add_flag(parser, "game", (), "also serve this game; of several versions, new rounds take the last", "MODULE:CLASS")
     add_flag(parser, "demo", False, "keep one public game of each kind running, played by bots")
     add_flag(parser, "trusted-proxies", (), "addresses or networks whose X-Forwarded-For is believed")
     add_settings_flags(parser)
@@ -55,9 +55,11 @@ def _serve(arguments: argparse.Namespace) -> None:
     proxied = bool(arguments.trusted_proxies)
     on_lan = (None if proxied else lan_url(listener)) or ""
     settings = settings_from(arguments, lan_url=on_lan, loopback_only=not (arguments.public_url or on_lan or proxied))
-    app = create_app(settings, games_from(arguments))
+    games = games_from(arguments)
+    app = create_app(settings, games)
     about_store = asyncio.run(_inspect_store(settings, may_be_away=arguments.workers > 0))
-    companions: list[Companion] = [partial(_announce, local_url(listener), arguments.workers, settings, about_store)]
+    details = [*about_store, *describe_own_games(games)]
+    companions: list[Companion] = [partial(_announce, local_url(listener), arguments.workers, settings, details)]
     if arguments.demo:
         from kibitz_cli.demo import run_demo
 
@@ -97,7 +99,7 @@ async def _inspect_store(settings: Settings, *, may_be_away: bool) -> list[str]:
         return [f"Rooms are stored in {store.backend.description}", *(f"Warning: {text}" for text in warnings)]
 
 
-async def _announce(url: str, workers: int, settings: Settings, about_store: list[str]) -> None:
+async def _announce(url: str, workers: int, settings: Settings, details: list[str]) -> None:
     lines = [f"Kibitz is serving at {url}"]
     if for_others := settings.public_url or settings.lan_url:
         lines.append(f"Other devices: {for_others}")
@@ -105,4 +107,4 @@ async def _announce(url: str, workers: int, settings: Settings, about_store: lis
         lines.append("Only this machine can connect. For phones, add --host 0.0.0.0")
     if workers:
         lines.append(f"Workers: {workers}")
-    print(*lines, *about_store, sep="\n", flush=True)
+    print(*lines, *details, sep="\n", flush=True)
