@@ -20,7 +20,7 @@ from kibitz_server.services.sweeper import Sweeper
 from kibitz_server.stores import timekeeper
 from kibitz_server.stores.errors import RoomGone
 from kibitz_server.stores.opening import store_at
-from kibitz_server.stores.store import Store
+from kibitz_server.stores.store import META, Store
 from support.in_process import play, sit
 from support.waiting import until
 from support.wire import START, reveal
@@ -152,9 +152,23 @@ async def test_a_server_that_starts_under_a_wrong_date_erases_nothing_and_then_h
         assert abs(clocks.error_of(store)) < 1
 
 
+async def test_a_jump_ahead_is_not_believed_on_a_redis_with_no_note_of_the_time(redis):
+    """The release left no note, and a server that dies at once may leave none."""
+    clocks = Clocks(redis.url)
+    async with clocks.server() as (store, services, _):
+        await win(services, await begin_game(services))
+        assert await store.remove(META, "clock")
+    clocks.wrong = MONTH
+    async with clocks.server() as (store, services, sweep):
+        await sweep()
+        assert len(await records(store)) == 1
+        assert abs(clocks.error_of(store)) < 60
+
+
 async def test_a_game_whose_clock_stood_still_in_the_future_sets_no_record(clocks):
     clocks.wrong = MONTH
     async with clocks.server() as (store, services, _):
+        await clocks.run_on(61, store)
         made = await begin_game(services)
         clocks.wrong = 0
         await clocks.run_on(1, store)

@@ -58,12 +58,15 @@ class Timekeeper:
             self._lead = note.lead
             if note.in_doubt:
                 self._begin_doubt()
-        elif note is not None:
-            # Either no server ran for a while, or a clock has jumped. The time cannot be before the note's.
-            possible = [time for time in (reading, int(self._wall() * 1000)) if time >= note.time]
-            lead = min(possible, default=note.time) - reading
+        else:
+            # Either no server ran for a while, or a clock has jumped. Of the store's clock and this machine's, the
+            # earlier is the safer, as time can catch up but never go back. It cannot be before the note's.
+            earliest = note.time if note else 0
+            possible = [time for time in (reading, int(self._wall() * 1000)) if time >= earliest]
+            lead = min(possible, default=earliest) - reading
             self._lead = lead if abs(lead) > DRIFT_MS else 0
-            self._begin_doubt()
+            if note or self._lead:
+                self._begin_doubt()
         self._offset += self._surprise(reading, asked_at)
         self._last_reading, self.is_set = reading, True
 
