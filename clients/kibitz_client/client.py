@@ -88,7 +88,7 @@ class Client:
 
     async def delete(self, seat: Seat) -> None:
         """Deletes the host's room, with its replays and results."""
-        await self._http.request("DELETE", _path(seat.room), token=seat.token)
+        await self._http.delete(_path(seat.room), seat.token)
 
     async def replay(self, room: str, round: int | None = None) -> Json:
         """`{start, steps}` of a round, the latest by default. `RoomView.apply` takes each in turn."""

@@ -7,7 +7,7 @@ import httpx
 import orjson
 
 from kibitz_client.address import is_loopback
-from kibitz_client.errors import Refused, Unreachable
+from kibitz_client.errors import KibitzError, Refused, Unreachable
 from kibitz_client.host import given
 from kibitz_protocol.requests import TOKEN_HEADER
 from kibitz_protocol.views import Json
@@ -30,10 +30,28 @@ class Http:
     async def post(self, path: str, **body: Any) -> Json:
         return self._json(await self.request("POST", path, body=given(**body)))
 
+    async def delete(self, path: str, token: str) -> None:
+        bearer = {"Authorization": f"Bearer {token}"}
+        has_login = "Authorization" in self._client.headers  # A proxy's or a site's, which the token must not replace.
+        try:
+            await self.request("DELETE", path, headers={TOKEN_HEADER: token} if has_login else bearer)
+        except Refused as refusal:
+            if not has_login or refusal.code != "not_allowed":
+                raise
+            try:
+                await self.request("DELETE", path, headers=bearer)  # Kibitz 0.1 knows no other header.
+            except KibitzError:
+                raise refusal from None
+
     async def request(
-        self, method: str, path: str, *, query: Json | None = None, body: Json | None = None, token: str | None = None
+        self,
+        method: str,
+        path: str,
+        *,
+        query: Json | None = None,
+        body: Json | None = None,
+        headers: Json | None = None,
     ) -> httpx.Response:
-        headers = self._carrying(token) if token else {}
         try:
             response = await self._client.request(method, self._base + path, params=query, json=body, headers=headers)
         except httpx.TimeoutException as error:
@@ -48,11 +66,6 @@ class Http:
             case {"error": {"code": code, "message": message}}:
                 raise Refused(code, message)
         raise self._stranger(response)
-
-    def _carrying(self, token: str) -> dict[str, str]:
-        """A proxy's or a site's own login may already have `Authorization`."""
-        taken = "Authorization" in self._client.headers
-        return {TOKEN_HEADER: token} if taken else {"Authorization": f"Bearer {token}"}
 
     def _json(self, response: httpx.Response) -> Json:
         try:

@@ -1,12 +1,14 @@
 """During a rolling deploy, the released server and this one share a Redis."""
 
 import subprocess
+from dataclasses import replace
 
 import pytest
 
+from kibitz_client import Client, Refused
 from kibitz_protocol import RoomView
 from support.in_process import move, services_on
-from support.processes import KIBITZ, clean_environment
+from support.processes import KIBITZ, ROOT, clean_environment, require
 from support.release import install_release
 from support.waiting import until
 from support.wire import (
@@ -126,3 +128,32 @@ async def test_outside_database_0_the_channels_differ_and_the_heartbeat_brings_e
         await guest.until(lambda: guest.board.cells)
         await guest.play(flag(0, 1))
         await host.until(lambda: len(host.board.cells) == 2)
+
+
+DELETE_IN_JAVASCRIPT = """
+import { Client } from "./kibitz.mjs";
+const client = new Client(process.argv[2]);
+const host = await client.create("wordle");
+for (const token of ["wrong", host.token, host.token]) {
+  console.log(await client.delete({ ...host, token }).then(() => "deleted", (error) => error.code));
+}
+"""
+
+
+async def test_todays_clients_delete_a_room_on_either(old_and_new, tmp_path):
+    (tmp_path / "kibitz.mjs").write_bytes((ROOT / "clients/kibitz_web/static/kibitz.js").read_bytes())
+    (tmp_path / "delete.mjs").write_text(DELETE_IN_JAVASCRIPT)
+    for server in old_and_new:
+        command = [require("node", "install Node 20.10 or later"), "delete.mjs", server.url]
+        printed = subprocess.check_output(command, cwd=tmp_path, text=True)
+        assert printed.split() == ["not_allowed", "deleted", "unknown_room"]
+
+
+async def test_todays_client_with_a_login_deletes_a_room_on_either(old_and_new):
+    for server in old_and_new:
+        async with Client(server.url, headers={"Authorization": "Bearer the site's own"}) as client:
+            host = await client.create("wordle")
+            with pytest.raises(Refused, match="host's token"):
+                await client.delete(replace(host, token="wrong"))
+            await client.delete(host)
+        assert (await request(server.url, "GET", f"/api/rooms/{host.room}")).status_code == 404

@@ -179,20 +179,35 @@ export class Client {
 
   /** Deletes a room, with its replays and results. @param {Seat} host */
   async delete(host) {
-    await this.request("DELETE", roomPath(host.room), undefined, host.token);
+    const path = roomPath(host.room);
+    try {
+      // Not `Authorization`, which would replace the login that a browser sends to a proxy.
+      await this.#send("DELETE", path, { "Kibitz-Token": host.token });
+    } catch (error) {
+      // Kibitz 0.1 knows only `Authorization`. From another site, a browser does not even send it the other header.
+      const { code } = /** @type {Refused} */ (error);
+      if (code !== "not_allowed" && code !== "network") throw error;
+      await this.request("DELETE", path, undefined, host.token).catch((again) => {
+        throw code === "network" ? again : error;
+      });
+    }
   }
 
   /**
    * Any other request. Gives JSON decoded, and anything else as text.
    * @param {string} method @param {string} path @param {Json} [body] @param {string} [token] @returns {Promise<any>}
    */
-  async request(method, path, body, token) {
-    const send = this.#settings.fetch ?? fetch;
+  request(method, path, body, token) {
     const headers = {
       ...(body && { "Content-Type": "application/json" }),
-      // Not `Authorization`, which would replace the login that a browser sends to a proxy.
-      ...(token && { "Kibitz-Token": token }),
+      ...(token && { Authorization: `Bearer ${token}` }),
     };
+    return this.#send(method, path, headers, body);
+  }
+
+  /** @param {string} method @param {string} path @param {Record<string, string>} headers @param {Json} [body] */
+  async #send(method, path, headers, body) {
+    const send = this.#settings.fetch ?? fetch;
     let response;
     let answer;
     try {
