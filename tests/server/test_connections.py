@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from itertools import pairwise
 
 import pytest
@@ -23,7 +24,12 @@ CHUNKED = b"Transfer-Encoding: chunked\r\n\r\n1\r\n{\r\n%x\r\n%b\r\n0\r\nA-Trail
     len(BODY) - 1,
     BODY[1:],
 )
+HEALTH = b"GET /healthz HTTP/1.1\r\nHost: kibitz\r\n\r\n"
 LAST = b"GET /healthz HTTP/1.1\r\nHost: kibitz\r\nConnection: close\r\n\r\n"
+UPGRADE = (
+    b"GET /ws/any HTTP/1.1\r\nHost: kibitz\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
+    b"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
+)
 
 
 async def statuses(server, *writes):
@@ -54,8 +60,22 @@ async def test_an_offer_of_http2_is_passed_over_however_the_request_is_cut(one_s
 
 
 async def test_a_connection_is_closed_after_its_last_request_however_many_were_sent_ahead(one_server):
-    flood = b"GET /healthz HTTP/1.1\r\nHost: kibitz\r\n\r\n" * MOST_REQUESTS * 3
-    assert await statuses(one_server, flood) == [200] * MOST_REQUESTS
+    assert await statuses(one_server, HEALTH * MOST_REQUESTS * 3) == [200] * MOST_REQUESTS
+
+
+async def test_a_used_connection_may_become_a_socket_as_a_proxys_does(one_server):
+    reader, writer = await asyncio.open_connection("127.0.0.1", one_server.port)
+    for method, path in ((b"GET", b"/kibitz.js"), (b"HEAD", b"/"), (b"GET", b"/nothing"), (b"GET", b"/api/games")):
+        writer.write(b"%b %b HTTP/1.1\r\nHost: kibitz\r\n\r\n" % (method, path))
+        length = re.search(rb"content-length: (\d+)", await reader.readuntil(b"\r\n\r\n"))[1]
+        await reader.readexactly(int(length) if method == b"GET" else 0)
+    writer.write(UPGRADE)
+    assert (await reader.readline()).startswith(b"HTTP/1.1 101")
+    writer.close()
+
+
+async def test_a_connection_that_asks_for_a_socket_before_it_has_its_answers_is_dropped(one_server):
+    assert await statuses(one_server, HEALTH * 3 + UPGRADE) == []
 
 
 @pytest.mark.parametrize(

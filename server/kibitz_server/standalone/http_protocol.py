@@ -6,12 +6,34 @@ It lets new connections in one at a time, and drops a client that stops sending 
 import asyncio
 from typing import Any, cast
 
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from kibitz_server.standalone.connections import Connections
 from kibitz_server.standalone.request_reader import BadRequest, RequestReader
 
 _NOBODY = asyncio.Protocol()
+_ANSWERS = "kibitz.answers"
+
+
+class _Answers:
+    """How many of one connection's requests are answered. Each of their scopes has it in its `state`."""
+
+    sent = 0
+
+
+def counting_answers(app: ASGIApp) -> ASGIApp:
+    """`HttpProtocol` needs this around the app, because uvicorn does not tell it when an answer ends."""
+
+    async def counted(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_and_count(message: Message) -> None:
+            await send(message)
+            if message["type"] != "http.response.start" and not message.get("more_body"):
+                scope["state"][_ANSWERS].sent += 1
+
+        await app(scope, receive, send_and_count)
+
+    return counted
 
 
 class HttpProtocol(asyncio.Protocol):
@@ -22,6 +44,8 @@ class HttpProtocol(asyncio.Protocol):
         self._loop = asyncio.get_running_loop()
         self._uvicorn = _NOBODY
         self._reader: RequestReader | None = None
+        self._answers = _Answers()
+        self._for_uvicorn["app_state"] = {_ANSWERS: self._answers}
         self._early = b""
         """What came before its turn."""
         self._sending: asyncio.TimerHandle | None = None
@@ -76,10 +100,16 @@ class HttpProtocol(asyncio.Protocol):
             self._transport.write(error.response)
             self._transport.close()
             return
-        if requests:
+        if reader.asks_for_socket and self._owes_answers(reader.requests - 1):
+            # uvicorn would hand the connection over at once, and write the answers into the socket with no limit.
+            self._transport.abort()
+        elif requests:
             self._uvicorn.data_received(requests)
         if self._transport.get_protocol() is not self:  # It has become a WebSocket.
             self._let_go()
+
+    def _owes_answers(self, requests: int) -> bool:
+        return self._answers.sent < requests or self._transport.get_write_buffer_size() > 0
 
     def _await_request(self) -> None:
         _cancel(self._sending)

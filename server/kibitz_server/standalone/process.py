@@ -18,7 +18,7 @@ from kibitz_server.settings import Settings
 from kibitz_server.standalone.admission import Admission
 from kibitz_server.standalone.collector import collect_garbage
 from kibitz_server.standalone.connections import Connections
-from kibitz_server.standalone.http_protocol import HttpProtocol
+from kibitz_server.standalone.http_protocol import HttpProtocol, counting_answers
 
 GRACE_SECONDS = 2
 KEEP_ALIVE_SECONDS = 10
@@ -66,7 +66,7 @@ def run_server(
     proxied: Any = ProxyHeadersMiddleware(app, list(proxies)) if proxies else app  # type: ignore[arg-type]
     connections = Connections(proxied, settings)
     config = uvicorn.Config(
-        proxied,
+        counting_answers(proxied),
         http=partial(HttpProtocol, connections),  # type: ignore[arg-type]
         ws=partial(Admission, connections),  # type: ignore[arg-type]
         lifespan="off",

@@ -33,7 +33,8 @@ class RequestReader:
         self._output: list[bytes] = []
         self._url = b""
         self._headers: list[tuple[bytes, bytes]] = []
-        self._head_bytes = self._requests = 0
+        self._head_bytes = self.requests = 0
+        self.asks_for_socket = False
         self._chunked = self._is_last = self._finished = False
         self._to_read_again = b""
         """A head without its offer of an upgrade. The parser skips the body of a request that has one."""
@@ -78,10 +79,11 @@ class RequestReader:
             self._headers = [header for header in self._headers if header[0] != b"upgrade"]
             self._to_read_again = self._head()
             return
-        self._requests += 1
+        self.requests += 1
+        self.asks_for_socket = parser.should_upgrade()
         self._chunked = b"transfer-encoding" in named
-        self._is_last = parser.should_upgrade() or not parser.should_keep_alive()
-        if self._requests == MOST_REQUESTS and not self._is_last:
+        self._is_last = self.asks_for_socket or not parser.should_keep_alive()
+        if self.requests == MOST_REQUESTS and not self._is_last:
             self._is_last = True
             self._headers.append((b"connection", b"close"))
         self._output.append(self._head())
@@ -96,7 +98,7 @@ class RequestReader:
         if self._chunked:
             self._output.append(b"0\r\n\r\n")
         self._head_bytes, self._finished = 0, self._is_last
-        if not self._parser.should_upgrade():  # An upgrade is not done until uvicorn has taken it for one.
+        if not self.asks_for_socket:  # An upgrade is not done until uvicorn has taken it for one.
             self._on_end()
 
     def _head(self) -> bytes:
