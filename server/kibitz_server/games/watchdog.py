@@ -62,9 +62,21 @@ class Watchdog:
                     raise OutOfTime  # The game caught the first, and what it did afterwards cannot be trusted.
         except OutOfTime:
             self._call = None
-            with self._interrupting:
-                self._raise_in_thread(None)
+            self._use_up_interrupt()
             raise
+
+    def _use_up_interrupt(self) -> None:
+        """Another may still be on its way, and must not reach the caller's code. This one replaces it, and is caught.
+
+        Python can also take one back, but on 3.11 that slows the process for good, and hangs it under a profiler.
+        """
+        try:
+            with self._interrupting:
+                _raise_in_thread(threading.get_ident())
+                while True:
+                    pass
+        except OutOfTime:
+            pass
 
     def _watch(self, stop: threading.Event, interval: float) -> None:
         cpu_before = time.process_time()
@@ -84,8 +96,8 @@ class Watchdog:
             # In this order. A call that ends now either sees `overdue` and waits for the lock, or is left alone.
             call.overdue = True
             if self._call is call:
-                self._raise_in_thread(ctypes.py_object(OutOfTime))
+                _raise_in_thread(self._thread_id)
 
-    def _raise_in_thread(self, error: object) -> None:
-        """None takes back one that is still on its way."""
-        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._thread_id), error)
+
+def _raise_in_thread(thread_id: int) -> None:
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread_id), ctypes.py_object(OutOfTime))
