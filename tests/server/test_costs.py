@@ -7,20 +7,40 @@ from contextlib import AsyncExitStack, suppress
 
 import psutil
 import pytest
+from starlette.responses import Response
 from websockets.exceptions import ConnectionClosed
 
 from kibitz_engines import Action, Game, Options, Refusal, View
 from kibitz_protocol import Close
 from kibitz_protocol.requests import NewRoom, NewSeat
-from kibitz_server.records import leaderboards
+from kibitz_server import Settings
+from kibitz_server.access.limits import Limits
+from kibitz_server.http.metering import Metering
+from kibitz_server.records import leaderboards, results
 from kibitz_server.records.listings import sortable
+from kibitz_server.replicas.rerun import Rerun
+from kibitz_server.runtime.clock import Clock
 from kibitz_server.services.puzzles import CHALLENGES
 from kibitz_server.stores.opening import store_at
 from kibitz_server.stores.whole_rooms import read_room
 from support.in_process import Onlooker, move, play, services_on, sit
 from support.processes import Redis
 from support.waiting import until
-from support.wire import RESTART, START, create, failure, flag, get, guess, join, opened, playing, request, watching
+from support.wire import (
+    RESTART,
+    START,
+    create,
+    failure,
+    flag,
+    get,
+    guess,
+    join,
+    metric,
+    opened,
+    playing,
+    request,
+    watching,
+)
 
 MIB = 2**20
 END = {"kind": "room.end"}
@@ -190,6 +210,33 @@ async def test_a_get_that_is_refused_reads_no_replay(capped, redis):
     assert 0 < served < 40 and await sent_by_redis() - before < (served + 10) * size
 
 
+async def test_an_answer_counts_as_unread_while_even_its_headers_cannot_be_sent():
+    """As for a request that is pipelined behind an answer which the client does not read."""
+    limits, is_stuck = Limits(Settings(buffered_bytes_per_address=MIB, stall_seconds=0.01), Clock()), asyncio.Event()
+
+    async def send(_):
+        is_stuck.set()
+        await asyncio.Future()
+
+    app = Metering(Response(b"x" * 2 * MIB), limits, None)
+    answering = asyncio.create_task(app({"type": "http", "path": "/", "client": ("here", 1)}, None, send))
+    await is_stuck.wait()
+    with pytest.raises(Refusal, match="buffered_bytes_per_address"):
+        async with limits.of("here").fetching():
+            pass
+    answering.cancel()
+
+
+async def test_opening_rooms_that_were_put_away_is_charged_by_their_cells(capped):
+    server = capped()
+    rooms = [await create(server.url, "minesweeper", options=LARGEST) for _ in range(30)]
+    server.kill()
+    url = capped("--work-seconds-per-minute", 0.2).url
+    answers = await asyncio.gather(*(request(url, "DELETE", f"/api/rooms/{made['room']}") for made in rooms))
+    assert any("work_seconds_per_minute" in answer.text for answer in answers)
+    assert await metric(url, "rooms") < 15
+
+
 async def test_bodies_that_never_end_hold_a_bounded_amount(capped):
     server = capped("--buffered-bytes-per-address", MIB)
     head = b"POST /api/rooms HTTP/1.1\r\nHost: x\r\nContent-Length: 1000000\r\n\r\n"
@@ -282,6 +329,27 @@ async def test_a_game_that_runs_on_with_nobody_there_is_woken_rarely_and_ended_a
         assert [row["status"] for row in await services.watching.results(made["room"])] == ["ended"]
 
 
+async def test_a_long_round_is_sealed_although_moves_come_faster_than_its_replay_can_be_written(store, monkeypatch):
+    async with services_on(store, max_round_entries=30, rate_limits=False) as (_, services):
+        host = await services.rooms.create(NewRoom("minesweeper", mode="coop"))
+        guest = {**host, **await services.rooms.join(host["room"], NewSeat(host["invite"]))}
+        for _ in range(19):
+            room, mover = await sit(services, host)
+        written = Rerun.written
+
+        async def overtaken_if_long(rerun, recording, **named):
+            if sum(1 for _ in recording.pieces(masked=False)) > 12 and room.room.round.state.moves < 29:
+                await play(services, room, mover, flag(0, 0))
+            return await written(rerun, recording, **named)
+
+        monkeypatch.setattr(Rerun, "written", overtaken_if_long)
+        for _ in range(10):
+            await play(services, room, mover, flag(0, 0))
+        await sit(services, guest)
+        assert room.room.state.sealed_seq and (moves := room.room.round.state.moves) == 11
+        assert (await services.watching.replay(host["room"], 1, None)).count(b'"at_ms"') == moves + 1
+
+
 async def test_many_reconnects_neither_grow_the_journal_nor_use_up_the_round(store):
     async with services_on(store, max_round_entries=10, rate_limits=False) as (_, services):
         room, mover = await sit(services, made := await services.rooms.create(NewRoom("minesweeper")))
@@ -351,6 +419,16 @@ async def test_a_room_of_very_many_rounds_keeps_few_rows_and_is_deleted_in_few_r
         monkeypatch.setattr(context.store.backend, "run", lambda *ops, **named: trips.append(ops) or run(*ops, **named))
         await services.rooms.delete(made["room"])
         assert len(trips) < 20 and not await context.store.scan("leaders:minesweeper:all:all")
+
+
+async def test_old_results_go_even_where_later_rounds_were_never_played(store, monkeypatch):
+    monkeypatch.setattr(results, "ROUNDS_KEPT", 2)
+    async with services_on(store, rate_limits=False) as (_, services):
+        asked = NewRoom("minesweeper", {"rows": 2, "cols": 2, "mines": 0}, mode="race")
+        room, mover = await sit(services, made := await services.rooms.create(asked))
+        for action in (START, RESTART, START, RESTART, RESTART, RESTART) * 3:
+            await play(services, room, mover, action)
+        assert {row["round"] for row in await services.watching.results(made["room"])} == {9, 10}
 
 
 async def test_a_class_of_40_behind_one_address_meets_no_limit_in_an_expert_race(capped):

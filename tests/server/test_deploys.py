@@ -195,6 +195,26 @@ async def test_other_code_for_one_version_is_logged_and_a_rolling_deploy_of_it_r
     await stopping
 
 
+async def test_an_earlier_process_that_stops_does_not_seal_what_is_being_played_on_other_code(serve, redis, game):
+    old, new = serve(*game("one"), store=redis.url), serve(*game("changed", step=10), store=redis.url)
+    await until(lambda: "other code" in new.log)
+    made = await create(new.url, "tally")
+    async with playing(new.url, made) as player, watching(old.url, made) as spectator:
+        await player.play(step(), step())
+        await spectator.until(lambda: len(spectator.board.log) == 2)
+        stop(old)
+        await player.play(step())
+        assert player.board.fields["total"] == 30
+
+
+async def test_a_later_process_that_is_rolled_back_seals_what_was_played_on_it(serve, redis, game):
+    old, new = serve(*game("one"), store=redis.url), serve(*game("changed", step=10), store=redis.url)
+    await until(lambda: "other code" in new.log)
+    made = await played(new.url, step(), step())
+    stop(new)
+    assert await totals_in_replay(old.url, made) == [0, 10, 20]
+
+
 async def test_a_sealed_round_moves_to_another_store_whole(serve, game, tmp_path):
     server = serve(*game("one"))
     made = await played(server.url, step(), step())

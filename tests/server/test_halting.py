@@ -3,6 +3,8 @@
 import asyncio
 import shutil
 import signal
+import subprocess
+import sys
 from contextlib import asynccontextmanager, suppress
 from itertools import pairwise
 
@@ -14,10 +16,11 @@ from kibitz_protocol import Close
 from kibitz_protocol.requests import NewRoom
 from kibitz_server import Settings, create_app
 from kibitz_server.games import rules
+from kibitz_server.games.errors import Halted
 from kibitz_server.stores.opening import store_at
 from kibitz_testing.table import serving
 from support.deployed_games import stop
-from support.in_process import play, services_on, sit
+from support.in_process import move, play, services_on, sit
 from support.looping_games import Looping, go
 from support.processes import TESTS
 from support.waiting import until
@@ -173,6 +176,47 @@ async def test_a_game_that_keeps_halting_rooms_is_suspended(tmp_path, caplog):
     assert halts_in(caplog.text) == 3 and "looping, version 1, keeps halting" in caplog.text
 
 
+async def test_rooms_that_are_already_halted_are_retried_one_at_a_time_and_suspend_nothing(store, monkeypatch, caplog):
+    async with services_on(store, Looping, max_game_seconds=LIMIT) as (context, services):
+        rooms = [(await services.rooms.create(NewRoom("looping")))["room"] for _ in range(5)]
+        looping, now, minutes = context.games.named("looping"), context.store.now, 0
+        monkeypatch.setattr(context.store, "now", lambda: now() + minutes * 60_000)
+        with monkeypatch.context() as long_ago:
+            long_ago.setattr(context.faults, "report_overrun", lambda *_, **__: None)
+            for room_id in rooms:
+                context.halts.record(room_id, rules.Overrun(looping, LIMIT))
+
+        async def retry(room_id):
+            with suppress(Halted):
+                async with context.halts.running(room_id):
+                    raise rules.Overrun(looping, LIMIT)
+
+        for minutes in range(1, 5):
+            await asyncio.gather(*map(retry, rooms[minutes - 1 :]))
+            assert halts_in(caplog.text) == minutes
+        assert not looping.is_suspended()
+
+
+AFTER_A_HALT = """
+import contextlib, sys
+from kibitz_server.games.watchdog import OutOfTime, Watchdog
+
+def loop():
+    while True:
+        pass
+
+with (watchdog := Watchdog()).watching(0.01), contextlib.suppress(OutOfTime):
+    watchdog.run(loop, 0.01)
+sys.setprofile(lambda *_: None)
+(lambda: print("went on"))()
+"""
+
+
+def test_an_interrupt_leaves_the_interpreter_as_it_was_so_that_a_profiled_process_goes_on():
+    ran = subprocess.run([sys.executable, "-c", AFTER_A_HALT], capture_output=True, text=True, timeout=30)
+    assert ran.stdout == "went on\n"
+
+
 async def test_a_process_that_is_paused_in_the_middle_of_a_move_halts_no_room(serve):
     server = serve(*LOOPING, "--max-game-seconds", 0.6)
     async with playing(server.url, made := await create(server.url, "looping")) as player:
@@ -207,3 +251,19 @@ async def test_opening_a_room_of_slow_moves_and_catching_up_with_one_take_turns_
         await other.registry.open(made["room"])
         counting.cancel()
         assert len(turns_of_moves) == len(set(turns_of_moves)) == 40
+
+
+async def test_a_burst_of_slow_moves_takes_turns_with_other_work(store, monkeypatch):
+    async with services_on(store, Looping) as (_, services):
+        room, mover = await sit(services, await services.rooms.create(NewRoom("looping")))
+        apply, events, loop = Looping.apply, [], asyncio.get_running_loop()
+
+        def noted(*given):
+            events.append("move")
+            loop.call_soon(events.append, "other work")
+            apply(*given)
+
+        monkeypatch.setattr(Looping, "apply", noted)
+        burst = [services.moves.quick(room.replica, mover, move(n, go(busy_ms=20))) for n in range(1, 11)]
+        await asyncio.gather(*map(room.replica.ask, burst))
+        assert events[:19] == ["move", "other work"] * 9 + ["move"]

@@ -19,7 +19,7 @@ ROW_SECONDS = 20e-6
 """To read a row of results or of a leaderboard."""
 BYTES_PER_WORK_SECOND = 25_000_000
 MESSAGE_BURST_SECONDS = 5
-FETCHES_AT_ONCE = 2
+FETCHES_AT_ONCE, OPENINGS_AT_ONCE = 2, 8
 GOOD_CODE_SECONDS = 3600
 
 
@@ -43,6 +43,7 @@ class Allowance:
         self._good_codes: dict[str, float] = {}
         self.sockets = self._fetches = self._received = self._unsent = 0
         self._turns, self._sent = asyncio.Semaphore(FETCHES_AT_ONCE), asyncio.Event()
+        self._openings = asyncio.Semaphore(OPENINGS_AT_ONCE)
 
     def is_untouched(self) -> bool:
         """Whether a new one would be the same."""
@@ -97,6 +98,13 @@ class Allowance:
                 yield
         finally:
             self._fetches -= 1
+
+    @asynccontextmanager
+    async def opening(self) -> AsyncIterator[None]:
+        """For reading a room from the store. Its size is known only afterwards, so few may be under way."""
+        async with self._openings:
+            self.work.spend(0)
+            yield
 
     @asynccontextmanager
     async def sending(self, size: int) -> AsyncIterator[None]:

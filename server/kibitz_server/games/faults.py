@@ -32,13 +32,15 @@ class FaultLog:
         text = f": {error}" if self._with_text else " (--log-error-text shows its text)"
         log.error("The game %s raised %s%s\n%s", game, type(error).__name__, text, _place_of(error))
 
-    def report_overrun(self, overrun: Overrun, room_id: str | None) -> None:
+    def report_overrun(self, overrun: Overrun, room_id: str | None, *, is_retry: bool = False) -> None:
+        """A retry does not count towards a suspension, or a few halted rooms would keep stopping the healthy ones."""
         game = overrun.rules.game.name
         self._halts.labels(game).inc()
         outcome = "and the request was refused" if room_id is None else f"so room {room_id} is halted"
         place = _place_of(overrun.__cause__ or overrun)
         log.error("The game %s ran for over %g s, %s\n%s", game, overrun.seconds, outcome, place)
-        self._count_against(overrun.rules, room_id or object(), overrun.seconds)
+        if not is_retry:
+            self._count_against(overrun.rules, room_id or object(), overrun.seconds)
 
     @contextmanager
     def as_refusal(self, game: str) -> Iterator[None]:

@@ -57,7 +57,7 @@ class Exchange:
 
     async def admit_to_room(self, request: Request, action: Doing) -> tuple[str, User | None]:
         """The id of the room that the path names, if it exists and the visitor may do this there."""
-        profile = await self._rooms.profile_of(request.path_params["room"])
+        profile = await self._rooms.profile_of(request.path_params["room"], address_of(request.scope))
         return profile.id, await self._gate.admit(request, action, room=profile.id, game=profile.game)
 
     def charge_creation(self, request: Request) -> str:

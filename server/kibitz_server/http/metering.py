@@ -42,6 +42,7 @@ class _Exchange:
     def __init__(self, allowance: Allowance, receive: Receive, send: Send) -> None:
         self._allowance, self._receive, self._send = allowance, receive, send
         self.received = 0
+        self._head: Message | None = None
 
     async def receive(self) -> Message:
         message = await self._receive()
@@ -52,8 +53,14 @@ class _Exchange:
 
     async def send(self, message: Message) -> None:
         """In pieces. Given a whole body, an ASGI server buffers it and returns, and it would be counted no longer."""
+        if message["type"] == "http.response.start":
+            self._head = message  # Sending it can wait for the client too, and by then the body must be counted.
+            return
         body, start = message.get("body", b""), 0
         async with self._allowance.sending(len(body)):
+            if (head := self._head) is not None:
+                self._head = None
+                await self._send(head)
             while len(body) - start > PIECE_BYTES:
                 await self._send({**message, "body": body[start : start + PIECE_BYTES], "more_body": True})
                 start += PIECE_BYTES

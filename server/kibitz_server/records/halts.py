@@ -1,7 +1,7 @@
 """Rooms whose game ran out of time. A mark keeps every process from running that room, but for a rare retry."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from math import inf
 
 import msgspec
@@ -37,7 +37,9 @@ class Halts:
         self._wait_ms = int(settings.max_game_seconds * LIMITS_BETWEEN_RETRIES * 1000)
         self.marks: dict[str, Row] = {}
         """By room, those that hold for this process's code."""
-        self._changes, self._has_read, self._rests_until = 0, not self._codes, -inf
+        self._changes = 0
+        """To `marks`, so that `refresh` does not replace them with what it read before one."""
+        self._has_read, self._is_retrying, self._rests_until = not self._codes, False, -inf
 
     async def refresh(self) -> None:
         if not self._codes:
@@ -56,7 +58,7 @@ class Halts:
         if not isinstance(halted, Overrun) or halted.recorded:
             return
         halted.recorded = True
-        self._faults.report_overrun(halted, room_id)
+        self._faults.report_overrun(halted, room_id, is_retry=room_id in self.marks)
         if room_id in self.marks:
             self._rests_until = self._store.now() + self._wait_ms
         else:
@@ -69,21 +71,30 @@ class Halts:
         """For work that runs a room's game from its journal. If the room is halted, this is a retry or is refused."""
         if not self._has_read:
             await self.refresh()
-        if (mark := self.marks.get(room_id)) is not None:
-            await self._claim_retry(room_id, mark)
-        try:
-            yield
-        except Halted as halted:
-            self.record(room_id, halted)
-            raise
-        if mark is not None:
-            await self._store.remove(TABLE, mark.key)
-            self.marks.pop(room_id, None)
-            self._changes += 1
+        mark = self.marks.get(room_id)
+        async with nullcontext() if mark is None else self._retry(room_id, mark):
+            try:
+                yield
+            except Halted as halted:
+                self.record(room_id, halted)
+                raise
 
-    async def _claim_retry(self, room_id: str, mark: Row) -> None:
-        if self._store.now() < max(int(mark.order), self._rests_until):
+    @asynccontextmanager
+    async def _retry(self, room_id: str, mark: Row) -> AsyncIterator[None]:
+        """One at a time, so that the rest after a failure holds back all the others."""
+        if self._is_retrying or self._store.now() < max(int(mark.order), self._rests_until):
             raise Halted
+        self._is_retrying = True
+        try:
+            await self._claim(room_id, mark)
+            yield
+        finally:
+            self._is_retrying = False
+        await self._store.remove(TABLE, mark.key)
+        self.marks.pop(room_id, None)
+        self._changes += 1
+
+    async def _claim(self, room_id: str, mark: Row) -> None:
         later = self.marks[room_id] = self._row(mark.key, msgspec.json.decode(mark.value, type=_Mark).retries + 1)
         self._changes += 1
         if not await self._store.swap(TABLE, mark, later):

@@ -26,8 +26,9 @@ class Process(Struct):
     beats: int = 0
     stopping: bool = False
 
-    def code_for(self, rules: Rules) -> str | None:
-        return self.games.get(rules.game.name, {}).get(rules.game.version)
+    def differs_on(self, rules: Rules) -> bool:
+        """Whether it has that same version, with other code."""
+        return self.games.get(rules.game.name, {}).get(rules.game.version, rules.code) != rules.code
 
 
 async def all_on(store: Store) -> dict[str, Process]:
@@ -73,22 +74,24 @@ class Processes:
         others = (await self._others_now()).values()
         return any(version in other.games.get(game, ()) for other in others for version in versions)
 
+    async def with_other_code(self, rules: Rules) -> list[Process]:
+        return [each for each in (await self._others_now()).values() if each.differs_on(rules)]
+
     async def with_earlier_code(self, rules: Rules) -> list[Process]:
-        """Those that began before this one, and have other code for that same version."""
+        """Those with other code that began before this one."""
         began = self._own.started_at or self._store.now()
-        others = (await self._others_now()).values()
-        return [each for each in others if each.code_for(rules) not in (None, rules.code) and each.started_at < began]
+        return [each for each in await self.with_other_code(rules) if each.started_at < began]
 
     def may_differ_on(self, rules: Rules) -> bool:
         """As of the last beat, with no round trip."""
-        return not self._own.beats or any(o.code_for(rules) not in (None, rules.code) for o in self._others.values())
+        return not self._own.beats or any(other.differs_on(rules) for other in self._others.values())
 
     async def _others_now(self) -> dict[str, Process]:
         return {name: other for name, other in (await all_on(self._store)).items() if name != self._store.process}
 
     def _compare(self, other: Process) -> None:
         for rules in self._games.every_version:
-            if other.code_for(rules) not in (None, rules.code):
+            if other.differs_on(rules):
                 log.warning(
                     "Another process has other code for the game %s, version %s. If they play differently, people will "
                     "see different boards: raise the game's `version`.",

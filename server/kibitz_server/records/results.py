@@ -21,8 +21,10 @@ async def add(store: Store, room: str, finished: FinishedRound) -> None:
     await store.put(
         results_table(room), str(finished.number), orjson.dumps(rows).decode(), order=sortable(finished.number)
     )
-    if finished.number > ROUNDS_KEPT:
-        await store.remove(results_table(room), str(finished.number - ROUNDS_KEPT))
+    if (too_old := finished.number - ROUNDS_KEPT) > 0 and not await store.remove(results_table(room), str(too_old)):
+        # A round that was never played has no row, and removed none in its turn.
+        while (oldest := await store.scan(results_table(room), limit=1)) and int(oldest[0].key) < too_old:
+            await store.remove(results_table(room), oldest[0].key)
 
 
 async def of(store: Store, room: Room) -> list[Json]:

@@ -28,6 +28,8 @@ STORED_WHEN_FULL = {Sit, Wake, Delete}
 LATE_MS = 250
 """An entry that comes this long after a game's deadline may fire very many, so it is applied in turns."""
 MOST_LATE_DIFFS = 100
+SLOW_SECONDS = 0.01
+"""After an entry that takes this long to apply, the next waits its turn with other long work."""
 WAKE_TRIES = 3
 PUT_AWAY = "The room was put away. Open it again."
 
@@ -43,6 +45,7 @@ class Replica:
         room.report_faults(self._on_fault)
         self._halted = False
         """The room may then be halfway through an entry."""
+        self._now, self._is_timed, self._is_slow = context.clock.monotonic, room.can_change, False
         self.closed: tuple[Close, str] | None = None
         self.in_flight = 0
         """Commands that the store has yet to answer."""
@@ -186,14 +189,20 @@ class Replica:
             return False
         if not self.room.is_next(entry):
             return self._applied_ids is not None and entry.id in self._applied_ids
-        if self.room.round.has_deadlines and self._is_late(entry):
+        if self._is_slow or (self.room.round.has_deadlines and self._is_late(entry)):
             return False
         try:
-            self._announce(entry, apply(self.room, entry, self._emit))
+            self._announce(entry, self._apply_timed(entry) if self._is_timed else apply(self.room, entry, self._emit))
         except (NewerData, Halted) as error:
             self._close_if_lost(error)
             return False
         return True
+
+    def _apply_timed(self, entry: Entry) -> Answer | None:
+        began = self._now()
+        answer = apply(self.room, entry, self._emit)
+        self._is_slow = self._is_timed and self._now() - began > SLOW_SECONDS
+        return answer
 
     def _is_late(self, entry: Entry) -> bool:
         return (deadline := self.room.next_deadline()) is not None and entry.at - deadline > LATE_MS
@@ -226,7 +235,7 @@ class Replica:
     async def _take(self, pause: Pause, entry: Entry) -> None:
         self._check_not_halted()
         if not self._is_late(entry):
-            self._announce(entry, apply(self.room, entry, self._emit))
+            self._announce(entry, self._apply_timed(entry))
             await pause()
             return
         # On a copy, because viewers and checkpoints must never meet a room that is halfway through an entry.

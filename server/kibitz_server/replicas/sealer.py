@@ -9,6 +9,7 @@ from kibitz_server.replicas.archive import Archive
 from kibitz_server.replicas.journal import BROKEN, READ_TRIES
 from kibitz_server.replicas.rerun import Rerun, Reruns
 from kibitz_server.rooms import commands
+from kibitz_server.rooms.change import Sealed
 from kibitz_server.rooms.commands import Seal
 from kibitz_server.rooms.room import Room, lacks_version
 from kibitz_server.rooms.round import Ending
@@ -32,25 +33,27 @@ class Sealer:
         self._most_bytes = context.settings.max_replay_bytes
         self._reruns, self._archive = reruns, archive
 
-    async def put_away(self, room: Room) -> None:
-        """For a room that this process no longer follows."""
+    async def put_away(self, room: Room, last_move_was_here: bool | None) -> None:
+        """For a room that this process no longer follows. None means that it saw no move."""
         if not (rules := room.round.rules) or not room.round.can_change or room.deleted:
             return
-        if await self._processes.with_earlier_code(rules):
-            return  # People were shown that code's boards, so its process is the one to seal them.
-        if room.finished_seq and not is_exposed(room):
-            await self._archive.archive_rounds(room)
-        elif is_exposed(room):
+        # Where code differs, the seal must have the boards that the players were shown. In doubt, those are the older.
+        rivals = self._processes.with_earlier_code if last_move_was_here is None else self._processes.with_other_code
+        if not last_move_was_here and await rivals(rules):
+            return
+        if is_exposed(room):
             await self.seal(room)
+        elif room.finished_seq:
+            await self._archive.archive_rounds(room)
 
     async def check_not_being_sealed(self, room: Room) -> None:
         """For a room that has just been loaded, perhaps with other code than its last viewers had."""
         rules = room.round.rules
         if rules is not None and is_exposed(room) and self._processes.may_differ_on(rules):
-            if not await self._processes.with_earlier_code(rules):
+            if not await self._processes.with_other_code(rules):
                 return
             await asyncio.sleep(HANDOVER_SECONDS)
-            if any(process.stopping for process in await self._processes.with_earlier_code(rules)):
+            if any(process.stopping for process in await self._processes.with_other_code(rules)):
                 raise NewerData("This room is being handed over by a server that is stopping. Try again.")
 
     async def take_over(self, room: Room) -> None:
@@ -83,12 +86,15 @@ class Sealer:
             ends = ending if room.round.number == number and room.round.phase != "finished" else None
             if room.deleted or (room.state.sealed_seq == room.seq and not ends):
                 return True
-            text, room_format = commands.encode(await self._seal_of(rerun, ends))
+            seal = await self._seal_of(rerun, ends)
+            text, room_format = commands.encode(seal)
             try:
                 entry = await self._store.append_and_wait(
                     room.id, text, room_format=room_format, only_after=room.position.id
                 )
             except Overtaken:
+                # Keep the replay as written, so that the next try has only the new moves to add, and is quick.
+                rerun.recorder.on_change(Sealed(self._store.now(), replays=seal.replays))
                 continue
             # A round that ends here is trimmed once it is archived.
             if not ends and await rerun.play_to(entry.seq):

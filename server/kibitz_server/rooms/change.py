@@ -55,3 +55,7 @@ class Answer:
     """How many cells the move changed."""
     evicts: tuple[str, Close] | None = None
     """A seat whose earlier connection must close, and the code to close it with."""
+
+    @property
+    def is_to_move(self) -> bool:
+        return self.receipt is not None and self.receipt[1] > 0

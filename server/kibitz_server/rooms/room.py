@@ -8,6 +8,7 @@ from msgspec import Raw, Struct, field
 from kibitz_engines import Refusal, Stopwatch
 from kibitz_protocol.views import Json
 from kibitz_server.games.catalogue import Catalogue
+from kibitz_server.games.fingerprint import SHIPPED
 from kibitz_server.games.rules import Rules
 from kibitz_server.rooms import commands
 from kibitz_server.rooms.boards import OnFault
@@ -144,6 +145,11 @@ class Room:
         """In this round or any later one."""
         of_game = any(rules.has_deadlines for rules in self.versions.values())
         return of_game or self.mode.waits_for_start or self.round.state.masked_until is not None
+
+    @property
+    def can_change(self) -> bool:
+        """Whether this round or a later one may run code that does not come with Kibitz."""
+        return any(rules.code != SHIPPED for rules in self.versions.values())
 
     def is_abandoned(self, settings: Settings) -> bool:
         state = self.round.state

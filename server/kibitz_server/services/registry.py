@@ -18,9 +18,11 @@ from kibitz_server.replicas.replica import PUT_AWAY, Replica
 from kibitz_server.replicas.sealer import Sealer
 from kibitz_server.replicas.settler import Settler
 from kibitz_server.replicas.waker import Waker
+from kibitz_server.rooms.change import Answer
 from kibitz_server.rooms.room import Room, lacks_version
 from kibitz_server.runtime.ids import is_id
 from kibitz_server.stores.errors import NewerData, RoomGone
+from kibitz_server.stores.store import Store
 
 log = logging.getLogger("kibitz")
 
@@ -50,6 +52,10 @@ class Registry:
         self._seals: dict[asyncio.Task[None], None] = {}
         self._stopping = False
         self._sealing = asyncio.Semaphore(SEALED_AT_ONCE)
+
+    def has(self, room_id: str) -> bool:
+        """Whether a room is open, or on its way."""
+        return room_id in self._open or room_id in self._loading
 
     async def open(self, room_id: str) -> OpenRoom:
         """The room as this process has it, which can be a moment behind the store."""
@@ -99,7 +105,6 @@ class Registry:
         rooms = list(self._open.values())
         for opened in rooms:
             opened.replica.close(Close.RESTARTING, RESTARTING)
-            self.put_away(opened.room)
         # Presence would expire by itself, but until then it would count twice those who reconnect elsewhere.
         with suppress(TimeoutError):
             async with asyncio.timeout(GOODBYE_SECONDS):
@@ -114,14 +119,13 @@ class Registry:
         del self._open[room_id]
         self._gauge.dec()
 
-    def put_away(self, room: Room) -> None:
-        if room.round.can_change:
-            self._seals[task := self._tasks.spawn(self._seal(room))] = None
-            task.add_done_callback(self._seals.pop)
+    def put_away(self, room: Room, last_move_was_here: bool | None) -> None:
+        async def seal() -> None:
+            async with self._sealing:
+                await self._sealer.put_away(room, last_move_was_here)
 
-    async def _seal(self, room: Room) -> None:
-        async with self._sealing:
-            await self._sealer.put_away(room)
+        self._seals[task := self._tasks.spawn(seal())] = None
+        task.add_done_callback(self._seals.pop)
 
     async def _load(self, room_id: str) -> OpenRoom:
         try:
@@ -153,6 +157,8 @@ class Registry:
         presence = Presence(self._context, replica, feed, settler.on_counted)
         for follower in (feed, presence, settler, _Forgetter(self, room)):
             replica.follow(follower)
+        if room.can_change:
+            replica.follow(_SealOnClose(self, self._store, room))
         if room.can_have_deadlines:
             replica.follow(Waker(self._context, replica, feed.is_busy))
         return OpenRoom(room, replica, feed, presence, settler, {})
@@ -164,5 +170,17 @@ class _Forgetter(Follower):
 
     def on_closed(self, code: Close, reason: str) -> None:
         self._registry.forget(self._room.id)
-        if reason == PUT_AWAY:
-            self._registry.put_away(self._room)
+
+
+class _SealOnClose(Follower):
+    def __init__(self, registry: Registry, store: Store, room: Room) -> None:
+        self._registry, self._store, self._room = registry, store, room
+        self._last_move_was_here: bool | None = None
+
+    def on_applied(self, answer: Answer | None) -> None:
+        if answer is not None and answer.is_to_move:
+            self._last_move_was_here = self._store.appended(self._room.state.entry_id)
+
+    def on_closed(self, code: Close, reason: str) -> None:
+        if reason in (PUT_AWAY, RESTARTING):
+            self._registry.put_away(self._room, self._last_move_was_here)

@@ -7,7 +7,7 @@ from kibitz_protocol.messages import ClientInfo
 from kibitz_protocol.requests import NewRoom, NewSeat
 from kibitz_protocol.views import Json
 from kibitz_server.access import tokens
-from kibitz_server.access.allowance import ENTRY_BYTES
+from kibitz_server.access.allowance import CELL_SECONDS, ENTRY_BYTES
 from kibitz_server.access.limits import SEAT_COST
 from kibitz_server.access.names import clean_name, distinct_name, tidy_name
 from kibitz_server.context import Context
@@ -35,7 +35,14 @@ class Rooms:
         self._joining: dict[str, tuple[str, str]] = {}
         """The room and the name of each `Join` that is on its way to the store, by its sender."""
 
-    async def profile_of(self, room_id: str) -> Profile:
+    async def profile_of(self, room_id: str, address: str | None = None) -> Profile:
+        """Whatever is asked of a room begins here, so this is where an address pays for opening it."""
+        if not self._registry.has(room_id) and (allowance := self._limits.of(address)):
+            async with allowance.opening():
+                if not self._registry.has(room_id):
+                    room = await self._registry.open_or_unplayed(room_id)
+                    allowance.work.charge(room.cells * CELL_SECONDS)
+                    return room.profile
         return (await self._registry.open_or_unplayed(room_id)).profile
 
     def check_mode(self, asked: NewRoom) -> None:
@@ -143,17 +150,19 @@ class Rooms:
         code = codes.cleaned(typed)
         if allowance := self._limits.of(address):
             allowance.try_code(code)
-        found = await (self._by_seat_code(code) if len(code) == seat_codes.LENGTH else self._by_room_code(code))
+        found = await (
+            self._by_seat_code(code) if len(code) == seat_codes.LENGTH else self._by_room_code(code, address)
+        )
         if found is None:
             raise Refusal("unknown_code", "No room has that code.")
         if allowance:
             allowance.code_was_good(code)
         return found
 
-    async def _by_room_code(self, code: str) -> tuple[Profile, Json] | None:
+    async def _by_room_code(self, code: str, address: str) -> tuple[Profile, Json] | None:
         if (room_id := await codes.room_of(self._store, code)) is None:
             return None
-        profile = await self.profile_of(room_id)
+        profile = await self.profile_of(room_id, address)
         return profile, {"invite": profile.invite}
 
     async def _by_seat_code(self, code: str) -> tuple[Profile, Json] | None:

@@ -94,7 +94,7 @@ class Handshake:
     async def _admit(self, scope: Scope, receive: Receive, send: Send, hello: Hello, address: str) -> Session:
         room_id, on_gone = scope["path_params"]["room"], partial(self._disconnected, address)
         action: Doing = "watch" if hello.token is None else "play"
-        game = (await self._rooms.profile_of(room_id)).game
+        game = (await self._rooms.profile_of(room_id, address)).game
         user = await self._gate.admit(HTTPConnection(scope), action, room=room_id, game=game)
         opened, allowance = await self._registry.open(room_id), self._limits.of(address)
         if allowance:

@@ -173,6 +173,10 @@ class Store:
         op = ("append", room, command, creates, room_format, only_after)
         self._lane(room, "journal", even_if_full).add(op, done)
 
+    def appended(self, entry_id: str) -> bool:
+        """Whether that entry came from this process."""
+        return entry_id.startswith(self.process)
+
     async def append_and_wait(self, room: str, command: str, **options: Any) -> Entry:
         entry: Entry = await outcome_of(partial(self.append, room, command, **options))
         return entry
