@@ -2,8 +2,8 @@
 
 import pytest
 
-from kibitz_server.stores.errors import StoreMisconfigured
-from kibitz_server.stores.opening import store_at
+from kibitz_server.stores.errors import StoreError, StoreMisconfigured
+from kibitz_server.stores.opening import existing_store_at, store_at
 from kibitz_server.stores.redis import script
 from kibitz_server.stores.redis.problems import ACCESS
 from support.clusters import Node
@@ -61,6 +61,14 @@ async def test_a_user_without_the_keys_or_the_commands_is_told_what_it_needs(nod
     async with store_at(as_user(node, *rules.split())) as store:
         with pytest.raises(StoreMisconfigured, match="access list needs `~kibitz"):
             await store.check()
+
+
+@pytest.mark.parametrize("opener", [store_at, existing_store_at])
+@pytest.mark.parametrize("start", ["redis:/", "rediss+sentinel:"])
+def test_a_url_that_lacks_a_slash_is_not_taken_for_a_file_and_printed(opener, start):
+    with pytest.raises(StoreError, match="needs :// after its scheme") as raised:
+        opener(f"{start}kibitz:hush@127.0.0.1")
+    assert "hush" not in str(raised.value)
 
 
 async def test_a_copy_in_another_database_does_nothing_to_the_live_room(serve, node, tmp_path):

@@ -1,5 +1,6 @@
 """Picks the backend that an address names."""
 
+import re
 from pathlib import Path
 
 from kibitz_server.runtime.clock import Clock
@@ -19,8 +20,8 @@ def store_at(address: str, *, serving: bool = False, replicas: int = 0) -> Store
 
 
 def _backend_at(address: str, serving: bool, replicas: int) -> Backend:
-    scheme, is_url, rest = address.strip().partition("://")
-    if not is_url:
+    scheme, _, rest = address.strip().partition("://")
+    if _is_file(address):
         from kibitz_server.stores.sqlite.backend import SqliteBackend
 
         return SqliteBackend(Path(address).expanduser(), serving=serving)
@@ -44,6 +45,13 @@ def _backend_at(address: str, serving: bool, replicas: int) -> Backend:
 
 def existing_store_at(address: str) -> Store:
     """For a command that must not make a new, empty file out of a mistyped name."""
-    if "://" not in address and not Path(address).expanduser().is_file():
+    if _is_file(address) and not Path(address).expanduser().is_file():
         raise StoreError(f"There is no store at {address}. Name one with --store.")
     return store_at(address)
+
+
+def _is_file(address: str) -> bool:
+    """A file's name is printed. So a mistyped URL, which may hold a password, must not pass for one."""
+    if re.match(r"\s*rediss?(\+\w+)?:(?!//)", address, re.IGNORECASE):
+        raise StoreError("The store's URL needs :// after its scheme, as in redis://HOST.")
+    return "://" not in address
