@@ -117,7 +117,10 @@ class Faults:
         """A jump ahead always ends within the minute for which it is not believed. A step back may stay."""
         database, random = self._database, self._world.random
         if not database.clock_ahead_seconds:
-            database.clock_ahead_seconds = jump = random.choice((-1, 1)) * random.choice((300, 3_600, 40 * 86_400))
+            # Until a server has left a note of the time, the next to start could not tell a step back from the truth.
+            has_note = database.sql.execute("SELECT 1 FROM rows WHERE name = 'meta' AND key = 'clock'").fetchone()
+            way = random.choice((-1, 1) if has_note else (1,))
+            database.clock_ahead_seconds = jump = way * random.choice((300, 3_600, 40 * 86_400))
             self._world.count_fault(f"clock jumps {'ahead' if jump > 0 else 'back'}", "the store")
             if jump > 0 or self._world.chance(0.8):
                 self._world.loop.call_later(random.uniform(0.1, 8), setattr, database, "clock_ahead_seconds", 0)
