@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack
 from playwright.async_api import expect
 
 from support.browser import PHONE, SMALL_PHONE
-from support.pages import IN_BROWSER, button, field, heading, in_view, seat_link
+from support.pages import IN_BROWSER, button, field, guess, heading, in_view, seat_link
 
 pytestmark = IN_BROWSER
 
@@ -122,3 +122,16 @@ async def test_a_latecomer_hears_at_once_of_the_lock_of_a_taken_name_and_of_bein
     await field(nobody, "Your name").fill("\u3164\u200b\u2800")
     await button(nobody, "Join").click()
     await expect(heading(nobody, "You're in, Player 4")).to_be_visible()
+
+
+async def test_a_first_racers_board_stays_put_when_their_place_appears(visit, client, url):
+    host, (ann, _) = await a_class(client, ["Ann", "Bo"])
+    page = await visit(seat_link(url, ann), SMALL_PHONE)
+    await expect(button(page, "How to play")).to_have_text("How to play")
+    async with client.play(host) as room:
+        await room.start(countdown_ms=0)
+    await button(page, "Enter").wait_for()
+    before = await page.locator(".stage").bounding_box()
+    await guess(page, "apple", PHONE)
+    await expect(page.get_by_text("#1 of 2")).to_be_visible()
+    assert (await page.locator(".stage").bounding_box())["y"] == before["y"]

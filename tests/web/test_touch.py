@@ -183,3 +183,18 @@ async def test_a_phone_opens_a_large_board_where_the_play_is(visit, client, url)
         await expect(figure(page, "Mines")).to_have_text("15" if mode == "solo" else "13")
         pane, point = await page.get_by_role("application").bounding_box(), await Minefield(page, 30).point(1, 1)
         assert point["x"] > pane["x"] and point["y"] > pane["y"]
+
+
+async def test_the_mine_that_a_partner_hit_far_away_comes_into_view_with_the_next_step(visit, client, url):
+    host = await client.create("minesweeper", EXPERT_SIZED, mode="coop")
+    partner = await client.join(host.room, host.invite)
+    page = await visit(seat_link(url, host), SMALL_PHONE)
+    await button(page, "Flag mode").wait_for()
+    async with client.play(partner) as room:
+        for col in (0, 1):
+            await room.move({"kind": "reveal", "row": 15, "col": col})
+    await in_view(button(page, "Play again"))
+    board = Minefield(page, 30, PHONE)
+    await board.shows(15, 1, "exploded")
+    mine, pane = await board.point(15, 1), await page.locator(".mines-pane").bounding_box()
+    assert 0 < mine["x"] - pane["x"] < pane["width"] and 0 < mine["y"] - pane["y"] < pane["height"]

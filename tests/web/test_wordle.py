@@ -51,6 +51,8 @@ async def test_fast_typing_loses_no_key_and_show_answer_waits_for_four_guesses(v
     await marks(page, 2)
     await expect(button(page, "a, correct")).to_be_visible()
     await expect(button(page, "Show Answer")).to_be_disabled()
+    await button(page, "Show Answer").click(force=True)
+    await expect(toast(page)).to_have_text("You can see the answer after four guesses.")
     await guess(page, "dumpy")
     await button(page, "Show Answer").click()
     await button(page, "Show it").click()

@@ -4,9 +4,10 @@ import re
 
 from playwright.async_api import expect
 
-from support.browser import PHONE
-from support.pages import IN_BROWSER, button, field, guess, heading, room_of, seat_link, wordle_row
+from support.browser import PHONE, SMALL_PHONE
+from support.pages import IN_BROWSER, button, field, guess, heading, in_view, room_of, seat_link, wordle_row
 from support.processes import ROOT
+from support.relay import LaggyRelay
 from support.wordle_pages import keep_picture, marks
 
 pytestmark = IN_BROWSER
@@ -71,6 +72,7 @@ async def test_a_host_pastes_a_messy_spanish_list_and_two_phones_race_through_it
                 await keep_picture(host, f"race-wall-{cols}")
         won.append(word)
         await keep_picture(phone, f"race-phone-{cols}")
+        await expect(host.locator(".race-bar")).to_contain_text(f"{4 - number} word" if number < 4 else "No word")
         await button(host, "Next round").click()
         await button(host, "Begin the round").click()
     assert sorted(won) == sorted(KEYS)
@@ -105,3 +107,45 @@ async def test_a_file_is_opened_and_one_that_cannot_be_used_says_why_and_leaves_
     await expect(button(page, "ж")).to_be_visible()
     await guess(page, "слово", PHONE)
     await expect(heading(page, "First try!")).to_be_visible()
+
+
+async def test_a_pasted_list_outlasts_a_reload_a_lost_link_and_a_stray_tap_and_is_there_to_change(visit, one_server):
+    visit.expected.append("net::ERR_")
+    async with LaggyRelay(one_server.port, lag_ms=0) as relay:
+        page = await visit(f"{relay.url}/#/new/wordle", SMALL_PHONE)
+        words = await own_words(page)
+        await words.wait_for()
+        relay.cut()
+        await words.fill("Tema\nniño\nel perro")
+        await expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
+        relay.mend()
+        await button(page, "Read the list again").tap()
+        await field(page, "tema").uncheck()
+        await expect(page.get_by_text("Choose the language above")).to_be_visible()
+        await field(page, "Language").select_option(label="Spanish")
+        await expect(found(page)).to_contain_text("1 word to play")
+
+        await page.reload()
+        await expect(await own_words(page)).to_have_value("Tema\nniño\nel perro")
+        await expect(found(page)).to_contain_text("1 word to play")
+        await field(page, "Hard mode").check()
+        await button(page, "Play").tap()
+        await in_view(button(page, "ñ"))
+
+        await button(page, "New round").tap()
+        await field(page, "Keep the same options").uncheck()
+        await expect(field(page, "Hard mode")).to_be_checked()
+        await expect(words).to_have_value("Tema\nniño\nel perro")
+        await words.fill("cigüeña")
+        await page.touchscreen.tap(2, 2)
+        await button(page, "New round").tap()
+        await expect(words).to_have_value("cigüeña")
+        await expect(found(page)).to_contain_text("1 word to play")
+        await button(page, "Begin the round").tap()
+        await expect(wordle_row(page, 0).locator("span")).to_have_count(7)
+        await guess(page, "cigueña", PHONE)
+        await expect(heading(page, "First try!")).to_be_visible()
+
+        await button(page, "New round").tap()
+        await field(page, "Keep the same options").uncheck()
+        await expect(words).to_have_value("cigüeña")

@@ -41,6 +41,7 @@ type ViewModule = {
   HowToPlay?(props: { game: Json; room: Json; board: Board | undefined }): Children;
   progress?(board: Board): string;
   hasProgress?(board: Board): boolean;
+  nextRound?(board: Board): string | undefined;
   refusals?: Wording;
 };
 

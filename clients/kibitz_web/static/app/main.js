@@ -1,5 +1,5 @@
 import { Header } from "../ui/header.js";
-import { Loaded, Notice } from "../ui/states.js";
+import { Loaded, Loading, Notice } from "../ui/states.js";
 import { guardDoubleClicks } from "./double-clicks.js";
 import { useLoad } from "./hooks.js";
 import { html, render, useErrorBoundary, useLayoutEffect, useRef } from "./preact.js";
@@ -13,11 +13,12 @@ function Page({ page, ...props }) {
   const [fault] = useErrorBoundary((error) => console.error(error));
   const module = useLoad(() => import(`../pages/${page}.js`), []);
   if (fault || module.error) {
-    return html`<${Notice} title="This page could not be shown" text="Your games are safe. Reloading should mend it.">
+    const advice = fault ? "Reloading should mend it." : "Check your connection, and then reload.";
+    return html`<${Notice} title="This page could not be shown" text="Your games are safe. ${advice}">
       <button class="button primary" onClick=${() => location.reload()}>Reload</button>
     <//>`;
   }
-  return module.value && html`<${module.value.default} ...${props} />`;
+  return module.value ? html`<${module.value.default} ...${props} />` : html`<${Loading} />`;
 }
 
 function App() {

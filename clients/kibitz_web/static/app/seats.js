@@ -25,6 +25,15 @@ export function holdSeat(seat) {
   return seat;
 }
 
+/**
+ * The server shows nobody a room's options, so the form for its next round starts from this copy.
+ * @param {string} room @param {Json} options
+ */
+export function keepOptions(room, options) {
+  const seat = heldSeat(room);
+  if (seat) holdSeat({ ...seat, options });
+}
+
 /** Keeps a newer token that another tab may have stored. @param {Seat} seat */
 export function dropSeat({ room, token }) {
   if (heldSeat(room)?.token === token) remember("seats", { held: heldElsewhere(room) });

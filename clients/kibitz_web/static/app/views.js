@@ -43,7 +43,7 @@ async function importView({ name, view }) {
  * A game's own module is a single file, so it is handed `html` and the hooks, and hands over its styles.
  * @param {Json} module
  */
-function adopt({ css, refusals, progress, hasProgress, ...parts }) {
+function adopt({ css, refusals, progress, hasProgress, nextRound, ...parts }) {
   if (css) {
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(css);
@@ -53,5 +53,5 @@ function adopt({ css, refusals, progress, hasProgress, ...parts }) {
     name,
     (/** @type {Json} */ props) => html`<${Part} ...${props} html=${html} hooks=${hooks} />`,
   ]);
-  return { ...Object.fromEntries(equipped), refusals, progress, hasProgress };
+  return { ...Object.fromEntries(equipped), refusals, progress, hasProgress, nextRound };
 }

@@ -3,7 +3,7 @@ import { useLoad } from "../app/hooks.js";
 import { html, useState } from "../app/preact.js";
 import { prefer, usePreferences } from "../app/preferences.js";
 import { go, href, redirect } from "../app/router.js";
-import { startGame } from "../app/seats.js";
+import { keepOptions, startGame } from "../app/seats.js";
 import { client, site } from "../app/server.js";
 import { loadView } from "../app/views.js";
 import { BusyButton } from "../ui/busy-button.js";
@@ -55,7 +55,7 @@ function RoomForm({ game, mode }) {
   return html`<${Form}
     submit=${mode === "solo" ? "Play" : "Create room"}
     disabled=${!module && !error}
-    onSubmit=${() => startGame(game.name, { mode, options })}
+    onSubmit=${async () => keepOptions((await startGame(game.name, { mode, options })).room, options)}
     beside=${mode === "solo" && html`<${BusyButton} onClick=${challenge}>Make a challenge link<//>`}
   >
     ${module && html`<${module.Options} game=${game} mode=${mode} value=${options} onChange=${setOptions} />`}

@@ -72,7 +72,7 @@ function MakeLink() {
 
   return html`<div class="narrow">
     <${Heading} title="Set a word for a friend">
-      ${language ? "Pick 2 to 10 letters" : "Pick five letters"}, and send the link.
+      ${language ? "Pick 2 to 10 letters, and send the link." : "Pick five letters, and send the link. For another length, choose a language."}
     <//>
     <div class="card stack">
       <${Form}

@@ -10,7 +10,7 @@ import { ranked, replayOf } from "../race/ranking.js";
 import { Downloads, Standings, Totals } from "../race/standings.js";
 import { StartForm } from "../race/start-form.js";
 import { Wall } from "../race/wall.js";
-import { EndRound, NextRound } from "./host.js";
+import { EndRound, NextRound, nextRoundNote } from "./host.js";
 import { Players } from "./players.js";
 import { LiveStage } from "./stage.js";
 
@@ -46,9 +46,12 @@ function Waiting(props) {
 /** The host's next step in a race, above everything that grows with the number of players. @param {RoomProps} props */
 function RaceBar(props) {
   const { room } = props.view;
-  return room.phase === "finished"
-    ? html`<div class="row race-bar"><${NextRound} ...${props} title="Next round" look="primary" /><${Downloads} room=${room} /></div>`
-    : html`<div class="row race-bar"><${EndRound} live=${props.live} /></div>`;
+  if (room.phase !== "finished") return html`<div class="row race-bar"><${EndRound} live=${props.live} /></div>`;
+  const note = nextRoundNote(props);
+  return html`<div class="row race-bar">
+    <${NextRound} ...${props} title="Next round" look="primary" /><${Downloads} room=${room} />
+    ${note && html`<small>${note}</small>`}
+  </div>`;
 }
 
 /** @param {RoomProps} props */

@@ -3,7 +3,7 @@
 import { orToast } from "../app/notices.js";
 import { html, useState } from "../app/preact.js";
 import { go } from "../app/router.js";
-import { dropSeat } from "../app/seats.js";
+import { dropSeat, heldSeat } from "../app/seats.js";
 import { client } from "../app/server.js";
 import { isFinished } from "../kibitz.js";
 import { ask } from "../ui/ask.js";
@@ -26,28 +26,39 @@ export function RoomSwitch({ live, action, value, ...rest }) {
   return html`<${Switch} value=${asked ?? value} onChange=${set} ...${rest} />`;
 }
 
-/** @param {RoomProps & {close(): void}} props */
+/** What the game has to say of the next round, if the options stay. @param {RoomProps} props */
+export function nextRoundNote({ view, module }) {
+  const [board] = Object.values(view.boards);
+  return board && module.nextRound?.(board);
+}
+
+/** @param {RoomProps & {options?: Json, setOptions(options?: Json): void, close(): void}} props */
 function NextRoundForm(props) {
-  const { view, game, module, close } = props;
-  const [options, setOptions] = useState(/** @type {Json | undefined} */ (undefined));
-  const begin = async () => (await restartRound(props, options)) && close();
+  const { view, game, module, options, setOptions, close } = props;
+  const begin = async () => {
+    if (!(await restartRound(props, options))) return;
+    setOptions(undefined);
+    close();
+  };
   return html`<${Form} submit="Begin the round" onSubmit=${begin}>
     <${Switch}
       label="Keep the same options"
+      hint=${!options && nextRoundNote(props)}
       value=${!options}
-      onChange=${(/** @type {boolean} */ same) => setOptions(same ? undefined : {})}
+      onChange=${(/** @type {boolean} */ same) => setOptions(same ? undefined : (heldSeat(view.room.id)?.options ?? {}))}
     />
     ${options && html`<${module.Options} game=${game} mode=${view.room.mode} value=${options} onChange=${setOptions} />`}
   <//>`;
 }
 
 /** @param {RoomProps & {title: string, look?: string}} props */
-export const NextRound = ({ title, look, ...room }) =>
-  html`<${DialogButton}
-    title=${title}
-    look=${look}
-    show=${(/** @type {() => void} */ close) => html`<${NextRoundForm} ...${room} close=${close} />`}
-  />`;
+export function NextRound({ title, look, ...room }) {
+  // Held outside the dialog, which a stray tap can close.
+  const [options, setOptions] = useState(/** @type {Json | undefined} */ (undefined));
+  const show = (/** @type {() => void} */ close) =>
+    html`<${NextRoundForm} ...${room} options=${options} setOptions=${setOptions} close=${close} />`;
+  return html`<${DialogButton} title=${title} look=${look} show=${show} />`;
+}
 
 /** A button for what cannot be undone. @param {{title: string, text: string, yes: string, onYes(): Promise<unknown>}} props */
 export const DangerButton = ({ onYes, ...question }) =>

@@ -12,16 +12,18 @@ export function HowToPlayButton({ game, view: { room }, live, module: { HowToPla
     return !met[game.name];
   });
   if (!HowToPlay) return null;
+  // On a phone, a race's clock and the racer's place need the room.
+  const offered = first && !(room.mode === "race" && room.phase === "playing");
   const show = () => html`<div class="stack how-to-play" tabindex="0">
     <${HowToPlay} game=${game} room=${room} board=${live.board} />
   </div>`;
   return html`
     <button
-      class="button small ${first ? "offered" : "bare"}"
+      class="button small ${offered ? "offered" : "bare"}"
       aria-label="How to play"
       title="How to play"
       aria-haspopup="dialog"
       onClick=${() => setOpen(true)}
-    >${first ? "How to play" : html`<${Icon} name="help" />`}</button>
+    >${offered ? "How to play" : html`<${Icon} name="help" />`}</button>
     ${open && html`<${Dialog} title="How to play" show=${show} onClose=${() => setOpen(false)} />`}`;
 }

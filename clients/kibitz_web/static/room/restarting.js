@@ -1,3 +1,4 @@
+import { keepOptions } from "../app/seats.js";
 import { ask } from "../ui/ask.js";
 
 /**
@@ -11,5 +12,7 @@ export async function restartRound({ live, view: { room, boards }, module }, opt
     const text = shared ? "This game ends unfinished, for everyone in the room." : "This game ends unfinished.";
     if (!(await ask({ title: "Start a new game?", text, yes: "Start a new game" }))) return null;
   }
-  return live.move({ kind: "room.restart", options });
+  const ack = await live.move({ kind: "room.restart", options });
+  if (options) keepOptions(room.id, options);
+  return ack;
 }

@@ -25,7 +25,7 @@ function RoomHead(props) {
     ${live.you && room.public && html`<span class="badge live">Public</span>`}
     ${company && html`<${company.OwnPlace} ...${props} />`}
     ${!live.you && room.mode === "solo" && html`<bdi class="players">${seatName(room, room.host)}</bdi>`}
-    <span class="last" data-testid="viewers"><${Viewers} count=${live.presence.viewers} /></span>
+    <span class="last" data-testid="viewers" data-count=${live.presence.viewers}><${Viewers} count=${live.presence.viewers} /></span>
     ${company && timed && html`<${company.RaceClock} live=${live} room=${room} />`}
     <${HowToPlayButton} ...${props} />
   </div>`;

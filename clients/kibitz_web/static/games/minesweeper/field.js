@@ -60,12 +60,17 @@ export function Field(props) {
   const [cursor, setCursor] = useState(() => whereThePlayIs(props));
   const [byKeys, setByKeys] = useState(false);
 
+  const centre = (/** @type {import("./sweeper.js").Spot} */ { row, col }) =>
+    pane.current?.scrollTo(col * cell - pane.current.clientWidth / 2, row * cell - pane.current.clientHeight / 2);
   useLayoutEffect(() => {
-    const { current: box } = pane;
-    box?.scrollTo(cursor.col * cell - box.clientWidth / 2, cursor.row * cell - box.clientHeight / 2);
+    centre(cursor);
     // The keys work at once, unless the player is busy elsewhere on the page.
-    if (move && document.activeElement?.matches("body, main")) box?.focus({ preventScroll: true });
+    if (move && document.activeElement?.matches("body, main")) pane.current?.focus({ preventScroll: true });
   }, []);
+  // The ending takes room from the board, and the mine may be one that a partner hit out of view.
+  useLayoutEffect(() => {
+    if (board.fields.exploded) centre(board.fields.exploded);
+  }, [board.fields.status, space.height]);
   useLayoutEffect(() => {
     if (byKeys) marker.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }, [cursor, byKeys]);

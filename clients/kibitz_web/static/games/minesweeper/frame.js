@@ -10,7 +10,7 @@ import { Camera } from "./camera.js";
 import { Field } from "./field.js";
 
 /** What view.css gives to the parts around the cells, in pixels. */
-const TAKEN = { padding: 22, toolbar: 56, switches: 54, sideColumn: 160, ending: 190, margin: 8 };
+const TAKEN = { padding: 22, toolbar: 56, switches: 54, sideColumn: 160, ending: 190, culprit: 36, margin: 8 };
 const SIDEWAYS = matchMedia("(max-height: 500px) and (min-width: 520px)");
 const TOUCH = matchMedia("(any-pointer: coarse)");
 /** A board that begins lower than this is scrolled to, and so is not squeezed into what is left. */
@@ -64,7 +64,7 @@ function useRoomBelow(ref, layout) {
 
 /** @param {ViewProps} props */
 export function Frame(props) {
-  const { board, seat, move } = props;
+  const { board, room, seat, move } = props;
   const { rows, cols } = board.fields;
   const [flagging, setFlagging] = useState(false);
   const redraw = useRedraw();
@@ -77,7 +77,8 @@ export function Frame(props) {
     width: width - TAKEN.padding - (SIDEWAYS.matches ? TAKEN.sideColumn : 0),
     height: Math.max(160, height - TAKEN.padding - TAKEN.margin - (SIDEWAYS.matches ? 0 : TAKEN.toolbar + below)),
   });
-  const below = finished ? TAKEN.ending : TOUCH.matches ? TAKEN.switches : 0;
+  const ending = TAKEN.ending + (board.fields.exploded && room.mode === "coop" ? TAKEN.culprit : 0);
+  const below = finished ? ending : TOUCH.matches ? TAKEN.switches : 0;
   Object.assign(camera, { rows, cols, space: spaceAbove(below) });
   // Small cells bring a switch to zoom in, which must not push the ending off the screen.
   if (finished && camera.comfortable > camera.whole) camera.space = spaceAbove(below + TAKEN.switches);

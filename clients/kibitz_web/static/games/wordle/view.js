@@ -17,7 +17,7 @@ import { Typist } from "./typist.js";
 
 export { Options } from "./options.js";
 export { Thumbnail } from "./tiles.js";
-export { HowToPlay, refusals } from "./wording.js";
+export { HowToPlay, nextRound, refusals } from "./wording.js";
 
 const GUESSES_BEFORE_PEEK = 4;
 const TURN_MS = 1300;
@@ -87,14 +87,15 @@ function Toolbar({ board, room, clock, move, restart }) {
   useEffect(() => {
     if (move && assisted && !knows.current) toast("A partner has seen the answer, so this will not count as a win.");
   }, [assisted]);
+  const early = board.fields.guesses < GUESSES_BEFORE_PEEK;
   const peek = async () => {
+    if (early) return toast("You can see the answer after four guesses.");
     const whose = Object.keys(room.seats).length > 1 ? " That goes for everyone in the room." : "";
     const text = `You can play on, but the game will not count as a win of your own.${whose}`;
     if (!(await ask({ title: "Show the answer?", text, yes: "Show it" }))) return;
     knows.current = true;
     setAnswer((await move?.({ kind: "peek" }))?.private?.answer ?? "");
   };
-  const early = board.fields.guesses < GUESSES_BEFORE_PEEK;
   useAnnouncement(answer && `The answer is ${answer}`);
   return html`<div class="wordle-toolbar">
     ${room.mode !== "race" && html`<span class="badge"><${Icon} name="clock" /><${Elapsed} clock=${clock} /></span>`}
@@ -108,7 +109,7 @@ function Toolbar({ board, room, clock, move, restart }) {
           room.mode !== "race" &&
           html`<button
             class="button small"
-            disabled=${early}
+            aria-disabled=${early}
             title=${early ? "After four guesses" : undefined}
             onClick=${peek}
           >Show Answer</button>`
