@@ -23,7 +23,14 @@ from simulator.store_link import StoreLink
 from simulator.world import World, describe
 
 # Short times and a small buffer, so that a run of half a minute meets each of them often.
-SETTINGS = Settings(idle_seconds=2, heartbeat_seconds=2, stall_seconds=3, max_unsent_bytes=500, max_game_seconds=0.005)
+SETTINGS = Settings(
+    idle_seconds=2,
+    heartbeat_seconds=2,
+    stall_seconds=3,
+    max_unsent_bytes=500,
+    max_game_seconds=0.005,
+    version_grace_seconds=3,
+)
 T = TypeVar("T")
 
 

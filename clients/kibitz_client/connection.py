@@ -54,7 +54,7 @@ class Connection:
             if not reconnects(code):
                 raise Closed(code)
             if code == Close.HALTED and not self._session.view.room:
-                raise Refused("unavailable", "This game is paused, as its rules took too long. Nothing is lost.")
+                raise Refused("unavailable", "This game is paused, as its rules took too long. No move is lost.")
             newly_paused = code == Close.HALTED and not self.paused
             self._last_close = code
             if self._session.in_sync or newly_paused:

@@ -21,6 +21,6 @@ class Context:
         self.metrics = Metrics(clock)
         self.faults = FaultLog(settings, clock, self.metrics)
         self.halts = Halts(settings, games, store, self.tasks, self.faults)
-        self.processes = Processes(games, store)
+        self.processes = Processes(games, store, settings.version_grace_seconds)
         self.limits = Limits(settings, clock)
         self.pacer = Pacer(clock, self.limits.work)

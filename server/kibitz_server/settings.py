@@ -52,6 +52,7 @@ class Settings:
     max_replay_bytes: int = _setting(32 * MIB, "replays kept for one room; the oldest go first")
     max_game_seconds: float = _setting(1.0, "CPU time for one call of a game's code, before its room is halted")
     seal_seconds: float = _setting(6.0, "how long a server that stops may take to seal the rounds of your own games")
+    version_grace_seconds: float = _setting(20.0, "how long rounds wait for the last server with their version")
     max_unsent_bytes: int = _setting(MIB, "unsent bytes beyond its last snapshot before a viewer is skipped")
     stall_seconds: float = _setting(30.0, "how long a client with a full buffer may read nothing before it is dropped")
     idle_seconds: float = _setting(60.0, "how long a room with no connection stays in memory")

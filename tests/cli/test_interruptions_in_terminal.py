@@ -30,7 +30,7 @@ async def test_a_paused_game_is_told_to_those_who_are_in_it_and_those_who_come(s
             async with client.watch(seat.room):
                 pass
         late = await kibitz(url, "play", client.link(seat.room, seat.invite))
-        assert late.status == 1 and late.err.endswith("Nothing is lost. Try again later.\n")
+        assert late.status == 1 and late.err.endswith("No move is lost. Try again later.\n")
 
 
 def test_a_paused_room_is_tried_slowly_from_the_first():

@@ -92,6 +92,8 @@ async def test_a_game_that_cannot_read_its_old_state_says_so_and_loses_nothing(s
     server.restart()
     status, _, message = failure(await request(server.url, "GET", path))
     assert status == 503 and "raise its `version`" in message
+    await request(server.url, "GET", path)
+    assert server.log.count(f"Room {made['room']}: changing cannot read this room") == 1
     rewrite("count: int = 0")
     server.restart()
     assert (await get(server.url, path))["boards"]["main"]["fields"]["status"] == "playing"

@@ -125,7 +125,10 @@ async def test_a_race_whose_version_is_gone_keeps_its_places_and_was_masked_unti
 
 async def test_a_process_that_lacks_a_version_closes_while_another_has_it_and_ends_the_round_after(serve, redis, game):
     one, two = game("one"), game("two", version=2, step=10)
-    old, new = serve(*one, "--idle-seconds", 0.2, store=redis.url), serve(*two, store=redis.url)
+    old, new = (
+        serve(*one, "--idle-seconds", 0.2, store=redis.url),
+        serve(*two, "--version-grace-seconds", 1, store=redis.url),
+    )
     made = await played(new.url, step(), WIN)
     await results(new.url, made)
     async with watching(new.url, made) as spectator, playing(old.url, made) as host:
@@ -154,6 +157,18 @@ async def test_a_process_that_lacks_a_version_closes_while_another_has_it_and_en
     # The move after the last seal cannot be played without its rules.
     assert await results(new.url, made) == [(1, "won", "10 points"), (2, "ended", "1 points")]
     assert await totals_in_replay(new.url, made, 2) == [0, 1]
+
+
+async def test_a_round_waits_for_the_only_server_with_its_version_to_restart(serve, redis, game):
+    one, two = game("one"), game("two", version=2, step=10)
+    canary, old = serve(*one, *two, store=redis.url), serve(*game("changed", step=2), store=redis.url)
+    await until(lambda: "other code" in old.log)
+    made = await played(canary.url, step())
+    stop(canary)
+    assert failure(await request(old.url, "GET", f"/api/rooms/{made['room']}"))[:2] == (503, "unavailable")
+    async with playing(serve(*one, *two, store=redis.url).url, made) as player:
+        await player.play(step())
+        assert player.board.fields["total"] == 20
 
 
 @pytest.mark.parametrize("reports_cells", [False, True])

@@ -2,7 +2,7 @@
 
 from kibitz_client import Refused
 
-PAUSED = "The server has paused this game, because it was taking too long. Nothing is lost."
+PAUSED = "The server has paused this game, because it was taking too long. No move is lost."
 
 _BY_CODE = {
     "stale_move": "Someone else moved first, so your move was not played. Take another look.",

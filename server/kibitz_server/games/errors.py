@@ -1,10 +1,17 @@
 """How a game fails the server."""
 
-from kibitz_server.stores.errors import StoreError
+from kibitz_server.stores.errors import NewerData, StoreError
 
 
 class GameError(Exception):
     """A game cannot be served. The text says which, and why."""
+
+
+class UnreadableState(NewerData):
+    """Today's code cannot load a round's state. Ending the round would lose it, although the old code may come back."""
+
+    def __init__(self, game: str) -> None:
+        super().__init__(f"{game} cannot read this room. Serve the old class too, and raise its `version` in the new.")
 
 
 class Halted(StoreError):
@@ -14,4 +21,4 @@ class Halted(StoreError):
     """
 
     def __init__(self) -> None:
-        super().__init__("This game is paused, as its rules took too long (max_game_seconds). Nothing is lost.")
+        super().__init__("This game is paused, as its rules took too long (max_game_seconds). No move is lost.")

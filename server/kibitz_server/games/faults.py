@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from kibitz_engines import Refusal
-from kibitz_server.games.errors import Halted
+from kibitz_server.games.errors import Halted, UnreadableState
 from kibitz_server.games.rules import Overrun, Rules
 from kibitz_server.runtime.clock import Clock
 from kibitz_server.runtime.metrics import Metrics
@@ -25,18 +25,24 @@ class FaultLog:
         self._faults, self._halts = metrics.game_faults, metrics.game_halts
         self._overruns: dict[Rules, dict[object, tuple[float, float]]] = defaultdict(dict)
         """When each happened and the seconds that it took. They are kept by room, so that a room counts once."""
+        self._unreadable: set[str] = set()
 
     def report(self, game: str, error: Exception) -> None:
         self._faults.labels(game).inc()
-        # An exception's text can quote the game's state, and so its secret.
-        text = f": {error}" if self._with_text else " (--log-error-text shows its text)"
-        log.error("The game %s raised %s%s\n%s", game, type(error).__name__, text, _place_of(error))
+        log.error("The game %s raised %s\n%s", game, self._describe(error), _place_of(error))
+
+    def report_unreadable(self, error: UnreadableState, room_id: str) -> None:
+        """Once for each game, as clients keep trying."""
+        if str(error) not in self._unreadable:
+            self._unreadable.add(str(error))
+            log.error("Room %s: %s Loading it raised %s", room_id, error, self._describe(error.__cause__ or error))
 
     def report_overrun(self, overrun: Overrun, room_id: str | None, *, is_retry: bool = False) -> None:
         """A retry does not count towards a suspension, or a few halted rooms would keep stopping the healthy ones."""
         game = overrun.rules.game.name
         self._halts.labels(game).inc()
         outcome = "and the request was refused" if room_id is None else f"so room {room_id} is halted"
+        outcome += f". Deploy a fix under the same version, {overrun.rules.game.version}."
         place = _place_of(overrun.__cause__ or overrun)
         log.error("The game %s ran for over %g s, %s\n%s", game, overrun.seconds, outcome, place)
         if not is_retry:
@@ -56,6 +62,10 @@ class FaultLog:
         except Exception as error:
             self.report(game, error)
             raise Refusal("internal", "The game failed, and nothing was changed.") from None
+
+    def _describe(self, error: BaseException) -> str:
+        # An exception's text can quote the game's state, and so its secret.
+        return type(error).__name__ + (f": {error}" if self._with_text else " (--log-error-text shows its text)")
 
     def _count_against(self, rules: Rules, room: object, seconds: float) -> None:
         now, lasts = self._now(), LIMITS_SUSPENDED * self._limit

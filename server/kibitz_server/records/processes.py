@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Collection
+from math import inf
 
 import msgspec
 from msgspec import Struct
@@ -38,8 +39,10 @@ async def all_on(store: Store) -> dict[str, Process]:
 class Processes:
     """A process that has only the games that come with Kibitz writes no row, since every process has those."""
 
-    def __init__(self, games: Catalogue, store: Store) -> None:
-        self._games, self._store = games, store
+    def __init__(self, games: Catalogue, store: Store, grace_seconds: float) -> None:
+        self._games, self._store, self._grace_beats = games, store, grace_seconds / BEAT_SECONDS
+        self._beats_since_seen: dict[tuple[str, int], int] = {}
+        """For each version that another process has had."""
         self._own = Process({})
         for rules in games.every_version:
             self._own.games.setdefault(rules.game.name, {})[rules.game.version] = rules.code
@@ -52,6 +55,9 @@ class Processes:
         self._silences = {
             name: self._silences.get(name, 0) + 1 for name, other in self._others.items() if before.get(name) == other
         }
+        self._beats_since_seen = {version: beats + 1 for version, beats in self._beats_since_seen.items()}
+        for other in self._others.values():
+            self._beats_since_seen |= {(game, each): 0 for game, versions in other.games.items() for each in versions}
         # Only a row that has been seen to move is surely of a living process.
         moved = (self._others.keys() & before.keys()) - self._silences.keys()
         for name in sorted(moved - self._compared):
@@ -71,6 +77,9 @@ class Processes:
             await self._store.remove(TABLE, self._store.process)
 
     async def any_has(self, game: str, versions: Collection[int]) -> bool:
+        """Or had one so lately that it may only be restarting."""
+        if any(self._beats_since_seen.get((game, version), inf) < self._grace_beats for version in versions):
+            return True
         others = (await self._others_now()).values()
         return any(version in other.games.get(game, ()) for other in others for version in versions)
 
@@ -94,7 +103,7 @@ class Processes:
             if other.differs_on(rules):
                 log.warning(
                     "Another process has other code for the game %s, version %s. If they play differently, people will "
-                    "see different boards: raise the game's `version`.",
+                    "see different boards until one has stopped. Unless this is a fix, raise the game's `version`.",
                     rules.game.name,
                     rules.game.version,
                 )

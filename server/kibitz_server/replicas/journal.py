@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from kibitz_server.context import Context
 from kibitz_server.games.catalogue import Catalogue
+from kibitz_server.games.errors import UnreadableState
 from kibitz_server.rooms.applying import MoreDeadlines, apply
 from kibitz_server.rooms.change import Answer, Emit, ignore
 from kibitz_server.rooms.room import Room
@@ -38,11 +39,16 @@ async def apply_in_turns(room: Room, entry: Entry, emit: Emit, pause: Pause) -> 
 class Journals:
     def __init__(self, context: Context) -> None:
         self._store, self._games, self._pacer, self._halts = context.store, context.games, context.pacer, context.halts
+        self._faults = context.faults
 
     async def load(self, room_id: str) -> Loaded:
         """The room at the head of its journal. Look at its `lacking` before showing it."""
         async with self._halts.running(room_id):
-            loaded = await self._load(room_id, self._games)
+            try:
+                loaded = await self._load(room_id, self._games)
+            except UnreadableState as error:
+                self._faults.report_unreadable(error, room_id)
+                raise
         if not loaded.room.versions:
             raise NewerData(f"This server does not have the game {loaded.room.profile.game}.")
         return loaded

@@ -19,7 +19,7 @@ from kibitz_server.stores.backend import Entry
 
 log = logging.getLogger("kibitz")
 
-NO_RULES = "No process has the game %s in version %s, so room %s keeps that round as it was last sealed."
+NO_RULES = "No process has the game %s in version %s. In room %s, that round ends without the moves since its seal."
 
 
 class Reruns:

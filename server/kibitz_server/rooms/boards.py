@@ -8,10 +8,9 @@ from msgspec import Raw
 from kibitz_engines import Board, Step
 from kibitz_engines.game import AnyGame
 from kibitz_protocol.views import Json
-from kibitz_server.games.errors import Halted
+from kibitz_server.games.errors import Halted, UnreadableState
 from kibitz_server.games.rules import Rules
 from kibitz_server.rooms.sealed_board import Picture, SealedBoard
-from kibitz_server.stores.errors import NewerData
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -38,11 +37,9 @@ class Boards(dict[str, Board | SealedBoard]):
             differs = picture is not None and picture.step_to(self._picture_of(board, picture.hands)) != Step({})
         except Halted:
             raise
-        except Exception:
+        except Exception as error:
             if in_play or picture is None:
-                # Ending the round would lose it, although the game's old code may come back.
-                game = self.rules.game.name
-                raise NewerData(f"{game} cannot read this room. If it has changed, raise its `version`.") from None
+                raise UnreadableState(self.rules.game.name) from error
         else:
             self[name] = SealedBoard(saved, picture, board if in_play else None) if differs else board
 

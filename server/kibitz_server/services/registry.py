@@ -113,7 +113,7 @@ class Registry:
         if self._seals:
             _, left = await asyncio.wait(self._seals, timeout=self._context.settings.seal_seconds)
             if left:
-                log.warning("%d rooms were not sealed in time (seal_seconds).", len(left))
+                log.warning("Rooms that were not sealed in time (seal_seconds): %d", len(left))
 
     def forget(self, room_id: str) -> None:
         del self._open[room_id]

@@ -27,6 +27,9 @@ class StoreMisconfigured(StoreUnavailable):
 class NotReplicated(StoreUnavailable):
     """The primary took the write, and too few replicas did in time. It stays, unless a failover loses it."""
 
+    def as_refusal(self) -> Refusal:
+        return Refusal("unavailable", "Too few of the store's replicas answered (wait_for_replicas). Try again soon.")
+
 
 class StoreFull(StoreError):
     """The write certainly did not happen."""

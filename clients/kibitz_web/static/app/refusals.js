@@ -3,7 +3,7 @@
 import { Refused } from "../kibitz.js";
 
 const UNUSABLE = "The server could not use that. Check what you entered, and try again.";
-export const PAUSED = "The server has paused this game, because it was taking too long. Nothing is lost.";
+export const PAUSED = "The server has paused this game, because it was taking too long. No move is lost.";
 /** What marks a message as one for programmers: a quoted field, an action's kind or a setting's name. */
 const JARGON = /`|\broom\.\w|\w_\w/;
 
