@@ -131,7 +131,8 @@ class Screen:
         lines: Lines = []
         for entry in reversed(entries):
             text = plain(entry.get("text", ""), LOG_STYLES.get(entry.get("event"), ""))
-            author = (name_of(self.room.view, entry["by"]), ": ") if "by" in entry else ()
+            is_signed = isinstance(entry.get("by"), str) and entry["by"] in self.room.view.room["seats"]
+            author = (name_of(self.room.view, entry["by"]), ": ") if is_signed else ()
             wrapped = self._lines(Text.assemble(*author, text))
             if len(lines) + len(wrapped) > most:
                 break

@@ -46,3 +46,6 @@ export function agoText(time) {
   if (minutes < 60) return minutes < 1 ? "just now" : `${minutes} min ago`;
   return minutes < 1440 ? `${Math.floor(minutes / 60)} h ago` : `${counted(Math.floor(minutes / 1440), "day")} ago`;
 }
+
+/** Styles draw these in capitals, by the rules of the element's `lang`. They would make SS of ß. @param {string} [text] */
+export const drawn = (text) => text?.replaceAll("ß", "ẞ");

@@ -1,3 +1,4 @@
+import { drawn } from "../app/format.js";
 import { html } from "../app/preact.js";
 import { ranked } from "./ranking.js";
 
@@ -6,9 +7,9 @@ export function Podium({ view }) {
   const placed = ranked(view).filter((racer) => racer.placed);
   const steps = [1, 2, 3].map((place) => placed.filter((racer) => racer.place === place)).filter((tied) => tied.length);
   // A game that has one thing to find shows it under this name once the round is over.
-  const { answer } = Object.values(view.boards).find(({ fields }) => fields.answer)?.fields ?? {};
+  const { answer, language } = Object.values(view.boards).find(({ fields }) => fields.answer)?.fields ?? {};
   return html`
-    ${typeof answer === "string" && html`<p class="race-answer">The answer was <bdi>${answer}</bdi></p>`}
+    ${typeof answer === "string" && html`<p class="race-answer">The answer was <bdi lang=${language}>${drawn(answer)}</bdi></p>`}
     <ol class="podium" aria-label="Podium">
       ${steps.map(
         (tied) => html`<li style=${{ "--tied": tied.length }}>

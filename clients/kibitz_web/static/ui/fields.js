@@ -111,3 +111,9 @@ export function Form({ submit, onSubmit, look = "primary", disabled, beside, chi
     >${submit}</button>${beside}</div>
   </form>`;
 }
+
+/** Gives the props that tie a field to one of these options. @param {Json} options @param {(options: Json) => void} onChange */
+export const binder = (options, onChange) => (/** @type {string} */ name) => ({
+  value: options[name],
+  onChange: (/** @type {unknown} */ item) => onChange({ ...options, [name]: item }),
+});

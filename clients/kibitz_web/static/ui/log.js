@@ -22,7 +22,7 @@ export function Log({ log, room }) {
     ${[...lines.current].map(
       ([entry, { key, delay }]) =>
         html`<p key=${key} data-event=${entry.event} style=${{ animationDelay: `${delay}ms` }}>
-          ${entry.by && html`<${SeatBadge} room=${room} seat=${entry.by} />${" "}`}${entry.text}
+          ${Object.hasOwn(room.seats, entry.by) && html`<${SeatBadge} room=${room} seat=${entry.by} />${" "}`}${entry.text}
         </p>`,
     )}
   </div>`;

@@ -1,6 +1,6 @@
 import { humanised } from "../../app/format.js";
 import { html, useLayoutEffect } from "../../app/preact.js";
-import { Choice, NumberField, Switch } from "../../ui/fields.js";
+import { binder, Choice, NumberField, Switch } from "../../ui/fields.js";
 
 /** @type {Record<string, {rows: number, cols: number, mines: number}>} */
 export const DIFFICULTIES = {
@@ -22,10 +22,7 @@ export function Options({ mode, value, onChange }) {
   const { rows, cols, mines } = DIFFICULTIES[difficulty];
   const choose = (/** @type {string} */ name) =>
     onChange(name === "custom" ? { rows, cols, mines, no_guess } : { difficulty: name, no_guess });
-  const bound = (/** @type {string} */ name) => ({
-    value: value[name],
-    onChange: (/** @type {unknown} */ item) => onChange({ ...value, [name]: item }),
-  });
+  const bound = binder(value, onChange);
   return html`
     <${Choice}
       label="Difficulty"

@@ -1,6 +1,7 @@
+import { drawn } from "../../app/format.js";
 import { html } from "../../app/preact.js";
 import { Icon } from "../../ui/icon.js";
-import { drawn, keyRowsOf } from "./letters.js";
+import { keyRowsOf } from "./letters.js";
 import { MEANINGS } from "./tiles.js";
 
 /** How many letters' width Enter and Backspace take together. */

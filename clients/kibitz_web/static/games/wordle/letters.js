@@ -1,6 +1,6 @@
 // What the page knows of a round's letters. The server has the last word on how a guess is split and scored.
 
-import { range } from "../../app/format.js";
+import { drawn, range } from "../../app/format.js";
 import { place } from "../../kibitz.js";
 
 export const ROWS = 6;
@@ -47,9 +47,6 @@ export function folded(word, board) {
     .join("")
     .replaceAll("ς", "σ");
 }
-
-/** Styles draw these in capitals, by the rules of the element's `lang`. They would make SS of ß. @param {string} [text] */
-export const drawn = (text) => text?.replaceAll("ß", "ẞ");
 
 /** @param {string} text @param {Board} board */
 export const inCapitals = (text, board) => drawn(text)?.toLocaleUpperCase(localeOf(board));

@@ -1,6 +1,6 @@
 import { useLoad } from "../../app/hooks.js";
 import { html } from "../../app/preact.js";
-import { Switch } from "../../ui/fields.js";
+import { binder, Switch } from "../../ui/fields.js";
 import { Loaded } from "../../ui/states.js";
 
 /** Most visits never need the list's editor, so it loads when it is asked for. @param {OptionsProps} props */
@@ -14,10 +14,7 @@ export function Options(props) {
   const { value, onChange } = props;
   const { words, language, ...others } = value;
   const own = words !== undefined;
-  const bound = (/** @type {string} */ name) => ({
-    value: value[name],
-    onChange: (/** @type {boolean} */ on) => onChange({ ...value, [name]: on }),
-  });
+  const bound = binder(value, onChange);
   return html`
     <${Switch}
       label="Use my own words"

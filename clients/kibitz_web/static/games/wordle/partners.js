@@ -1,9 +1,9 @@
 // The other people at a co-op board.
 
-import { range } from "../../app/format.js";
+import { drawn, range } from "../../app/format.js";
 import { html } from "../../app/preact.js";
 import { SeatBadge } from "../../ui/seat-badge.js";
-import { drawn, ROWS, wordOf } from "./letters.js";
+import { ROWS, wordOf } from "./letters.js";
 
 /** Each seat's draft. @param {Board} board @param {Json} room @returns {Record<string, string>} */
 export function draftsOf(board, room) {

@@ -1,7 +1,7 @@
-import { range } from "../../app/format.js";
+import { drawn, range } from "../../app/format.js";
 import { html, useLayoutEffect, useRef, useState } from "../../app/preact.js";
 import { prefersCalm } from "../../app/preferences.js";
-import { colsOf, drawn, inCapitals, ROWS, rowOf } from "./letters.js";
+import { colsOf, inCapitals, ROWS, rowOf } from "./letters.js";
 
 /** @type {Record<string, string>} */
 export const MEANINGS = { correct: "correct", partial: "in another place", incorrect: "not in the word" };

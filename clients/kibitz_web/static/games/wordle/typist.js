@@ -95,6 +95,7 @@ export class Typist {
     if (tried.includes(folded(word, board))) return toast("That word has been tried already.");
     this.#row = board.fields.guesses;
     this.#redraw();
-    return this.move?.({ kind: "guess", word }, { seen: true });
+    // Capitals can have more letters than their word, as STOSSE has, which only the server can judge.
+    return this.move?.({ kind: "guess", word: letters.length > colsOf(board) ? text : word }, { seen: true });
   }
 }

@@ -1,4 +1,4 @@
-import { range, seatName, timeText } from "../../app/format.js";
+import { drawn, range, seatName, timeText } from "../../app/format.js";
 import { useAnnouncement, useRedraw } from "../../app/hooks.js";
 import { toast } from "../../app/notices.js";
 import { html, useEffect, useRef, useState } from "../../app/preact.js";
@@ -10,7 +10,7 @@ import { Elapsed, Outcome } from "../../ui/figures.js";
 import { Icon } from "../../ui/icon.js";
 import { Entry } from "./entry.js";
 import { Keyboard } from "./keyboard.js";
-import { colsOf, drawn, inCapitals, keyRowsOf, lettersOf, ROWS, rowOf, wordOf } from "./letters.js";
+import { colsOf, inCapitals, keyRowsOf, lettersOf, ROWS, rowOf, wordOf } from "./letters.js";
 import { Drafts, draftsOf, Guessers } from "./partners.js";
 import { spoken, Tiles } from "./tiles.js";
 import { Typist } from "./typist.js";
