@@ -7,6 +7,7 @@ import re
 import signal
 import termios
 from contextlib import suppress
+from functools import partial
 
 import pytest
 
@@ -54,7 +55,11 @@ async def test_keys_play_in_a_terminal_which_is_left_as_it_was(client):
     asyncio.get_running_loop().add_reader(ours, lambda: shown.extend(os.read(ours, 65536)))
     env = clean_environment(TERM="xterm-256color", COLUMNS="80", LINES="24", NO_COLOR="", PYTHONUTF8="1")
     command = [*KIBITZ, "play", client.link(host.room, host.invite)]
-    child = await asyncio.create_subprocess_exec(*command, stdin=theirs, stdout=theirs, stderr=theirs, env=env)
+    # A shell that runs the tests in the background has them ignore SIGINT, and children inherit that.
+    hear_interrupts = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    child = await asyncio.create_subprocess_exec(
+        *command, stdin=theirs, stdout=theirs, stderr=theirs, env=env, preexec_fn=hear_interrupts
+    )
     try:
         async with client.watch(host.room) as viewer:
             await until(lambda: b"Arrows move" in shown)

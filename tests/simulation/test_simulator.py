@@ -71,7 +71,7 @@ PLANTED = {
     "a halted room that plays on": (
         "rooms/boards.py",
         ("        self.on_fault(error)\n        if isinstance(error, Halted):\n            raise error\n", ""),
-        "was refused|a fresh server shows|never held together",
+        "was refused|and is not in|a fresh server shows|never held together",
     ),
     "a seal without the replay so far": (
         "replicas/sealer.py",
@@ -80,7 +80,7 @@ PLANTED = {
     ),
     "a round ended while a server has its version": (
         "records/processes.py",
-        ("return any(version in other", "return False and any(version in other"),
+        ('only be restarting."""\n', 'only be restarting."""\n        return False\n'),
         "was played without version",
     ),
     "an unmasked diff to a spectator": (

@@ -142,6 +142,6 @@ async def test_an_answer_of_23_digits_is_refused_in_plain_words(visit, client, u
 
 async def test_a_small_phone_on_its_side_shows_the_book_and_the_whole_menu(visit, client, url):
     sideways = {**SMALL_PHONE, "viewport": {"width": 640, "height": 360}}
-    page = await visit(seat_link(url, await client.create("roguelike", {"seed": 1})), sideways)
+    page = await visit(seat_link(url, await client.create("roguelike", {"seed": "1"})), sideways)
     await in_view(page.get_by_role("group", name="Moves"))
     await in_view(page.locator(".rogue-pair"))
