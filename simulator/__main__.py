@@ -46,7 +46,7 @@ def _run_many(reports: Iterator[Report], wanted: int) -> None:
     with progress_bars() as show_progress:
         for report in reports:
             faults += report.faults
-            totals.update(seeds=1, moves=report.moves, rounds=report.rounds)
+            totals.update(report.totals, seeds=1)
             show_progress("Faults", faults.total(), wanted)
             if report.failure or faults.total() >= wanted:
                 break
@@ -54,6 +54,9 @@ def _run_many(reports: Iterator[Report], wanted: int) -> None:
         _show(report)
     for kind, number in faults.most_common():
         print(f"{number:9,}  {kind}")
+    print(
+        f"Bots made {totals['by_bots']:,} moves. There were {totals['aways']:,} absences and {totals['rematches']:,} rematches."
+    )
     print(
         f"Every check held: {faults.total():,} faults in {totals['seeds']:,} seeds, with {totals['moves']:,} moves "
         f"acknowledged and {totals['rounds']:,} rounds finished, in {time.monotonic() - began:.0f} s."

@@ -9,6 +9,7 @@ import orjson
 from kibitz_protocol import Close
 from kibitz_server.rooms.recording import FinishedRound
 from kibitz_server.rooms.room import Room
+from kibitz_server.rooms.starting import all_ask_again
 from simulator.database import Database
 from simulator.history import History, marks_in
 from simulator.ledger import Ledger
@@ -40,7 +41,7 @@ class Audit:
         }
 
     def failures(self) -> Failures:
-        yield from (wrong for history in self.histories.values() for wrong in history.wrong_seals)
+        yield from (wrong for history in self.histories.values() for wrong in history.wrong_entries)
         yield from self._moves()
         yield from self._rounds()
         for gathering in self._gatherings:
@@ -85,11 +86,25 @@ class Audit:
             if person.presence != {"type": "presence", "viewers": viewers, "online": online}:
                 yield f"{person.name} holds {person.presence}, with {viewers} watching and {online} online."
         history = self.histories.get(room)
+        if history and room not in self._deleted and history.room.profile.game == "table":
+            yield from self._table(history.room, {seat for seat in online if seat})
         if history and history.room.profile.public and room not in self._deleted:
             listed = self._row("lobby", room) or {}
             right = history.room.round.number, viewers, len(online)
             if (listed.get("round"), listed.get("viewers"), listed.get("online")) != right:
                 yield f"The lobby has {listed} for {room}, where the round, viewers and online are {right}."
+
+    def _table(self, room: Room, online: set[str]) -> Failures:
+        current, seats = room.round, room.seats.by_id
+        if all_ask_again(room, online):
+            yield f"Everyone in {room.id} has asked for a rematch, and none began."
+        if current.phase == "playing" and online:
+            if bots := current.players.keys() & room.seats.server_bots():
+                yield f"The bots {bots} of {room.id} have stopped playing."
+            if set(current.state.away) != (
+                missing := {each for each in current.players if not seats[each].bot} - online
+            ):
+                yield f"In {room.id}, {current.state.away} are away, and {missing} have no connection."
 
     def leftovers(self) -> Failures:
         """For when every room has expired."""

@@ -4,10 +4,12 @@ import asyncio
 from collections.abc import Iterator
 from typing import Self
 
-from kibitz_engines import Action, Cell, Game, IllegalMove, Options, Prep, Turn, View
+from kibitz_engines import Action, Bot, Cell, Game, IllegalMove, Options, Prep, Seating, Turn, View
 
 RINGS = 3
 """How often a deadline renews itself."""
+BOT_MARKS = 1_000_000
+"""People's marks are all below this, and bots' above."""
 
 
 class Length(Options):
@@ -89,6 +91,43 @@ class Changed(Changing):
         return {**super()._fields(), "changed": True}
 
 
+class Table(Marks):
+    """Shows each hook that it hears. Its bot's marks follow from the views, so a move that counts twice shows twice."""
+
+    name = "table"
+    modes = ("coop", "versus")
+    seating = Seating(late_join=True, away_seconds=0.4, bot_seconds=0.3)
+
+    salt: int = 0
+    heard: list[tuple[str, str]] = []
+
+    @classmethod
+    def start(cls, options: Length, turn: Turn) -> Self:
+        return cls(
+            options.marks, 0, salt=turn.random().between(1, 10**9), heard=[(seat, "join") for seat in turn.seats]
+        )
+
+    def on_join(self, turn: Turn) -> None:
+        self.heard.append((turn.seat, "join"))
+
+    def on_leave(self, turn: Turn) -> None:
+        self.heard.append((turn.seat, "leave"))
+
+    def on_away(self, turn: Turn) -> None:
+        self.heard.append((turn.seat, "away"))
+
+    def on_back(self, turn: Turn) -> None:
+        self.heard.append((turn.seat, "back"))
+
+    @classmethod
+    async def bot_move(cls, bot: Bot) -> Mark:
+        await asyncio.sleep(bot.random.random() / 5)
+        return Mark(bot.board.fields["salt"] * BOT_MARKS + int(bot.seat) * 100 + len(bot.hand.fields["hand"]))
+
+    def _fields(self) -> dict[str, object]:
+        return {**super()._fields(), "salt": self.salt, "heard": self.heard}
+
+
 Release = tuple[type[Marks], ...]
-RELEASES: tuple[Release, ...] = ((Marks, Changing), (Marks, Changing, Changed), (Marks, Changed))
+RELEASES: tuple[Release, ...] = ((Marks, Table, Changing), (Marks, Table, Changing, Changed), (Marks, Table, Changed))
 """What a server can be started with. A deploy goes to any other, so also back."""

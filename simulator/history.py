@@ -34,11 +34,14 @@ class History:
     def __init__(self, journal: list[Entry], *, has_its_rules: bool) -> None:
         self.room = room = Room.create(journal[0], EVERY_VERSION)
         self.finished: list[FinishedRound] = []
-        self.wrong_seals: list[str] = []
+        self.wrong_entries: list[str] = []
+        self.rematches = self.aways = 0
         recorder, sealed = Recorder(room, already_archived=False), dict[int, list[int]]()
         for entry in journal[1:]:
             in_play = recorder.in_play is not None and not room.deleted
-            is_seal = in_play and isinstance(commands.decode(entry.command), commands.Seal)
+            command = commands.decode(entry.command)
+            is_seal = in_play and isinstance(command, commands.Seal)
+            self._check_noticed(command, entry.seq)
             played = _marks_of(recorder.in_play) if is_seal else []
             apply(room, entry, recorder.on_change)
             just_finished = recorder.take_finished()
@@ -49,9 +52,21 @@ class History:
                 # Without the rules, a seal cannot add the moves since the last one. It must still keep that one's.
                 least = played if has_its_rules else sealed.get(number, [])
                 if kept[: len(least)] != least or not set(kept) <= set(played):
-                    self.wrong_seals.append(f"Seal {entry.seq} of {room.id} has the marks {kept}, and not {played}.")
+                    self.wrong_entries.append(f"Seal {entry.seq} of {room.id} has the marks {kept}, and not {played}.")
                 sealed[number] = kept
         self.marks = {each.number: _marks_of(each.recording) for each in self.finished}
         """By round."""
         if recorder.in_play:
             self.marks[room.round.number] = _marks_of(recorder.in_play)
+
+    def _check_noticed(self, command: commands.Command, seq: int) -> None:
+        """Several processes notice the same thing, and only one of them may store it."""
+        room = self.room
+        if isinstance(command, commands.Rematch):
+            self.rematches += 1
+            if room.round.phase != "finished" or not any(seat.again for seat in room.seats.by_id.values()):
+                self.wrong_entries.append(f"Entry {seq} of {room.id} is a rematch that nobody asked for.")
+        elif isinstance(command, commands.Attendance):
+            self.aways += 1
+            if (command.seat in room.round.state.away) == command.away:
+                self.wrong_entries.append(f"Entry {seq} of {room.id} says again whether seat {command.seat} is away.")

@@ -1,5 +1,6 @@
 """What people sent and were told, and the checks that must hold for each message as it arrives."""
 
+import re
 from itertools import count
 
 from kibitz_protocol import BoardView, RoomView
@@ -10,6 +11,9 @@ from simulator.world import World
 
 def marks_on(board: BoardView) -> list[int]:
     return [cell["mark"] for _, cell in sorted(board.cells.items())]
+
+
+HOOKS_IN_ORDER = re.compile(r"join (away back )*(away )?(leave )?")
 
 
 class Ledger:
@@ -47,6 +51,11 @@ class Ledger:
             self._world.fail(f"{who} sees moves that the store never held together: {marks}.")
 
         room = view.room
+        heard = boards["main"].fields.get("heard", ()) if "main" in boards else ()
+        for each in {seat for seat, _ in heard}:
+            hooks = "".join(f"{hook} " for seat, hook in heard if seat == each)
+            if not HOOKS_IN_ORDER.fullmatch(hooks) or ("away" in hooks and room["seats"].get(each, {}).get("bot")):
+                self._world.fail(f"{who} sees hooks that came twice or out of turn for seat {each}: {hooks}")
         if (room["mode"] == "race" and room["phase"] != "finished") or "daily" in room:
             own = seat if room["mode"] == "race" else seat and "main"
             for name, board in boards.items():

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from kibitz_protocol import RoomView
 from kibitz_protocol.views import Json
 from simulator.fleet import Fleet
+from simulator.game import Table
 from simulator.ledger import Ledger
 from simulator.people import Player, Spectator
 from simulator.world import World
 
-MOST_UNANSWERED = 4
+MOST_UNANSWERED, MOST_SEATS = 4, 5
 
 
 @dataclass
@@ -59,6 +60,8 @@ class Party:
         random, chance = self._world.random, self._world.chance
         mode = random.choice(("solo", "coop", "versus", "race"))
         asked: Json = {"game": "changing" if chance(0.15) else "marks", "mode": mode, "public": chance(0.5)}
+        if mode in Table.modes and chance(0.5):
+            asked |= {"game": "table", "fair": chance(0.5)}
         asked |= {"daily": True} if mode == "solo" and chance(0.3) else {"options": {"marks": random.randint(3, 14)}}
         reply = await self._fleet.request(self._name, "POST", "/api/rooms", asked)
         if reply.status != 201:
@@ -74,8 +77,9 @@ class Party:
     async def _act(self, gathering: Gathering) -> None:
         roll = self._world.random.random()
         if roll < 0.92:
-            self._move(gathering, self._world.random.choice(gathering.players))
-        elif roll < 0.93 and len(gathering.players) < 4:
+            present = [player for player in gathering.players if not player.told_to_stop]
+            self._move(gathering, self._world.random.choice(present or gathering.players))
+        elif roll < 0.93 and sum(not player.told_to_stop for player in gathering.players) < 4:
             self._world.spawn(self._join(gathering))
         elif roll < 0.95:
             if gathering.spectators:
@@ -92,8 +96,10 @@ class Party:
         random, chance, host = self._world.random, self._world.chance, self._host_of(gathering)
         if not player.view.room or len(player.unanswered) >= MOST_UNANSWERED:
             return
-        phase = player.view.room["phase"]
-        if phase in ("waiting", "finished") and host.view.room and not host.unanswered and chance(0.8):
+        phase, at_table = player.view.room["phase"], player.view.room["game"] == "table"
+        if at_table and chance(0.8 if phase == "finished" else 0.1):
+            self._act_at_table(gathering, player)
+        elif phase in ("waiting", "finished") and host.view.room and not host.unanswered and chance(0.8):
             start = {"kind": "room.start", "countdown_ms": random.choice((0, 300))}
             limit = {"time_limit_ms": random.randint(1_000, 4_000)} if chance(0.5) else {}
             host.move(start | limit if phase == "waiting" else {"kind": "room.restart"})
@@ -102,6 +108,19 @@ class Party:
         else:
             for _ in range(random.choice((1, 1, 3))):
                 player.mark(slow=chance(0.1), illegal=chance(0.05), fuse_ms=random.choice((0, 0, 0, 0, 1, 400)))
+
+    def _act_at_table(self, gathering: Gathering, player: Player) -> None:
+        room, chance = player.view.room, self._world.chance
+        if room["phase"] == "finished":
+            player.move({"kind": "room.again", "on": chance(0.95)})
+        elif player is self._host_of(gathering):
+            if len(room["seats"]) < MOST_SEATS:
+                player.move({"kind": "room.add_bot"})
+        elif chance(0.3):
+            gathering.removed_seats.add(player.seat)
+            player.move({"kind": "room.leave"})
+        elif player.socket:
+            player.step_out(self._world.random.uniform(0.1, 1.5))
 
     def _host_action(self, gathering: Gathering) -> Json:
         seat = self._world.random.choice(gathering.players).seat

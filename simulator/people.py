@@ -25,11 +25,17 @@ class Spectator:
         """Only from its first snapshot until it closes."""
         self.next_server: Server | None = None
         self.told_to_stop: int | None = None
+        self._out_seconds = 0.0
         self._connecting = world.spawn(self._stay_connected())
 
     def leave(self) -> None:
         self._connecting.cancel()
         del self._connecting  # Its frames would keep a dead server's rooms in memory.
+
+    def step_out(self, seconds: float) -> None:
+        assert self.socket
+        self._out_seconds = seconds
+        self.socket.drop()
 
     def _hello(self) -> Json:
         return {"type": "hello", "protocol": 1}
@@ -52,7 +58,8 @@ class Spectator:
             self._world.note(f"{self.name}: is closed with {code}")
             if not reconnects(code):
                 self.told_to_stop = code
-            await self._world.sleep(0.02, 0.5)
+            out, self._out_seconds = self._out_seconds, 0
+            await self._world.sleep(out + 0.02, out + 0.5)
 
     async def _visit(self, server: Server) -> int:
         def on_text(text: str) -> None:

@@ -13,6 +13,7 @@ from simulator.audit import Audit, Failures
 from simulator.database import Database
 from simulator.faults import Faults
 from simulator.fleet import Fleet
+from simulator.game import BOT_MARKS
 from simulator.ledger import Ledger
 from simulator.party import Party
 from simulator.people import Spectator
@@ -35,8 +36,7 @@ class Report(NamedTuple):
     seed: int
     failure: str | None
     faults: Counter[str]
-    moves: int
-    rounds: int
+    totals: Counter[str]
     digest: str
     events: list[tuple[float, str]]
 
@@ -51,7 +51,7 @@ def run(seed: int, events_wanted: int) -> Report:
         telling = world.spawn(story.tell())
         world.scheduler.run_until(lambda: world.failure or telling not in world.loop.tasks)
         events = list(world.events)[-events_wanted:] if events_wanted else []
-        report = Report(seed, world.failure, world.faults, story.moves, story.rounds, world.digest.hexdigest(), events)
+        report = Report(seed, world.failure, world.faults, story.totals, world.digest.hexdigest(), events)
         story.clear_away()
     return report
 
@@ -65,7 +65,7 @@ class _Story:
         names = "ABC"[: world.random.randint(1, 3)]
         self._parties = [Party(world, self._fleet, self._ledger, name) for name in names]
         self.log = ServerLog(world, self._fleet)
-        self.moves = self.rounds = 0
+        self.totals = Counter[str]()
 
     async def tell(self) -> None:
         await Faults(self._world, self._database, self._fleet, self._site, self._parties).inject(STORM_SECONDS)
@@ -80,8 +80,7 @@ class _Story:
         gatherings = [gathering for party in self._parties for gathering in party.gatherings]
         halts = bool(self._world.faults["game out of time"])
         audit = Audit(self._database, self._ledger, self._site, gatherings, self.log.rooms_without_rules, halts)
-        self.moves = len(self._ledger.acknowledged)
-        self.rounds = sum(len(history.finished) for history in audit.histories.values())
+        self._count(audit)
         self._check(audit.failures())
         everyone = [person for gathering in gatherings for person in (*gathering.everyone, *gathering.replaced)]
         await self._compare_with_a_fresh_server([person for person in everyone if person.socket])
@@ -106,6 +105,14 @@ class _Story:
             server.kill()
         self._world.scheduler.run_until(lambda: not any(loop.tasks for loop in loops))
         self._database.sql.close()
+
+    def _count(self, audit: Audit) -> None:
+        self.totals.update(moves=len(self._ledger.acknowledged))
+        for history in audit.histories.values():
+            by_bots = sum(mark > BOT_MARKS for marks in history.marks.values() for mark in marks)
+            self.totals.update(
+                rounds=len(history.finished), by_bots=by_bots, rematches=history.rematches, aways=history.aways
+            )
 
     async def _compare_with_a_fresh_server(self, people: list[Spectator]) -> None:
         fresh = self._fleet.start_one()

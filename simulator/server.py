@@ -12,6 +12,7 @@ from kibitz_server import RoundResult, Settings
 from kibitz_server.app import running
 from kibitz_server.context import Context
 from kibitz_server.games.catalogue import Catalogue
+from kibitz_server.games.thinking import Thinkers, Thought
 from kibitz_server.games.watchdog import OutOfTime, Watchdog
 from kibitz_server.runtime.clock import Clock
 from kibitz_server.runtime.ids import Ids
@@ -51,6 +52,13 @@ class StrictWatchdog(Watchdog):
         with suppress(Exception):
             work()
         raise OutOfTime
+
+
+class ThinkersInLoop(Thinkers):
+    """A thread would not keep to the virtual clock."""
+
+    async def think(self, game: str, thought: Thought) -> bytes | None:
+        return await thought.work()
 
 
 class Site:
@@ -113,6 +121,7 @@ class Server:
         async with Store(self.store_link, clock, ids) as store:
             games = Catalogue(self.release, SETTINGS.max_game_seconds, self.watchdog)
             context = Context(SETTINGS, games, store, clock, ids)
+            context.thinkers = ThinkersInLoop()
             async with running(context, None, site.on_result) as self.apps:
                 self.lifelong_tasks = set(self.loop.tasks)
                 try:

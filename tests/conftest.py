@@ -6,6 +6,7 @@ import zoneinfo
 import pytest
 from hypothesis import HealthCheck, settings
 
+from support import seated_games
 from support.processes import Redis, Server
 
 settings.register_profile(
@@ -86,6 +87,17 @@ def server(request, shared_servers):
 def one_server(shared_servers):
     """The shared server on SQLite, for tests to which the store makes no difference."""
     return shared_servers("sqlite")
+
+
+@pytest.fixture(scope="session")
+def seated_pair(tmp_path_factory):
+    """Two servers on one Redis, with the games that hear of their seats. Tests share them."""
+    folder = tmp_path_factory.mktemp("seated")
+    redis = Redis(folder).start()
+    servers = [Server(folder, redis.url, *seated_games.FLAGS).start() for _ in range(2)]
+    yield servers
+    for process in (*servers, redis):
+        process.kill()
 
 
 @pytest.fixture

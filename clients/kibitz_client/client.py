@@ -51,9 +51,10 @@ class Client:
         bot: bool | None = None,
         daily: bool | None = None,
         challenge: str | None = None,
+        fair: bool | None = None,
     ) -> Seat:
         """Makes a room, and takes its first seat as the host."""
-        room = {"game": game, "options": options, "mode": mode, "public": public, "tick_ms": tick_ms}
+        room = {"game": game, "options": options, "mode": mode, "public": public, "tick_ms": tick_ms, "fair": fair}
         made = await self._http.post("/api/rooms", **room, name=name, bot=bot, daily=daily, challenge=challenge)
         return Seat(made["room"], made["seat"], made["token"], made.get("invite"), made.get("code"))
 

@@ -57,3 +57,12 @@ class HostActions:
     async def take_part(self, on: bool = True) -> None:
         """Says whether the host plays in a race or versus room."""
         await self.move({"kind": "room.play", "on": on})
+
+    async def hand_over(self, seat: str) -> None:
+        """Makes another person the host."""
+        await self.move({"kind": "room.hand_over", "seat": seat})
+
+    async def add_bot(self, role: str | None = None) -> str | None:
+        """Adds a seat that the server plays, and returns it. None if a lost link took the answer."""
+        ack = await self.move(given(kind="room.add_bot", role=role))
+        return None if ack.get("duplicate") else str(ack["private"]["seat"])

@@ -13,7 +13,7 @@ from kibitz_client.errors import Closed, Refused, Unreachable
 from kibitz_client.feed import Feed
 from kibitz_client.host import HostActions
 from kibitz_client.session import Reaction, Session
-from kibitz_protocol import BoardView, RoomView
+from kibitz_protocol import BoardView, Close, RoomView
 from kibitz_protocol.views import Json
 
 LEFT = 1000
@@ -114,6 +114,23 @@ class Room(HostActions):
         answer = self._answers[move["id"]] = asyncio.get_running_loop().create_future()
         self._connection.send(move)
         return answer
+
+    async def pick(self, role: str | None) -> None:
+        """Takes a role before the start, or gives it back."""
+        await self.move({"kind": "room.pick", "role": role})
+
+    async def again(self, on: bool = True) -> None:
+        """Asks for another round. It starts once every connected person who plays has."""
+        await self.move({"kind": "room.again", "on": on})
+
+    async def leave(self) -> None:
+        """Gives up this seat for good. The room is closed afterwards."""
+        try:
+            await self.move({"kind": "room.leave"})
+        except Closed as closed:
+            if closed.code != Close.FORBIDDEN:  # With that, a lost link took the ack, and the seat is gone.
+                raise
+        await self.__aexit__()
 
     def updates(self) -> AsyncIterator[Json]:
         """A snapshot, then each message, until the room is left. A reader far behind skips to a new snapshot."""

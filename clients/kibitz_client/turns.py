@@ -10,7 +10,9 @@ def board_name(view: RoomView, seat: str) -> str:
 
 def can_move(view: RoomView, seat: str) -> bool:
     board = view.boards.get(board_name(view, seat))
-    plays = view.room["seats"].get(seat, {}).get("plays", True)
+    own = view.room["seats"].get(seat, {})
+    hosts = bool(view.room.get("hosted")) and view.room["host"] == seat
+    plays = hosts or (own.get("plays", True) and not own.get("waiting"))
     return plays and board is not None and not board.finished and view.room.get("phase", "playing") == "playing"
 
 

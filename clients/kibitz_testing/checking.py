@@ -12,6 +12,7 @@ from kibitz_engines.game import AnyGame, declared_types
 from kibitz_testing.choosing import Choose
 from kibitz_testing.declaration import check_declaration
 from kibitz_testing.failures import ContractError, blaming, difference
+from kibitz_testing.passing import first_seats
 from kibitz_testing.playing import Report, Round
 from kibitz_testing.replaying import check_in_another_process, check_replays
 from kibitz_testing.script import Script
@@ -44,11 +45,14 @@ def check_game(
         for number in range(rounds):
             random = Random(f"{seed} {mode} {number}")
             shared = mode == "race" or (mode == "solo" and number % 2 == 1)
-            script = Script(random.randbytes(32), mode, shared, _seats(game, mode, number), _START_MS)
+            seats, company = first_seats(game, mode, number)
+            script = Script(random.randbytes(32), mode, shared, seats, _START_MS, company)
             try:
                 prepared = await _prepare(game, given, script)
                 played = Round(game, script, random, report)
-                await played.play(steps, choose, dawdle=number % 3 == 1)
+                await played.play(
+                    steps, choose, dawdle=number % 3 == 1, restless=number % 3 == 2, with_bots=number % 4 == 3
+                )
                 _check_cell_count(game, prepared, len(played.board.view()["cells"]))
                 check_replays(game, script, played.board.game)
             except ContractError as error:
@@ -68,16 +72,6 @@ def check_game(
         # The frames of the checks are noise to an author. Those of the game are in the cause.
         raise error.with_traceback(None) from error.__cause__
     return report
-
-
-def _seats(game: type[AnyGame], mode: Mode, number: int) -> dict[str, str]:
-    if mode == "solo":
-        return {"1": "Player 1"}
-    counts = range(game.min_seats, min(game.max_seats or game.min_seats + 2, game.min_seats + 7) + 1)
-    count = 1 if mode == "race" else counts[number // 2 % len(counts)]
-    # A host may sit out and a seat may be removed, so ids can have gaps.
-    gap = 1 + number % 2
-    return {str(place * gap): f"Player {place}" for place in range(1, count + 1)}
 
 
 async def _prepare(game: type[AnyGame], given: Mapping[str, Any] | Options, script: Script) -> Options:

@@ -1,6 +1,7 @@
 """Finds the next move: from the author's function, else from the menu, else from the action types."""
 
 from collections.abc import Callable, Mapping
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import cache
 from random import Random
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from kibitz_engines import Action
+from kibitz_engines import Action, Bot, Randomness, Sight
 from kibitz_engines.game import AnyGame, declared_types
 from kibitz_protocol import BoardView
 from kibitz_testing.declaration import action_classes
@@ -37,6 +38,7 @@ class Choice(NamedTuple):
     action: Action
     promised: bool = False
     """The menu listed exactly this, so the game must accept it."""
+    by_bot: bool = False
 
 
 def next_move(game: type[AnyGame], player: Player, choose: Choose | None) -> Choice | None:
@@ -57,6 +59,15 @@ def next_move(game: type[AnyGame], player: Player, choose: Choose | None) -> Cho
         return Choice(decode_action(game, item["action"]), promised=True)
 
 
+async def bots_move(game: type[AnyGame], player: Player, role: str | None) -> Choice | None:
+    board, hand = (Sight(*deepcopy((view.fields, view.cells, view.log))) for view in (player.board, player.hand))
+    with blaming("bot", f"`bot_move` for seat {player.seat}"):
+        action = await game.bot_move(
+            Bot(player.seat, role, board, hand, Randomness(player.random.randbytes(32)).stream())
+        )
+        return None if action is None else Choice(decode_action(game, action), by_bot=True)
+
+
 def wild_move(game: type[AnyGame], player: Player) -> Choice | None:
     """Anything that a client could send."""
     generator = _generator(player)
@@ -69,11 +80,12 @@ def decode_action(game: type[AnyGame], action: Any) -> Action:
 
 
 def _filled_in(game: type[AnyGame], player: Player, item: Mapping[str, Any]) -> Choice | None:
-    generator, name = _generator(player), item["input"]
-    with blaming("menu", f"Looking for the field `{name}` of the menu's {item['action']}"):
+    generator, names = _generator(player), [item["input"]] if isinstance(item["input"], str) else item["input"]
+    with blaming("menu", f"Looking for the field `{item['input']}` of the menu's {item['action']}"):
         kinds = {kind.tag: kind for kind in _action_types(game)}
-        field = {field.encode_name: field for field in kinds[item["action"]["kind"]].fields}[name]
-    return _first_valid(game, lambda: {**item["action"], name: generator.value(field.type)})
+        fields = {field.encode_name: field.type for field in kinds[item["action"]["kind"]].fields}
+        asked = {name: fields[name] for name in names}
+    return _first_valid(game, lambda: item["action"] | {name: generator.value(kind) for name, kind in asked.items()})
 
 
 def _first_valid(game: type[AnyGame], make: Callable[[], Any]) -> Choice | None:

@@ -32,6 +32,8 @@ FIXES = {
     "menu": "List only legal moves in `actions`, and give an item a `seat` if it is for that seat alone.",
     "deadline": "Write `on_deadline`, which may not raise, and set `turn.deadline` only to later than `turn.now`.",
     "standing": "Return Standing(order, text), where `order` is a tuple of integers that are 0 or more.",
+    "seating": "Write `on_join` and `on_leave` to keep the state in step with `turn.seats`. Only `on_join` may refuse.",
+    "bot": "Make `bot_move` an async class method that returns a legal action for its seat, or None.",
     "no_move": "List the legal moves in the field `actions`, or pass `choose`, a function that returns one.",
 }
 

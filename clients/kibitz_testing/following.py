@@ -20,8 +20,8 @@ class Follower:
             if name != "answer":
                 self[name].apply(diff)
 
-    def check(self, board: Board, seats: dict[str, str]) -> None:
-        for name, snapshot in snapshots(_reloaded(board), seats).items():
+    def check(self, board: Board) -> None:
+        for name, snapshot in snapshots(_reloaded(board)).items():
             followed, fresh = self[name], BoardView.of(snapshot)
             if followed != fresh:
                 reported = name == "view" and board.game.reports_cells and followed.cells != fresh.cells

@@ -6,16 +6,19 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
-from kibitz_engines import Action, Prep, Randomness, Refusal, Turn
+from kibitz_engines import Action, IllegalMove, Prep, Randomness, Refusal, Turn
 from kibitz_engines.diffing import detached
-from kibitz_engines.game import AnyGame, overrides
-from kibitz_testing.choosing import Choice, Choose, Player, next_move, wild_move
+from kibitz_engines.game import AnyGame, has_hook, overrides, seating_of
+from kibitz_testing.choosing import Choice, Choose, Player, bots_move, next_move, wild_move
 from kibitz_testing.failures import ContractError, blaming, difference
 from kibitz_testing.following import Follower
-from kibitz_testing.script import Deadline, Entry, Move, Script, Stop, hand_of, perform, snapshots
+from kibitz_testing.passing import Door
+from kibitz_testing.script import Deadline, Entry, Move, Passing, Script, Stop, hand_of, perform, snapshots
 from kibitz_testing.viewing import check_views
 
 _LONGEST_THINK_MS = 500
+_BOT_MOVES = 12
+"""In one round, as a bot may be slow."""
 
 
 @dataclass
@@ -28,27 +31,37 @@ class Report:
     endings: Counter[str] = field(default_factory=Counter)
     """How many rounds reached each final `status`. Those that ran out of steps count as `unfinished`."""
     last_refusal: str = ""
+    joins: int = 0
+    leaves: int = 0
+    aways: int = 0
+    bot_moves: int = 0
 
 
 class Round:
     def __init__(self, game: type[AnyGame], script: Script, random: Random, report: Report) -> None:
         self._game, self._script, self._random, self._report = game, script, random, report
-        self._now, self._seats = script.now, script.seats
-        self._randomness = Randomness(script.key)
+        self._now, self._bot_moves_left = script.now, 0
         with blaming("exception", "`start`, or the first view,"):
-            self.board = script.start(game, self._randomness)
-            script.sent.append(snapshots(self.board, script.seats))
+            self.board = script.start(game)
+            script.sent.append(snapshots(self.board))
         self._follower = Follower(script.sent[0])
         self._check()
 
-    async def play(self, steps: int, choose: Choose | None, *, dawdle: bool) -> None:
-        """With `dawdle`, the players sometimes let a deadline pass."""
-        board, random = self.board, self._random
-        for _ in range(steps):
+    async def play(self, steps: int, choose: Choose | None, *, dawdle: bool, restless: bool, with_bots: bool) -> None:
+        """With `dawdle`, the players sometimes let a deadline pass. With `restless`, they come and go."""
+        board, random, seating = self.board, self._random, seating_of(self._game)
+        door = Door(board, seating, self._script.mode, Random(self._script.key)) if seating and restless else None
+        self._bot_moves_left = _BOT_MOVES if with_bots and has_hook(self._game, "bot_move") else 0
+        for step in range(steps):
             if board.finished:
                 break
             self._now += random.randrange(_LONGEST_THINK_MS)
             late = board.deadline is not None and (board.deadline <= self._now or (dawdle and random.random() < 0.2))
+            if door and not late and step % 4 == 1 and (passing := door.next(self._now)):
+                self._pass(passing)
+                if door.has_too_few:
+                    self._perform(Stop(self._now), "exception")
+                continue
             moved = not late and await self._move(choose)
             if not moved and board.deadline is not None:
                 self._pass_deadline(board.deadline)
@@ -58,28 +71,47 @@ class Round:
 
     async def _move(self, choose: Choose | None) -> bool:
         """Returns whether any seat had a move to try."""
-        seats = self._seats_now()
+        seats, host = self._seats_now(), self.board.company.host
+        movers = [*seats, host] if host else list(seats)
         players = [
             Player(seat, self._follower["view"], self._follower[hand_of(seat)], self._random)
-            for seat in self._random.sample(list(seats), len(seats))
+            for seat in self._random.sample(movers, len(movers))
         ]
-        if wild := wild_move(self._game, players[0]):
+        if players and (wild := wild_move(self._game, players[0])):
             await self._rehearse(players[0].seat, seats, wild)
         for player in players:
-            if choice := next_move(self._game, player, choose):
+            if choice := await self._choice_of(player, choose):
                 if move := await self._rehearse(player.seat, seats, choice):
-                    self._seats = seats
                     self._perform(move, "exception")
                     self._report.moves += 1
+                    self._report.bot_moves += choice.by_bot
                 return True
         return False
 
+    async def _choice_of(self, player: Player, choose: Choose | None) -> Choice | None:
+        if self._bot_moves_left and player.seat in self.board.seats:
+            self._bot_moves_left -= 1
+            return await bots_move(self._game, player, self.board.company.roles.get(player.seat))
+        return next_move(self._game, player, choose)
+
+    def _pass(self, passing: Passing) -> None:
+        try:
+            self._perform(passing, "seating")
+        except ContractError as error:
+            if not (passing.event == "join" and isinstance(error.__cause__, Refusal)):
+                raise
+            self._script.entries.pop()
+        else:
+            self._report.joins += passing.event == "join"
+            self._report.leaves += passing.event == "leave"
+            self._report.aways += passing.event == "away"
+
     def _seats_now(self) -> dict[str, str]:
-        """In co-op, someone may have joined since the last move."""
-        most = self._game.max_seats or len(self._script.seats) + 2
-        if self._script.mode != "coop" or len(self._seats) >= most or self._random.random() < 0.8:
-            return self._seats
-        return {**self._seats, str(max(map(int, self._seats)) + 1): "Latecomer"}
+        """In co-op, someone may have joined since the last move, and a game with no `seating` is not told."""
+        seats, most = dict(self.board.seats), self._game.max_seats or len(self._script.seats) + 2
+        if self._script.mode != "coop" or seating_of(self._game) or len(seats) >= most or self._random.random() < 0.8:
+            return seats
+        return {**seats, str(max(map(int, seats)) + 1): "Latecomer"}
 
     async def _rehearse(self, seat: str, seats: dict[str, str], choice: Choice) -> Move | None:
         """Tries a move on a bare copy of the game, where no rollback can hide what a refusal changed."""
@@ -88,13 +120,15 @@ class Round:
         with blaming("exception", f"Playing {move}"):
             try:
                 move.found = await self._look_up(game, choice.action)
-                turn = Turn(self._now, deepcopy(self._randomness), script.mode, script.shared, seats, seat)
-                turn.found, turn.deadline = detached(move.found), self.board.deadline
+                turn = Turn(self._now, deepcopy(self.board.randomness), script.mode, script.shared, seats, seat)
+                turn.found, turn.deadline, turn.company = detached(move.found), self.board.deadline, self.board.company
                 game.apply(deepcopy(choice.action), turn)
             except Refusal as refusal:
                 self._check_unchanged(game, f"Refusing {move}")
                 if choice.promised:
                     raise ContractError("menu", f"The menu lists {move}, which is refused: {refusal}") from refusal
+                if choice.by_bot and isinstance(refusal, IllegalMove):
+                    raise ContractError("bot", f"`bot_move` chose {move}, which is refused: {refusal}") from refusal
                 self._report.refusals += 1
                 self._report.last_refusal = f"{move}: {refusal}"
                 return None
@@ -119,7 +153,7 @@ class Round:
         self._script.entries.append(entry)
         with blaming(check, f"Playing {entry}"):
             try:
-                sent = perform(self.board, entry, self._script.seats)
+                sent = perform(self.board, entry)
             except Refusal as refusal:
                 if isinstance(entry, Move):
                     raise ContractError(
@@ -128,7 +162,7 @@ class Round:
                 raise
         self._script.sent.append(sent)
         if isinstance(entry, Stop):
-            self._follower = Follower(snapshots(self.board, self._seats))
+            self._follower = Follower(snapshots(self.board))
         else:
             self._follower.apply(sent)
         self._check()
@@ -136,5 +170,5 @@ class Round:
     def _check(self) -> None:
         if self.board.deadline is not None and not overrides(self._game, "on_deadline"):
             raise ContractError("deadline", "The game sets `turn.deadline`, but nothing happens when it passes.")
-        check_views(self.board, self._script.mode, self._seats)
-        self._follower.check(self.board, self._seats)
+        check_views(self.board, self._script.mode)
+        self._follower.check(self.board)

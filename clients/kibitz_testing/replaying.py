@@ -76,10 +76,10 @@ def _replay(game: type[AnyGame], script: Script, *, reloading: bool) -> tuple[li
     sent: list[Json] = []
     try:
         board = script.start(game)
-        sent.append(snapshots(board, script.seats))
+        sent.append(snapshots(board))
         for entry in script.entries:
             board = Board.load(game, board.save()) if reloading else board
-            sent.append(perform(board, entry, script.seats))
+            sent.append(perform(board, entry))
     except Exception as error:
         return [*sent, {"raised": repr(error)}], None
     return sent, board.game

@@ -13,8 +13,8 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from kibitz_client import Client, Room, Seat
-from kibitz_engines import Mode
-from kibitz_engines.game import AnyGame
+from kibitz_engines import Mode, Seating
+from kibitz_engines.game import AnyGame, seat_limits, seating_of
 from kibitz_server import Settings, create_app
 
 
@@ -33,8 +33,8 @@ async def open_table(
     game: type[AnyGame], options: Mapping[str, Any] | None = None, *, mode: Mode | None = None, seats: int | None = None
 ) -> AsyncIterator[Table]:
     """The default is the game's first mode, with as few seats as it allows."""
-    mode = mode or game.modes[0]
-    count = seats or (1 if mode == "solo" else game.min_seats)
+    mode, hosted = mode or game.modes[0], (seating_of(game) or Seating()).hosted
+    count = seats or (1 if mode == "solo" else seat_limits(game)[0] + hosted)
     async with _serving_game(game) as url, Client(url, timeout=30) as client, AsyncExitStack() as stack:
         host = await client.create(game.name, options, mode=mode)
         taken = [host, *[await client.join(host.room, host.invite) for _ in range(count - 1)]]

@@ -8,11 +8,11 @@ from kibitz_engines.diffing import Json, detached
 from kibitz_engines.game import AnyGame, overrides
 from kibitz_protocol import FINISHED
 from kibitz_testing.failures import ContractError, blaming, difference
-from kibitz_testing.script import hand_of
+from kibitz_testing.script import everyone_at, hand_of
 
 
-def check_views(board: Board, mode: Mode, seats: dict[str, str]) -> None:
-    game = deepcopy(board.game)
+def check_views(board: Board, mode: Mode) -> None:
+    game, seats = deepcopy(board.game), everyone_at(board)
     with blaming("exception", "A view"):
         views, again = _read(game, seats), _read(game, seats)
     if game != board.game:
@@ -22,20 +22,20 @@ def check_views(board: Board, mode: Mode, seats: dict[str, str]) -> None:
     for name, view in views.items():
         for problem in _shape_problems(view, seats):
             raise ContractError("view_shape", f"In `{name}`, {problem}.")
-    for problem in _status_problems(views, mode, seats):
+    for problem in _status_problems(views, mode, list(board.seats)):
         raise ContractError("view_shape", problem)
     with blaming("standing", "`standing`"):
         board.standing()
 
 
-def _read(game: AnyGame, seats: dict[str, str]) -> dict[str, Json]:
+def _read(game: AnyGame, seats: list[str]) -> dict[str, Json]:
     views = {"view": game.view(), **{hand_of(seat): game.private_view(seat) or View({}) for seat in seats}}
     if overrides(type(game), "masked_view"):
         views["masked_view"] = game.masked_view()
     return {name: detached({"fields": dict(fields), "cells": list(cells)}) for name, (fields, cells) in views.items()}
 
 
-def _shape_problems(view: Json, seats: dict[str, str]) -> Iterator[str]:
+def _shape_problems(view: Json, seats: list[str]) -> Iterator[str]:
     places = set()
     for cell in view["cells"]:
         place = cell.get("row"), cell.get("col")
@@ -49,11 +49,11 @@ def _shape_problems(view: Json, seats: dict[str, str]) -> Iterator[str]:
     for item in view["fields"].get("actions") or ():
         if not (isinstance(item, dict) and isinstance(item.get("label"), str) and isinstance(item.get("action"), dict)):
             yield f"the item {item!r} of `actions` must be like {{'label': 'Pass', 'action': {{'kind': 'pass'}}}}"
-        if "seat" in item and item["seat"] not in list(seats):
-            yield f"the item {item} of `actions` is for none of the seats {list(seats)}"
+        if "seat" in item and item["seat"] not in seats:
+            yield f"the item {item} of `actions` is for none of the seats {seats}"
 
 
-def _status_problems(views: dict[str, Json], mode: Mode, seats: dict[str, str]) -> Iterator[str]:
+def _status_problems(views: dict[str, Json], mode: Mode, seats: list[str]) -> Iterator[str]:
     fields = views["view"]["fields"]
     status, winners = fields["status"], fields.get("winners")
     if "masked_view" in views and views["masked_view"]["fields"].get("status") != status:
@@ -61,5 +61,5 @@ def _status_problems(views: dict[str, Json], mode: Mode, seats: dict[str, str]) 
     if mode == "versus" and status in FINISHED:
         if status != "ended":
             yield f"A versus game finishes with the `status` 'ended', not {status!r}."
-        if not isinstance(winners, list) or any(seat not in list(seats) for seat in winners):
-            yield f"`winners` is {winners!r}. It must list some of the seats {list(seats)}, or be [] for a draw."
+        if not isinstance(winners, list) or any(seat not in seats for seat in winners):
+            yield f"`winners` is {winners!r}. It must list some of the seats {seats}, or be [] for a draw."

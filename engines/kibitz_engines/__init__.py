@@ -1,16 +1,20 @@
 """Game rules, and the interface that every game implements. Nothing here reads a clock or a socket."""
 
 from kibitz_engines.board import Board, Step
+from kibitz_engines.bots import Bot, Seen, Sight
 from kibitz_engines.game import Action, Cell, Game, Mode, Options, Prep, Standing, Turn, View
 from kibitz_engines.randomness import Randomness, Stream
 from kibitz_engines.refusals import BadOptions, IllegalMove, Refusal
+from kibitz_engines.seating import Company, Role, Seating
 from kibitz_engines.stopwatch import Stopwatch
 
 __all__ = [
     "Action",
     "BadOptions",
     "Board",
+    "Bot",
     "Cell",
+    "Company",
     "Game",
     "IllegalMove",
     "Mode",
@@ -18,6 +22,10 @@ __all__ = [
     "Prep",
     "Randomness",
     "Refusal",
+    "Role",
+    "Seating",
+    "Seen",
+    "Sight",
     "Standing",
     "Step",
     "Stopwatch",

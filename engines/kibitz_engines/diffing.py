@@ -6,14 +6,35 @@ from typing import Any
 import msgspec
 import orjson
 
-from kibitz_engines.game import Cell
+from kibitz_engines.game import Action, Cell, Options
 
 Json = dict[str, Any]
 Cells = dict[tuple[int, int], Cell]
 
 
 def as_json(value: Any) -> bytes:
-    return orjson.dumps(value, msgspec.to_builtins, orjson.OPT_NON_STR_KEYS)
+    return orjson.dumps(value, _plain, orjson.OPT_NON_STR_KEYS)
+
+
+def _plain(value: Any) -> Any:
+    """Options are stored without their defaults, but a viewer gets them whole, however deep they lie."""
+    plain = msgspec.to_builtins(value)
+    if isinstance(value, msgspec.Struct) and not isinstance(value, Action) and isinstance(plain, dict):
+        for name, shown in zip(value.__struct_fields__, value.__struct_encode_fields__, strict=True):
+            inner = getattr(value, name)
+            if shown in plain and _holds_options(inner):
+                plain[shown] = inner
+            elif shown not in plain and isinstance(value, Options) and inner is not msgspec.UNSET:
+                plain[shown] = inner if _holds_options(inner) else msgspec.to_builtins(inner)
+    return plain
+
+
+def _holds_options(value: Any) -> bool:
+    if isinstance(value, msgspec.Struct):
+        return isinstance(value, Options) or _holds_options(msgspec.structs.astuple(value))
+    if isinstance(value, dict):
+        return any(map(_holds_options, value.values()))
+    return isinstance(value, list | tuple) and any(map(_holds_options, value))
 
 
 def detached(value: Any) -> Any:

@@ -8,10 +8,13 @@ from typing import Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar, g
 
 from msgspec import Struct
 
+from kibitz_engines.bots import Bot
 from kibitz_engines.randomness import Randomness, Stream
+from kibitz_engines.seating import Company, Seating
 
 Mode = Literal["solo", "coop", "versus", "race"]
 Cell = dict[str, Any]
+Hook = Literal["on_join", "on_leave", "on_away", "on_back"]
 
 
 def _kind(qualified_name: str) -> str:
@@ -34,7 +37,7 @@ class View(NamedTuple):
 
 
 class Standing(NamedTuple):
-    """How well a board did. The lowest `order` comes first, and no number in it is negative."""
+    """How well a board or a seat did. The lowest `order` comes first. Only a seat's may have negative numbers."""
 
     order: tuple[int, ...]
     text: str
@@ -59,7 +62,7 @@ class Prep:
 
 
 class Turn(Struct):
-    """What a game is given for one step: its start, a move or a deadline."""
+    """What a game is given for one step: its start, a move, a deadline, or a seat that comes or goes."""
 
     now: int
     randomness: Randomness
@@ -69,7 +72,7 @@ class Turn(Struct):
     seats: Mapping[str, str] = {}
     """Each seat's name, in the order of joining."""
     seat: str = ""
-    """Who moved. Empty at the start and at a deadline."""
+    """Who moved, came or went. Empty at the start and at a deadline."""
     found: Any = None
     """What `Game.look_up` returned for this move, as JSON."""
     deadline: int | None = None
@@ -77,6 +80,22 @@ class Turn(Struct):
     logged: list[dict[str, Any]] = []
     changed: list[Cell] = []
     """A game with `reports_cells` adds each cell of its view that this step changed."""
+    company: Company = Company()
+
+    @property
+    def round(self) -> int:
+        """The round's number in its room, from 1."""
+        return self.company.round
+
+    @property
+    def roles(self) -> Mapping[str, str]:
+        """Each seat's role, in a game that has them."""
+        return self.company.roles
+
+    @property
+    def host(self) -> str:
+        """The host's seat in a `hosted` game. It is not among `seats`."""
+        return self.company.host
 
     def random(self, purpose: str = "") -> Stream:
         return self.randomness.stream(purpose)
@@ -113,6 +132,8 @@ class Game(Struct, Generic[OptionsT, ActionT]):
     """Raise this when stored moves would play out differently. Rounds of an older version are ended."""
     view_module: ClassVar[str | None] = None
     """A browser view that the game brings, as `package:file.js`."""
+    seating: ClassVar[Seating | None] = None
+    """Only with this are `on_join`, `on_leave`, `on_away`, `on_back`, `seat_standing` and `bot_move` called."""
 
     @classmethod
     def start(cls, options: OptionsT, turn: Turn) -> Self:
@@ -181,6 +202,31 @@ class Game(Struct, Generic[OptionsT, ActionT]):
         Earlier moves of this round may still be on their way, so the state can be a little old.
         """
 
+    def on_join(self, turn: Turn) -> None:
+        """`turn.seat` has entered a round in play. Raise a `Refusal`, and in a versus room it waits for the next."""
+
+    def on_leave(self, turn: Turn) -> None:
+        """`turn.seat` is leaving, and is in `turn.seats` for the last time.
+
+        Without this, a versus round with too few seats ends, and those who stayed win.
+        """
+
+    def on_away(self, turn: Turn) -> None:
+        """`turn.seat` has had no connection for `away_seconds`."""
+
+    def on_back(self, turn: Turn) -> None:
+        """`turn.seat` was away, and is connected again."""
+
+    def seat_standing(self, seat: str) -> Standing:
+        """Ranks one seat of a versus round. Everyone sees the result after each step."""
+        raise NotImplementedError
+
+    @classmethod
+    async def bot_move(cls, bot: Bot) -> Action | Mapping[str, Any] | None:
+        """A bot's next action, or None to wait until its views change. It may be slow, or reach outside."""
+        complete = [item["action"] for item in bot.menu if "input" not in item]
+        return bot.random.choice(complete) if complete else None
+
 
 AnyGame = Game[Any, Any]
 
@@ -197,4 +243,26 @@ def declared_types(game: type[AnyGame]) -> tuple[type[Options], Any]:
 
 
 def overrides(game: type[AnyGame], method: str) -> bool:
-    return getattr(game, method) is not getattr(Game, method)
+    own, default = getattr(game, method), getattr(Game, method)
+    # A class method is a new object each time that it is looked up, so this compares the functions inside.
+    return getattr(own, "__func__", own) is not getattr(default, "__func__", default)
+
+
+def seating_of(game: type[AnyGame]) -> Seating | None:
+    """It is known by its type, because a game may have a field of that name."""
+    return game.seating if isinstance(game.seating, Seating) else None
+
+
+@cache
+def has_hook(game: type[AnyGame], method: str) -> bool:
+    """For a method that needs `seating`. Without that, one of the same name is the game's own business."""
+    return seating_of(game) is not None and overrides(game, method)
+
+
+def seat_limits(game: type[AnyGame]) -> tuple[int, int | None]:
+    """The fewest and the most that may play a versus round."""
+    return (seating_of(game) or Seating()).limits(game.min_seats, game.max_seats)
+
+
+def bot_of(game: type[AnyGame]) -> Callable[[Bot], Awaitable[Action | Mapping[str, Any] | None]]:
+    return game.bot_move if has_hook(game, "bot_move") else Game.bot_move

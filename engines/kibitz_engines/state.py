@@ -1,5 +1,6 @@
 """All that a board stores, and the rules of time and rank that are the same in every game."""
 
+from collections.abc import Collection, Iterable
 from functools import cache
 from typing import Generic, TypeVar
 
@@ -30,6 +31,8 @@ class State(msgspec.Struct, Generic[GameT], omit_defaults=True):
     stopped: bool = False
     standing: Standing | None = None
     """Kept in a race and once the game is over, so that reading it runs none of the game's code."""
+    seat_standings: dict[str, Standing] = {}
+    """For a game with `seat_standing`. A seat that has left keeps its last."""
 
     def encoded(self) -> bytes:
         """Raises `Unstorable` now, while that costs one step. At a later load it would cost the room."""
@@ -58,7 +61,14 @@ class State(msgspec.Struct, Generic[GameT], omit_defaults=True):
             raise ValueError(f"`standing` returned the order {order!r} and the text {text!r}")
         return Standing(tuple(order), text)
 
-    def common_fields(self, status: str) -> Json:
+    def rank_seats(self, seats: Iterable[str]) -> None:
+        for seat in seats:
+            order, text = self.game.seat_standing(seat)
+            if not isinstance(text, str) or not all(type(number) is int for number in order):
+                raise ValueError(f"`seat_standing` returned the order {order!r} and the text {text!r}")
+            self.seat_standings[seat] = Standing(tuple(order), text)
+
+    def common_fields(self, status: str, seats: Collection[str]) -> Json:
         """The fields that mean the same in every game."""
         fields: Json = {}
         if self.stopped and status not in FINISHED:
@@ -69,7 +79,17 @@ class State(msgspec.Struct, Generic[GameT], omit_defaults=True):
             fields["deadline"] = self.deadline
         if self.mode == "race" and self.standing is not None:
             fields["rank"], fields["rank_text"] = self.standing
+        if self.seat_standings:
+            fields["standings"] = _placed({seat: each for seat, each in self.seat_standings.items() if seat in seats})
         return fields
+
+
+def _placed(standings: dict[str, Standing]) -> list[Json]:
+    places: dict[tuple[int, ...], int] = {}
+    return [
+        {"seat": seat, "place": places.setdefault(order, position), "result": text}
+        for position, (seat, (order, text)) in enumerate(sorted(standings.items(), key=lambda pair: pair[1].order), 1)
+    ]
 
 
 @cache

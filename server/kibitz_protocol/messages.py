@@ -49,7 +49,7 @@ ClientMessage = Hello | Move | Ping
 
 
 class RoomAction(Struct, tag_field="kind", forbid_unknown_fields=True, omit_defaults=True):
-    """An action of the host's, on the room and not on a board."""
+    """An action on the room and not on a board. Only the host may send one, unless it is a `SeatAction`."""
 
 
 class Restart(RoomAction, tag="room.restart"):
@@ -101,9 +101,38 @@ class Relink(RoomAction, tag="room.relink"):
 
 
 class Play(RoomAction, tag="room.play"):
-    """Says whether the host plays."""
+    """Says whether the host plays. A former host who sits out may send it too."""
 
     on: bool = True
 
 
-AnyRoomAction = Restart | Start | End | Lock | Update | Remove | Rename | Relink | Play
+class HandOver(RoomAction, tag="room.hand_over"):
+    """Makes another person the host."""
+
+    seat: Key
+
+
+class AddBot(RoomAction, tag="room.add_bot"):
+    """Adds a seat that the server plays. The ack names it."""
+
+    role: Key | None = None
+
+
+class Leave(RoomAction, tag="room.leave"):
+    """Gives up the sender's seat."""
+
+
+class Again(RoomAction, tag="room.again"):
+    """Asks for another round, which starts once every connected person who plays has."""
+
+    on: bool = True
+
+
+class Pick(RoomAction, tag="room.pick"):
+    """Takes a role before the start. Null gives it back."""
+
+    role: Key | None
+
+
+SeatAction = Leave | Again | Pick
+AnyRoomAction = Restart | Start | End | Lock | Update | Remove | Rename | Relink | Play | HandOver | AddBot | SeatAction

@@ -26,6 +26,7 @@ class NewRoom(Request):
     bot: bool = False
     daily: bool = False
     challenge: Key | None = None
+    fair: bool = False
 
 
 class NewSeat(Request):

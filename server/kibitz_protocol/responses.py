@@ -116,7 +116,10 @@ class Leaderboard(Struct):
 
 
 class Game(Struct):
-    """`options` and `actions` are JSON Schemas. `view` is the path of the game's own browser module."""
+    """`options` and `actions` are JSON Schemas. `view` is the path of the game's own browser module.
+
+    `bot` says that it brings a bot of its own. A game with a menu can have bots without.
+    """
 
     name: str
     title: str
@@ -126,6 +129,7 @@ class Game(Struct):
     min_seats: int
     max_seats: int | None
     daily: bool
+    bot: bool
     view: str | None
 
 

@@ -41,10 +41,23 @@ class Seat(Struct):
     bot: bool = False
     plays: bool = True
     points: int | UnsetType = UNSET
+    role: str | UnsetType = UNSET
+    waiting: bool = False
+    away: bool = False
+    again: bool = False
+
+
+class Role(Struct):
+    """`most` is null where there is no limit."""
+
+    name: str
+    team: str | None
+    fewest: int
+    most: int | None
 
 
 class Placing(Struct):
-    """A racer's result, as `/results` has it."""
+    """A seat's result, as `/results` has it."""
 
     place: int
     seat: str
@@ -75,11 +88,14 @@ class Room(Struct):
     starts_at: Time | UnsetType = UNSET
     ends_at: Time | UnsetType = UNSET
     locked: bool = False
+    fair: bool = False
+    hosted: bool = False
+    roles: list[Role] | UnsetType = UNSET
     daily: Day | UnsetType = UNSET
     challenge: bool = False
     category: str | UnsetType = UNSET
     late: bool = False
-    ended_by: Annotated[str, Meta(examples=["rules_changed", "abandoned"])] | UnsetType = UNSET
+    ended_by: Annotated[str, Meta(examples=["rules_changed", "abandoned", "too_few", "conceded"])] | UnsetType = UNSET
     results: list[Placing] | UnsetType = UNSET
     last_moves: list[LastMove] | UnsetType = UNSET
 
@@ -88,6 +104,7 @@ class RoomChanges(Struct):
     """The keys of the room that changed. Null removes a key or a seat."""
 
     seats: dict[str, Seat | None] | UnsetType = UNSET
+    host: str | UnsetType = UNSET
     phase: Phase | UnsetType = UNSET
     starts_at: Time | UnsetType | None = UNSET
     ends_at: Time | UnsetType | None = UNSET

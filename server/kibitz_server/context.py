@@ -3,6 +3,7 @@
 from kibitz_server.access.limits import Limits
 from kibitz_server.games.catalogue import Catalogue
 from kibitz_server.games.faults import FaultLog
+from kibitz_server.games.thinking import Thinkers
 from kibitz_server.records.halts import Halts
 from kibitz_server.records.processes import Processes
 from kibitz_server.runtime.clock import Clock
@@ -17,7 +18,7 @@ from kibitz_server.stores.store import Store
 class Context:
     def __init__(self, settings: Settings, games: Catalogue, store: Store, clock: Clock, ids: Ids) -> None:
         self.settings, self.games, self.store, self.clock, self.ids = settings, games, store, clock, ids
-        self.tasks = Tasks()
+        self.tasks, self.thinkers = Tasks(), Thinkers()
         self.metrics = Metrics(clock)
         self.faults = FaultLog(settings, clock, self.metrics)
         self.halts = Halts(settings, games, store, self.tasks, self.faults)

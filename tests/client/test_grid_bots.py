@@ -4,8 +4,9 @@ from statistics import mean
 
 import pytest
 
-from kibitz_client.bots import STRATEGIES, mine_odds
-from kibitz_client.bots.mine_odds import Clue
+from kibitz_client.bots import STRATEGIES
+from kibitz_engines.minesweeper import odds as mine_odds
+from kibitz_engines.minesweeper.odds import Clue
 from support.grids import Guessing, Sweeping
 
 

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from functools import partial
 from random import Random
 
-from kibitz_client.bots import STRATEGIES, wordle
+from kibitz_client.bots import STRATEGIES
 from kibitz_client.turns import board_name, menu
 from kibitz_engines.wordle import WORD_LENGTH
+from kibitz_engines.wordle import strategy as wordle
 from kibitz_protocol import BoardView, RoomView
 from kibitz_protocol.views import Json
 

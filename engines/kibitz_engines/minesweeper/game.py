@@ -5,13 +5,14 @@ from typing import Any, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from kibitz_engines import BadOptions, Game, IllegalMove, Prep, Refusal, Standing, Stopwatch, Turn, View
+from kibitz_engines import BadOptions, Bot, Game, IllegalMove, Prep, Refusal, Seating, Standing, Stopwatch, Turn, View
 from kibitz_engines.minesweeper.bbbv import bbbv, bbbv_left
 from kibitz_engines.minesweeper.config import DIFFICULTIES, Config
 from kibitz_engines.minesweeper.grid import all_indexes, index_of, position_of
 from kibitz_engines.minesweeper.laying import pick_mines
 from kibitz_engines.minesweeper.minefield import Minefield
 from kibitz_engines.minesweeper.no_guess import pick_no_guess_mines
+from kibitz_engines.minesweeper.strategy import choose
 from kibitz_engines.minesweeper.wire import Chord, Flag, MinesweeperOptions, Place, Reveal, shown_cells, visible_cells
 
 Move = Reveal | Chord | Flag
@@ -32,6 +33,7 @@ class MinesweeperGame(Game[MinesweeperOptions, Move], omit_defaults=True):
     secret_options = ("seed", "mine_positions")
     reports_cells = True
     credits_cells = True
+    seating = Seating(bot_seconds=0.8)
 
     field: Minefield
     clock: Stopwatch
@@ -104,6 +106,10 @@ class MinesweeperGame(Game[MinesweeperOptions, Move], omit_defaults=True):
     def on_round_end(self) -> None:
         if self.field.laid and self.effort is None:
             self._show_layout()
+
+    @classmethod
+    async def bot_move(cls, bot: Bot) -> dict[str, Any]:
+        return choose(bot.board)
 
     def view(self) -> View:
         fields = self._public_fields()

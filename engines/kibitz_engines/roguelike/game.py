@@ -4,12 +4,13 @@ from typing import Annotated, Any, Self
 
 from msgspec import Meta, structs
 
-from kibitz_engines import Game, IllegalMove, Options, Standing, Turn, View
+from kibitz_engines import Bot, Game, IllegalMove, Options, Seating, Standing, Turn, View
 from kibitz_engines.roguelike import advice, battle, rewards
 from kibitz_engines.roguelike.actions import Answer, BattleAction, RoguelikeAction
 from kibitz_engines.roguelike.menu import menu
 from kibitz_engines.roguelike.narration import book_title
 from kibitz_engines.roguelike.run import Run
+from kibitz_engines.roguelike.strategy import choose
 from kibitz_engines.roguelike.tables import LAST_STAGE, TERM_DAYS, Difficulty
 
 
@@ -22,6 +23,7 @@ class RoguelikeGame(Game[RoguelikeOptions, RoguelikeAction]):
     name = "roguelike"
     title = "Homework Roguelike"
     modes = ("solo", "coop", "race")
+    seating = Seating(bot_seconds=1.5)
 
     run: Run
 
@@ -39,6 +41,10 @@ class RoguelikeGame(Game[RoguelikeOptions, RoguelikeAction]):
             battle.spend_day(self.run, action, turn)
         else:
             rewards.pick(self.run, action, turn)
+
+    @classmethod
+    async def bot_move(cls, bot: Bot) -> dict[str, Any]:
+        return choose(bot.board)
 
     def view(self) -> View:
         run, actions = self.run, menu(self.run)

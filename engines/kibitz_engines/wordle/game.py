@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self, cast
 
 from msgspec import Struct, convert, to_builtins
 
-from kibitz_engines import Cell, Game, IllegalMove, Prep, Refusal, Standing, Turn, View
+from kibitz_engines import Bot, Cell, Game, IllegalMove, Prep, Refusal, Seating, Standing, Turn, View
 from kibitz_engines.wordle import dealing
 from kibitz_engines.wordle.languages import UNDETERMINED, checked_tag
 from kibitz_engines.wordle.letters import LENGTHS, NO_LANGUAGE, Word, spelling_of
@@ -23,6 +23,7 @@ from kibitz_engines.wordle.rules import (
     rows_of,
 )
 from kibitz_engines.wordle.spelling import WORD_LENGTH, parse_draft, parse_word
+from kibitz_engines.wordle.strategy import choose
 from kibitz_engines.wordle.wire import Deal, Guess, Peek, Type, WordleOptions
 from kibitz_engines.wordle.words import Dictionary, bundled_dictionary, parser_for
 
@@ -44,6 +45,7 @@ class WordleGame(Game[WordleOptions, Move]):
     secret_options = ("answer", "code", "seed", "words")
     reports_cells = True
     draft_kinds = ("type",)
+    seating = Seating(bot_seconds=6)
     vocabulary: ClassVar[Vocabulary] = Vocabulary()
 
     answer: str
@@ -140,6 +142,10 @@ class WordleGame(Game[WordleOptions, Move]):
 
     def on_round_end(self) -> None:
         self.shows_answer = True
+
+    @classmethod
+    async def bot_move(cls, bot: Bot) -> dict[str, Any]:
+        return choose(bot.board, tuple(cls.vocabulary.answers or ()))
 
     def view(self) -> View:
         fields = self._public_fields()

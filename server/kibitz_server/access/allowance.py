@@ -17,6 +17,8 @@ CELL_SECONDS = 8e-6
 """To deal a cell, show it, and archive it."""
 ROW_SECONDS = 20e-6
 """To read a row of results or of a leaderboard."""
+BOT_MOVE_SECONDS = 0.001
+"""To store, play and show a bot's move."""
 BYTES_PER_WORK_SECOND = 25_000_000
 MESSAGE_BURST_SECONDS = 5
 FETCHES_AT_ONCE, OPENINGS_AT_ONCE = 2, 8
@@ -38,6 +40,7 @@ class Allowance:
         )
         self.creations = bucket("creations_per_minute", "of these a minute from one address")
         self.work = bucket("work_seconds_per_minute", "s of slow work a minute")
+        self.thinking = bucket("bot_seconds_per_minute", "s of bots' thinking a minute")
         self.storage = bucket("stored_bytes_per_day", "bytes stored a day from one address", 86_400)
         self._wrong_codes = bucket("wrong_codes_per_minute", "wrong codes a minute")
         self._good_codes: dict[str, float] = {}
@@ -48,7 +51,15 @@ class Allowance:
     def is_untouched(self) -> bool:
         """Whether a new one would be the same."""
         self._good_codes = {code: until for code, until in self._good_codes.items() if until > self._now()}
-        buckets = (self.requests, self.messages, self.creations, self.work, self.storage, self._wrong_codes)
+        buckets = (
+            self.requests,
+            self.messages,
+            self.creations,
+            self.work,
+            self.thinking,
+            self.storage,
+            self._wrong_codes,
+        )
         in_use = self.sockets or self._fetches or self._received or self._unsent or self._good_codes
         return not in_use and all(bucket.full for bucket in buckets)
 

@@ -65,6 +65,12 @@ class Feed(Follower):
         if viewer.seat is not None and self.players.get(viewer.seat) is viewer:
             del self.players[viewer.seat]
 
+    @property
+    def payer(self) -> str | None:
+        """The address of the host if it is connected here, or else of another player who is."""
+        player = self.players.get(self.room.host) or next(iter(self.players.values()), None)
+        return None if player is None else player.address
+
     def public_snapshot(self) -> bytes:
         return b"".join(self._snapshots.of(None, self._now()))
 

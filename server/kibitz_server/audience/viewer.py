@@ -7,13 +7,16 @@ from kibitz_protocol import Close
 
 BEHIND = -1
 """A cursor before all news, which needs a snapshot."""
-WHY_EVICTED = {Close.SEAT_TAKEN: "This seat was opened elsewhere.", Close.FORBIDDEN: "The host has closed this seat."}
+WHY_EVICTED = {
+    Close.SEAT_TAKEN: "This seat was opened elsewhere.",
+    Close.FORBIDDEN: "This seat was given up, or closed by the host.",
+}
 
 
 class Viewer(ABC):
     """A player or a spectator."""
 
-    __slots__ = ("cursor", "ready", "seat", "sender", "write")
+    __slots__ = ("address", "cursor", "ready", "seat", "sender", "write")
 
     def __init__(self, write: Callable[[bytes], None]) -> None:
         self.write = write
@@ -21,6 +24,8 @@ class Viewer(ABC):
         self.seat: str | None = None
         self.sender = ""
         """The id with which a player's connection took the seat."""
+        self.address: str | None = None
+        """A player's, which pays for what the server does on that player's account."""
         self.ready = True
         """False while its buffer is full, and once it has closed."""
         self.cursor = BEHIND

@@ -1,24 +1,23 @@
 """A game as the server uses it: checked once, with decoders for its options and actions."""
 
 import re
-from collections.abc import Awaitable, Callable, Generator
+from collections.abc import Awaitable, Callable
 from functools import partial
 from importlib import import_module
-from inspect import getfile
+from inspect import getfile, iscoroutinefunction
 from pathlib import Path
-from types import coroutine
 from typing import Any, ParamSpec, TypeVar, get_args
 
 import msgspec
 from msgspec import Raw
 
-from kibitz_engines import Action, BadOptions, Mode, Options
-from kibitz_engines.game import AnyGame, declared_types, overrides
+from kibitz_engines import Action, BadOptions, Mode, Options, Seating
+from kibitz_engines.game import AnyGame, declared_types, has_hook, overrides, seat_limits, seating_of
 from kibitz_protocol.views import Json
 from kibitz_server.access.decoding import UNREADABLE, decode, refusal_of
 from kibitz_server.games.errors import GameError, Halted
 from kibitz_server.games.fingerprint import SHIPPED, fingerprint
-from kibitz_server.games.watchdog import OutOfTime, Watchdog
+from kibitz_server.games.watchdog import OutOfTime, Watchdog, in_stretches
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -44,6 +43,10 @@ class Rules:
         self.has_deadlines = overrides(game, "on_deadline")
         self.has_look_up = overrides(game, "look_up")
         self.has_mask = overrides(game, "masked_view")
+        self.has_hands = overrides(game, "private_view")
+        self.seating = seating_of(game)
+        self.hears_leaving, self.has_bot = has_hook(game, "on_leave"), has_hook(game, "bot_move")
+        self.ranks_seats = has_hook(game, "seat_standing")
         try:
             self._check()
             self.has_daily = self.has_mask and "solo" in game.modes
@@ -69,7 +72,8 @@ class Rules:
         async def run() -> T:
             return await work(*arguments, **named)
 
-        result: T = await (run() if self.code == SHIPPED else self._in_stretches(run().__await__()))
+        bounded = partial(self._bounded, seconds=SLOW_WORK_SECONDS)
+        result: T = await (run() if self.code == SHIPPED else in_stretches(run().__await__(), bounded))
         return result
 
     def options(self, given: Json) -> Options:
@@ -88,16 +92,23 @@ class Rules:
             raise refusal_of(error, "action") from None
         return action
 
+    def seating_in(self, mode: Mode) -> Seating | None:
+        """For a round's plan. None where it would change nothing, so that Kibitz 0.1 can play that round too."""
+        if self.seating is None or mode == "versus" or self.seating.away_seconds is not None:
+            return self.seating
+        return self.seating if mode == "coop" and (self.hears_leaving or has_hook(self.game, "on_join")) else None
+
     def describe(self) -> Json:
-        game = self.game
+        game, (fewest, most) = self.game, seat_limits(self.game)
         return {
             "name": game.name,
             "title": game.title or game.name.replace("_", " ").replace("-", " ").capitalize(),
             "modes": game.modes,
             **self._schemas,
-            "min_seats": game.min_seats,
-            "max_seats": game.max_seats,
+            "min_seats": fewest,
+            "max_seats": most,
             "daily": self.has_daily,
+            "bot": self.has_bot,
             "view": None if self.view_module is None else f"api/games/{game.name}/view.js",
         }
 
@@ -109,19 +120,6 @@ class Rules:
         except OutOfTime as interrupt:
             raise Overrun(self, seconds) from interrupt
 
-    @coroutine
-    def _in_stretches(self, work: Generator[Any, Any, Any]) -> Generator[Any, Any, Any]:
-        resume = partial(work.send, None)
-        while True:
-            try:
-                awaited = self._bounded(resume, SLOW_WORK_SECONDS)
-            except StopIteration as end:
-                return end.value
-            try:
-                resume = partial(work.send, (yield awaited))
-            except BaseException as error:
-                resume = partial(work.throw, error)
-
     def _check(self) -> None:
         game = self.game
         name: Any = getattr(game, "name", None)
@@ -131,6 +129,13 @@ class Rules:
             raise TypeError(f"`modes` must be a tuple of some of {', '.join(get_args(Mode))}")
         if "race" in game.modes and not self.has_mask:
             raise TypeError("a race needs `masked_view`")
+        if (seating := self.seating) and (seating.roles or seating.hosted) and tuple(game.modes) != ("versus",):
+            raise TypeError('`roles` and `hosted` need `modes = ("versus",)`')
+        fewest, most = seat_limits(game)
+        if seating and most is not None and most < fewest:
+            raise TypeError(f"with its roles, it needs at least {fewest} seats and has at most {most}")
+        if self.has_bot and not iscoroutinefunction(game.bot_move):
+            raise TypeError("`bot_move` must be an async class method")
         for method in ("apply", "view"):
             if not overrides(game, method):
                 raise TypeError(f"it needs a method `{method}`")

@@ -6,10 +6,12 @@ A signal would need the main thread, and belongs to the site where Kibitz is mou
 import ctypes
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TypeVar
+from functools import partial
+from types import coroutine
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -97,6 +99,21 @@ class Watchdog:
             call.overdue = True
             if self._call is call:
                 _raise_in_thread(self._thread_id)
+
+
+@coroutine
+def in_stretches(work: Generator[Any, Any, Any], run: Callable[[Callable[[], Any]], Any]) -> Generator[Any, Any, Any]:
+    """Awaits async work, and gives `run` each stretch of it between two awaits."""
+    resume = partial(work.send, None)
+    while True:
+        try:
+            awaited = run(resume)
+        except StopIteration as end:
+            return end.value
+        try:
+            resume = partial(work.send, (yield awaited))
+        except BaseException as error:
+            resume = partial(work.throw, error)
 
 
 def _raise_in_thread(thread_id: int) -> None:

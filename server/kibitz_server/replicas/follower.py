@@ -1,7 +1,17 @@
-"""What hears of a replica: its feed, its presence, its settler and its waker."""
+"""What hears of a replica: its feed, its presence, its settler, its waker, and so on."""
+
+from typing import NamedTuple
 
 from kibitz_protocol import Close
 from kibitz_server.rooms.change import Answer, Change
+
+
+class Roll(NamedTuple):
+    """Who is connected to a room, on all processes."""
+
+    seats: set[str]
+    holders: set[str]
+    """Only in a game with `away_seconds`: each connection that is there, or that a server has cut and expects back."""
 
 
 class Follower:
@@ -16,6 +26,9 @@ class Follower:
     def on_change(self, change: Change) -> None:
         """An entry changed what viewers see. The room may be halfway through that entry, so only take note."""
 
+    def on_seats_changed(self) -> None:
+        """Follows each `on_change` that may have added a seat or changed one, which a plain move never does."""
+
     def on_applied(self, answer: Answer | None) -> None:
         """The room is between entries again."""
 
@@ -27,6 +40,9 @@ class Follower:
 
     def on_presence_hint(self) -> None:
         """Another process's viewers may have changed."""
+
+    def on_roll(self, roll: Roll) -> None:
+        """This process has just asked the store who is connected."""
 
     def on_closed(self, code: Close, reason: str) -> None:
         """Nothing more will be heard. Stop every timer."""

@@ -8,7 +8,7 @@ from functools import partial
 from kibitz_protocol import Close
 from kibitz_server.context import Context
 from kibitz_server.games.errors import Halted
-from kibitz_server.replicas.follower import Follower
+from kibitz_server.replicas.follower import Follower, Roll
 from kibitz_server.replicas.journal import Journals, apply_in_turns
 from kibitz_server.replicas.outcome import Outcome, Refused, Unknown, close_for
 from kibitz_server.rooms import commands
@@ -118,6 +118,10 @@ class Replica:
             for follower in followers:
                 follower.on_closed(code, reason)
 
+    def call_roll(self, roll: Roll) -> None:
+        for follower in self._followers:
+            follower.on_roll(roll)
+
     # These three hear the store's hints.
 
     def on_entry(self, entry: Entry) -> None:
@@ -210,6 +214,9 @@ class Replica:
     def _emit(self, change: Change) -> None:
         for follower in self._hearing_changes:
             follower.on_change(change)
+        if change.whole or (change.room and "seats" in change.room):
+            for follower in self._followers:
+                follower.on_seats_changed()
 
     def _announce(self, entry: Entry, answer: Answer | None) -> None:
         if self._applied_ids is not None:

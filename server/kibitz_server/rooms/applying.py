@@ -5,9 +5,21 @@ from math import inf
 from kibitz_engines import Refusal
 from kibitz_protocol import Close
 from kibitz_server.games.errors import Halted
-from kibitz_server.rooms import commands, hosting
+from kibitz_server.rooms import arrivals, commands, managing, starting
 from kibitz_server.rooms.change import Answer, Change, Emit, Sealed
-from kibitz_server.rooms.commands import Command, Delete, Join, Manage, Play, Retire, Seal, ServerPlay, Sit
+from kibitz_server.rooms.commands import (
+    Attendance,
+    Command,
+    Delete,
+    Join,
+    Manage,
+    Play,
+    Rematch,
+    Retire,
+    Seal,
+    ServerPlay,
+    Sit,
+)
 from kibitz_server.rooms.room import Room
 from kibitz_server.stores.backend import Entry
 from kibitz_server.stores.errors import NewerData
@@ -54,6 +66,8 @@ def apply(room: Room, entry: Entry, emit: Emit, most_deadlines: float = inf) -> 
 def _check_version(room: Room, command: Command) -> None:
     if isinstance(command, Retire):
         room.check_has(command.version)
+    elif isinstance(command, Rematch):
+        room.check_has(command.plan.version)
     elif isinstance(command, Manage) and command.plan is not None:
         # A restart that does not count begins no round, so it needs no rules.
         seat = room.seat(command.seat)
@@ -95,7 +109,7 @@ def _move(room: Room, move: Play | Manage, entry: Entry, emit: Emit) -> Answer |
     try:
         room.round.check_is(move.round)
         if isinstance(move, Manage):
-            answer.evicts = hosting.manage(room, move, now, emit)
+            managing.manage(room, move, answer, now, emit)
         else:
             change, step = room.round.play(move, now, room.state.seq)
             answer.private, answer.cells = step.private, len(step.diff.get("cells", ()))
@@ -111,9 +125,15 @@ def _other(room: Room, command: Command, entry: Entry, emit: Emit) -> Answer | N
         case Join() | Sit() if command.sender not in state.recent_senders:
             state.recent_senders = [*state.recent_senders, command.sender][-REMEMBERED_SENDERS:]
             try:
-                return _join(room, command, entry.at, emit) if isinstance(command, Join) else _sit(room, command)
+                if isinstance(command, Join):
+                    return _join(room, command, entry.at, emit)
+                return _sit(room, command, entry.at, emit)
             except Refusal as refusal:
                 return Answer(command.receipt, refusal=refusal.with_traceback(None))
+        case Attendance(seat_id, away):
+            arrivals.set_away(room, seat_id, away, entry.at, emit)
+        case Rematch():
+            starting.rematch(room, command, entry.at, emit)
         case Retire():
             _retire(room, command, entry.at, emit)
         case Delete() if command.only_after in (None, entry.seq - 1):
@@ -127,17 +147,14 @@ def _join(room: Room, join: Join, now: int, emit: Emit) -> Answer:
     if seat_id := seats.of_user(join.member.user):
         seats.by_id[seat_id].add_token(join.member.token_hash)
         return Answer(join.receipt, seat_id)
-    seat_id = seats.add(join.member, scored=room.mode.board_each)
-    change = room.round.admit(seat_id, seats.by_id[seat_id].name, now)
-    change.room = {"seats": seats.view(seat_id)}
-    emit(change)
-    return Answer(join.receipt, seat_id)
+    return Answer(join.receipt, arrivals.add_seat(room, join.member, now, emit))
 
 
-def _sit(room: Room, sit: Sit) -> Answer:
+def _sit(room: Room, sit: Sit, now: int, emit: Emit) -> Answer:
     seats = room.seats
     seat_id = seats.with_token(sit.token_hash)
     seats.by_id[seat_id].take(sit)
+    arrivals.set_away(room, seat_id, False, now, emit)
     return Answer(sit.receipt, seat_id, evicts=(seat_id, Close.SEAT_TAKEN))
 
 

@@ -8,8 +8,8 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct, field
 
-from kibitz_engines import Mode
-from kibitz_protocol.messages import AnyRoomAction, ClientInfo, Update
+from kibitz_engines import Mode, Seating
+from kibitz_protocol.messages import AddBot, AnyRoomAction, ClientInfo, HandOver, SeatAction, Update
 from kibitz_server.rooms.change import Receipt
 from kibitz_server.stores.backend import ROOM_FORMAT
 from kibitz_server.stores.errors import NewerData
@@ -35,7 +35,9 @@ class Plan(Struct, omit_defaults=True, kw_only=True):
     seats: tuple[int, int | None] | None = None
     """The fewest and the most that may play, where there is a limit."""
     scoring: int = 1
-    """How a race gives points. See `standings`."""
+    """How the round gives points. See `standings`."""
+    seating: Seating | None = None
+    """Set where the game hears of seats that come and go."""
     room_format: int = 1
     """The earliest format whose servers can play this round."""
 
@@ -62,6 +64,7 @@ class Profile(Struct, omit_defaults=True):
     tick_ms: int
     invite: str
     code: str | None = None
+    fair: bool = False
 
 
 class _Command(Struct, tag_field="do", tag=str.lower, omit_defaults=True):
@@ -83,7 +86,7 @@ class Create(_Command):
 
     @property
     def room_format(self) -> int:
-        return self.plan.room_format
+        return 2 if self.profile.fair else self.plan.room_format
 
 
 class _Asked(_Command):
@@ -150,12 +153,41 @@ class Manage(_Move):
     action: AnyRoomAction
     plan: Plan | None = None
     token_hash: str | None = None
+    name: str = ""
+    """Of a new bot."""
+    as_leaving: bool = False
+    """A removal counts as that seat's leaving the round. Kibitz 0.1 only takes the seat away."""
+    was_connected: bool = False
+    """Of a seat that is removed from a fair room."""
 
     @property
     def room_format(self) -> int:
-        if isinstance(self.action, Update):
+        if self.as_leaving or isinstance(self.action, Update | HandOver | AddBot | SeatAction):
             return 2
         return 1 if self.plan is None else self.plan.room_format
+
+
+class _Noticed(_Command):
+    """Follows from who is connected, which no entry says. So it is stored only as the very next entry."""
+
+    @property
+    def room_format(self) -> int:
+        return 2
+
+
+class Attendance(_Noticed):
+    """A seat has had no connection for the game's `away_seconds`, or turns out to have one after all."""
+
+    seat: str
+    away: bool
+
+
+class Rematch(_Noticed):
+    """Every connected person who plays has asked for another round."""
+
+    plan: Plan
+    countdown_ms: int | None = None
+    time_limit_ms: int | None = None
 
 
 class Wake(_Command):
@@ -206,7 +238,9 @@ class Needs(_Command):
     command: Raw
 
 
-Command = Create | Join | Sit | Play | ServerPlay | SeenPlay | Manage | Wake | Retire | Seal | Delete
+Command = (
+    Create | Join | Sit | Play | ServerPlay | SeenPlay | Manage | Attendance | Rematch | Wake | Retire | Seal | Delete
+)
 
 _decoder: "msgspec.json.Decoder[Command | Needs]" = msgspec.json.Decoder(Command | Needs)
 _encoder = msgspec.json.Encoder()

@@ -158,7 +158,10 @@ class Recorder:
                 state.masked_until,
                 self.in_play,
                 standings(ended),
-                {seat_id: msgspec.structs.replace(seat) for seat_id, seat in self._room.seats.by_id.items()},
+                {
+                    seat_id: msgspec.structs.replace(seat)
+                    for seat_id, seat in (state.left | self._room.seats.by_id).items()
+                },
                 any(board.fields.get("assisted") for board in ended.boards.values()),
                 ended.late,
             )

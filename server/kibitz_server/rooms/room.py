@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import msgspec
 from msgspec import Raw, Struct, field
 
-from kibitz_engines import Refusal, Stopwatch
+from kibitz_engines import Randomness, Refusal, Stopwatch
 from kibitz_protocol.views import Json
 from kibitz_server.games.catalogue import Catalogue
 from kibitz_server.games.fingerprint import SHIPPED
@@ -15,8 +15,8 @@ from kibitz_server.rooms.boards import OnFault
 from kibitz_server.rooms.change import Change, Emit, ignore
 from kibitz_server.rooms.commands import Create, Join, Plan, Profile
 from kibitz_server.rooms.modes import MODES
-from kibitz_server.rooms.round import Round, RoundState
-from kibitz_server.rooms.seats import FIRST_SEAT, Seat, Seats
+from kibitz_server.rooms.round import Ending, Round, RoundState
+from kibitz_server.rooms.seats import Seat, Seats
 from kibitz_server.rooms.standings import standings
 from kibitz_server.settings import Settings
 from kibitz_server.stores.backend import Entry, Position
@@ -57,9 +57,6 @@ def lacks_version(game: str) -> NewerData:
 class Room:
     """Only `applying.apply` changes a room. The methods that take an `emit` are its steps."""
 
-    host = FIRST_SEAT
-    """The seat that may use the host's actions."""
-
     def __init__(self, state: RoomState, versions: Mapping[int, Rules]) -> None:
         self.state, self.profile, self.seats = state, state.profile, state.seats
         self.versions, self.mode = versions, MODES[state.profile.mode]
@@ -77,7 +74,7 @@ class Room:
         assert isinstance(command, Create)
         state = RoomState(command.profile, Seats(), RoundState(0, command.plan, 0, 0), first.at, first.seq, first.id)
         room = cls(state, games.versions_of(command.profile.game))
-        room.seats.add(command.host, scored=room.mode.board_each)
+        room.seats.add(command.host, scored=room.round.gives_points)
         room.begin_round(command.plan, first.at, ignore)
         return room
 
@@ -114,6 +111,10 @@ class Room:
     @property
     def id(self) -> str:
         return self.profile.id
+
+    @property
+    def host(self) -> str:
+        return self.seats.host
 
     @property
     def position(self) -> Position:
@@ -175,20 +176,23 @@ class Room:
 
     def view(self) -> Json:
         """The `room` of a snapshot."""
-        profile, state = self.profile, self.round.state
+        profile, state, seating = self.profile, self.round.state, self.round.seating
         shown = {
             "id": profile.id,
             "game": profile.game,
             "mode": profile.mode,
             "round": state.number,
             "host": self.host,
-            "seats": self.seats.view(*self.seats.by_id),
+            "seats": self.seat_views(*self.seats.by_id),
             "public": profile.public,
             "tick_ms": profile.tick_ms,
             "phase": state.phase,
             "starts_at": state.starts_at,
             "ends_at": state.ends_at,
             "locked": self.state.locked or None,
+            "fair": profile.fair or None,
+            "hosted": seating.hosted or None,
+            "roles": [msgspec.structs.asdict(role) for role in seating.roles] or None,
             "daily": state.plan.daily,
             "challenge": state.plan.challenge is not None or None,
             "category": state.plan.category if state.plan.challenge is None else None,
@@ -198,6 +202,13 @@ class Room:
             "last_moves": state.credits and state.credits.last_moves,
         }
         return {name: value for name, value in shown.items() if value is not None}
+
+    def seat_views(self, *seat_ids: str) -> Json:
+        """None for a seat that is gone."""
+        return {seat_id: self._seat_view(seat_id) if seat_id in self.seats.by_id else None for seat_id in seat_ids}
+
+    def results_view(self) -> Json:
+        return {"results": self.round.state.results} if self.round.state.results else {}
 
     def next_deadline(self) -> int | None:
         """The next time at which the room changes with no move: a countdown, a time limit, a mask or a game's own."""
@@ -227,10 +238,13 @@ class Room:
             raise Refusal("not_allowed", "That is not this room's `invite`.")
         if self.state.locked:
             raise Refusal("not_allowed", "The host has locked this room.")
+        self.check_space(join.max_seats)
+
+    def check_space(self, max_seats: int) -> None:
         if not self.mode.takes_guests:
             raise Refusal("room_full", "A solo room has one seat.")
-        if len(self.seats.by_id) >= join.max_seats:
-            raise Refusal("room_full", f"This room has all its {join.max_seats} seats (max_seats, max_cells).")
+        if len(self.seats.by_id) >= max_seats:
+            raise Refusal("room_full", f"This room has all its {max_seats} seats (max_seats, max_cells).")
         self.check_space_to_play()
 
     def check_space_to_play(self) -> None:
@@ -241,15 +255,28 @@ class Room:
 
     def begin_round(self, plan: Plan, now: int, emit: Emit) -> None:
         state = RoundState(self.round.number + 1, plan, now, self.state.seq, masked_until=plan.masked_until)
-        state.players = self.seats.players()
         self.state.round, self.round = state, self._round_from(state)
+        if self.round.seating.hosted:
+            state.host, self.seats.by_id[self.host].plays = self.host, False
+        for seat in self.seats.by_id.values():
+            seat.again = False
+            if not seat.plays or self.round.seating.role(seat.role) is None:
+                seat.role = None
+        state.players = self.seats.players()
         if self.mode.waits_for_start:
             emit(Change(now, whole=True))
         else:
             self.deal(now, emit)
 
     def deal(self, now: int, emit: Emit) -> None:
-        self.round.deal(now)
+        current, roles = self.round, {}
+        if current.seating.roles:
+            seats = Randomness(current.plan.entropy).stream("kibitz.roles").shuffled(list(current.players))
+            dealt = current.seating.deal(seats, self.seats.roles(seats))
+            roles = {seat_id: dealt[seat_id] for seat_id in current.players if seat_id in dealt}
+            for seat_id in seats:
+                self.seats.by_id[seat_id].role = roles.get(seat_id)
+        current.deal(now, roles)
         self.publish(Change(now, whole=True), emit)
 
     def publish(self, change: Change, emit: Emit) -> None:
@@ -258,23 +285,43 @@ class Room:
         if self.round.all_finished:
             self.finish_round(change.at, emit)
 
+    def award(self, winners: list[str], why: Ending, now: int, emit: Emit) -> None:
+        """Finishes a versus round whose outcome the game has not decided."""
+        self.round.state.winners, self.round.state.ended_by = winners, why
+        self.finish_round(now, emit)
+
     def finish_round(self, now: int, emit: Emit) -> None:
-        boards_are_stopped = self.mode.board_each or not self.round.all_finished or not self.round.boards
-        self.round.finish(now)
-        self.state.finished_seq = self.state.seq
-        if self.mode.board_each:
-            for standing in standings(self.round):
-                seat = self.seats.by_id[standing.seat]
-                seat.points = (seat.points or 0) + standing.points
+        current, state = self.round, self.round.state
+        whole = current.gives_points or not current.all_finished or not current.boards
+        marked = [seat_id for seat_id in self.seats.by_id if seat_id in state.away or self._is_waiting(seat_id)]
+        current.finish(now)
+        self.state.finished_seq, state.away = self.state.seq, []
+        if current.gives_points:
+            for standing in standings(current):
+                if standing.seat in current.players:
+                    seat = self.seats.by_id[standing.seat]
+                    seat.points = (seat.points or 0) + standing.points
             self.keep_results()
-        late = {"late": True} if self.round.late else {}
-        emit(Change(now, room={"phase": "finished", **late}, whole=boards_are_stopped))
+        changed = {"phase": "finished", "late": current.late, "seats": self.seat_views(*marked)}
+        emit(Change(now, room={name: value for name, value in changed.items() if value}, whole=whole))
 
     def keep_results(self) -> None:
-        """Fixes what pages show of a finished race, from the same rows as its stored results."""
+        """Fixes what pages show of a finished round's points, from the same rows as its stored results."""
         state = self.round.state
-        if self.mode.board_each and state.phase == "finished" and not state.results:
-            state.results = [each.row(self.seats.by_id[each.seat].points) for each in standings(self.round)]
+        if self.round.gives_points and state.phase == "finished" and not state.results:
+            seats = state.left | self.seats.by_id
+            state.results = [each.row(seats[each.seat].points) for each in standings(self.round)]
+
+    def _is_waiting(self, seat_id: str) -> bool:
+        return self.round.is_under_way and seat_id not in self.round.players and self.seats.by_id[seat_id].plays
+
+    def _seat_view(self, seat_id: str) -> Json:
+        shown = self.seats.by_id[seat_id].view()
+        if self._is_waiting(seat_id):
+            shown["waiting"] = True
+        if seat_id in self.round.state.away:
+            shown["away"] = True
+        return shown
 
     def _round_from(self, state: RoundState) -> Round:
         made = Round(self.versions, self.mode, state, self.on_fault)

@@ -1,12 +1,12 @@
 """One round: its boards, its phases and its deadlines."""
 
-from collections.abc import Mapping
-from typing import Literal
+from collections.abc import Callable, Mapping
+from typing import Concatenate, Literal, ParamSpec
 
 import msgspec
 from msgspec import Raw, Struct
 
-from kibitz_engines import Action, Board, Randomness, Refusal, Step, Stopwatch
+from kibitz_engines import Action, Board, Company, Randomness, Refusal, Seating, Step, Stopwatch
 from kibitz_engines.game import AnyGame
 from kibitz_protocol.views import Json
 from kibitz_server.games.fingerprint import SHIPPED
@@ -16,14 +16,16 @@ from kibitz_server.rooms.change import MAIN, Change
 from kibitz_server.rooms.commands import Plan, Play, SeenPlay
 from kibitz_server.rooms.modes import ModeRules, Phase
 from kibitz_server.rooms.sealed_board import Picture
-from kibitz_server.rooms.seats import FIRST_SEAT
+from kibitz_server.rooms.seats import FIRST_SEAT, Seat
 from kibitz_server.rooms.sharing import Credits, Turns
+
+P = ParamSpec("P")
 
 LONE_SEAT = "1"
 """To its game, each board of a race is a solo game, whose one seat has this name."""
+NO_SEATING = Seating()
 
-
-Ending = Literal["rules_changed", "abandoned"]
+Ending = Literal["rules_changed", "abandoned", "too_few", "conceded"]
 """Why the server ended a round."""
 
 
@@ -39,10 +41,19 @@ class RoundState(Struct, omit_defaults=True):
     masked_until: int | None = None
     players: dict[str, str] = {}
     """The names of the seats that play this round."""
+    host: str = ""
+    """In a hosted game, the seat that may move without playing."""
+    away: list[str] = []
+    left: dict[str, Seat] = {}
+    """Those who left a versus round in play. They are in its results."""
+    countdown_ms: int | None = None
+    """As the host asked for it, for a rematch."""
     retired: bool = False
     """Kibitz 0.1 ended it for a change of rules, and dropped its boards."""
     ended_by: Ending | None = None
-    """Only a seal sets this, and the round then finishes."""
+    """Once this is set, the round finishes."""
+    winners: list[str] | None = None
+    """Where the room has decided that, and not the game."""
     moves: int = 0
     move_bytes: int = 0
     idle_deadlines: int = 0
@@ -50,7 +61,7 @@ class RoundState(Struct, omit_defaults=True):
     movers: list[str] = []
     """In a race, the seats that have made a move."""
     results: list[Json] = []
-    """Of a finished race. They stay as they are when a seat is removed."""
+    """Of a finished round that gives points. They stay as they are when a seat is removed."""
     turns: Turns | None = None
     credits: Credits | None = None
     boards: dict[str, Raw] = {}
@@ -77,7 +88,7 @@ class Round:
         """This process cannot show or play the round as one with its version would."""
 
     def saved(self, *, with_pictures: bool = False) -> RoundState:
-        seats = [LONE_SEAT] if self.mode.board_each else self.state.players
+        seats = [LONE_SEAT] if self.mode.board_each else [*self.state.players, *filter(None, [self.state.host])]
         pictures = self.boards.pictures(seats if with_pictures and self.can_change else None)
         return msgspec.structs.replace(self.state, boards=self.boards.saved(), pictures=pictures)
 
@@ -99,6 +110,18 @@ class Round:
     @property
     def players(self) -> dict[str, str]:
         return self.state.players
+
+    @property
+    def seating(self) -> Seating:
+        return self.state.plan.seating or NO_SEATING
+
+    @property
+    def gives_points(self) -> bool:
+        return self.mode.board_each or self.state.plan.scoring > 1
+
+    @property
+    def is_under_way(self) -> bool:
+        return self.state.phase in ("countdown", "playing")
 
     @property
     def can_change(self) -> bool:
@@ -143,6 +166,13 @@ class Round:
     def board_of(self, seat: str) -> str:
         return seat if self.mode.board_each else MAIN
 
+    def seat_on_board(self, seat: str) -> str:
+        return LONE_SEAT if self.mode.board_each else seat
+
+    def takes_part(self, seat: str) -> bool:
+        """Whether it may move, and has a hand."""
+        return seat in self.state.players or seat == self.state.host
+
     def board_names(self) -> list[str]:
         return list(self.state.players) if self.mode.board_each else [MAIN]
 
@@ -157,11 +187,13 @@ class Round:
         if masked:
             return board.masked_view()
         view = self.boards.view_of(name)
+        if self.state.winners is not None:
+            view = {**view, "fields": {**view["fields"], "winners": self.state.winners}}
         return view if self.state.credits is None else self.state.credits.sign(view)
 
     def hand_of(self, seat: str) -> Json | None:
         board = self.boards.get(self.board_of(seat))
-        return None if board is None else board.private_view(self._seat_on_board(seat))
+        return None if board is None else board.private_view(self.seat_on_board(seat))
 
     def game_at(self, seat: str) -> AnyGame | None:
         """The game that a seat's next move would meet, if it has one in play."""
@@ -173,31 +205,45 @@ class Round:
             return of_board[0]
         return self.state.ends_at
 
-    def deal(self, now: int) -> None:
+    def deal(self, now: int, roles: dict[str, str]) -> None:
         """Starts play. If the game cannot start there are no boards, and so the round is over."""
         self.state.phase = "playing"
-        self._add_boards(self.board_names(), now)
+        self.add_boards(self.board_names(), now, roles)
 
-    def admit(self, seat: str, name: str, now: int) -> Change:
-        """Lets a new seat into this round where the mode allows. Otherwise it plays the next."""
-        state = self.state
-        if state.phase not in self.mode.admits_during:
-            return Change(now)
-        state.players = {**state.players, seat: name}
-        if not self.mode.board_each:
-            return self._reseat(now)
-        if state.phase == "playing" and state.starts_at is not None:
-            self._add_boards([seat], state.starts_at)
-        full, masked = ({seat: self.view_of(seat, masked=masked)} for masked in (False, True))
-        return Change(now, full, masked, seat)
+    def add_boards(self, names: list[str], now: int, roles: dict[str, str]) -> None:
+        plan, seats = self.state.plan, None if self.mode.board_each else self.state.players
+        randomness, mode = Randomness(plan.entropy), self.mode.name
+        company = Company(self.state.number, roles, self.state.host)
 
-    def dismiss(self, seat: str, now: int) -> Change:
-        playing = seat in self.state.players
-        self.state.players = {other: name for other, name in self.state.players.items() if other != seat}
-        if not (self.mode.board_each and playing):
-            return Change(now)
-        self.boards.pop(seat, None)
-        return Change(now, {seat: None})
+        def start(rules: Rules) -> Board:
+            options = rules.stored_options(plan.prepared)
+            return rules.call(
+                Board.start,
+                rules.game,
+                options,
+                randomness,
+                now=now,
+                mode=mode,
+                shared=plan.shared,
+                seats=seats,
+                company=company,
+            )
+
+        self.boards.deal(names, start)
+
+    def step(
+        self, name: str, at: int, method: Callable[Concatenate[Board, P], Step], *arguments: P.args, **named: P.kwargs
+    ) -> Change | None:
+        """For a step that is no move. None if the board is out of play, or the game refused or failed."""
+        if self.boards.playable(name) is None:
+            return None
+        try:
+            return self._change(name, self._signed(self.boards.step(name, method, *arguments, **named)), at)
+        except Refusal:
+            return None
+        except Exception as error:
+            self.boards.report(error)
+            return None
 
     def play(self, move: Play, now: int, seq: int) -> tuple[Change, Step]:
         if self.state.phase in ("waiting", "countdown"):
@@ -205,7 +251,7 @@ class Round:
         if self.state.phase == "finished" or self.rules is None:
             raise Refusal("game_over", "The game is over.")
         name = self.board_of(move.seat)
-        if move.seat not in self.state.players or name not in self.boards:
+        if not self.takes_part(move.seat) or name not in self.boards:
             raise Refusal("not_allowed", "This seat does not play in this round.")
         if type(move) is SeenPlay:
             self._turns().check(move.seat, move.seen, seq)
@@ -213,7 +259,7 @@ class Round:
             action = self.rules.action(move.action)
             # Without `seats`, a board keeps those that it was dealt for.
             seats = self.state.players if self.mode.follows_seats else None
-            seat = self._seat_on_board(move.seat)
+            seat = self.seat_on_board(move.seat)
             step = self.boards.step(name, Board.play, action, now=now, seat=seat, seats=seats, found=move.found)
         except Refusal:
             raise
@@ -285,31 +331,6 @@ class Round:
         if self.state.credits is None:
             return step
         return msgspec.structs.replace(step, diff=self.state.credits.sign_diff(step.diff, seat, place or {}))
-
-    def _seat_on_board(self, seat: str) -> str:
-        return LONE_SEAT if self.mode.board_each else seat
-
-    def _reseat(self, now: int) -> Change:
-        """Gives a latecomer to a co-op game a hand."""
-        if self.boards.playable(MAIN) is None:
-            return Change(now)
-        try:
-            return self._change(MAIN, self._signed(self.boards.step(MAIN, Board.reseat, self.state.players)), now)
-        except Exception as error:
-            self.boards.report(error)
-            return Change(now)
-
-    def _add_boards(self, names: list[str], now: int) -> None:
-        plan, seats = self.state.plan, None if self.mode.board_each else self.state.players
-        randomness, mode = Randomness(plan.entropy), self.mode.name
-
-        def start(rules: Rules) -> Board:
-            options = rules.stored_options(plan.prepared)
-            return rules.call(
-                Board.start, rules.game, options, randomness, now=now, mode=mode, shared=plan.shared, seats=seats
-            )
-
-        self.boards.deal(names, start)
 
     def _change(self, name: str, step: Step, now: int) -> Change:
         change = Change(now, {name: step.diff} if step.diff else {})

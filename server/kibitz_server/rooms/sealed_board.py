@@ -21,6 +21,7 @@ class Picture(Struct, omit_defaults=True):
     clock: Stopwatch
     standing: Standing
     hands: dict[str, Json] = {}
+    seat_standings: dict[str, Standing] = {}
 
     @classmethod
     def of(cls, board: Board, seats: Iterable[str]) -> "Picture":
@@ -31,7 +32,7 @@ class Picture(Struct, omit_defaults=True):
             standing = UNRANKED  # A game need not be able to rank a board that is still in play.
         hands = {seat: hand for seat in seats if (hand := board.private_view(seat)) is not None}
         clock = Stopwatch(board.clock.banked_ms, board.clock.started_at)
-        return cls(detached(board.view()), board.masked_view(), clock, standing, hands)
+        return cls(detached(board.view()), board.masked_view(), clock, standing, hands, dict(board.seat_standings()))
 
     def step_to(self, later: "Picture") -> Step:
         """With no lines of the log, which a step adds to and never rewrites."""
@@ -80,6 +81,9 @@ class SealedBoard:
     def standing(self) -> Standing:
         return self._shown.standing
 
+    def seat_standings(self) -> Mapping[str, Standing]:
+        return self._shown.seat_standings
+
     def view(self) -> Json:
         return self._shown.view
 
@@ -94,7 +98,7 @@ class SealedBoard:
             return
         old, clock = self._shown, Stopwatch(self.clock.read(now))
         view, masked = _stopped(old.view, clock), _stopped(old.masked, clock) if old.masked["fields"] else old.masked
-        self.picture = self._shown = Picture(view, masked, clock, old.standing, old.hands)
+        self.picture = self._shown = Picture(view, masked, clock, old.standing, old.hands, old.seat_standings)
 
 
 def _stopped(view: Json, clock: Stopwatch) -> Json:

@@ -1,5 +1,7 @@
 """Who is in a room, and which connection holds each seat."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 
 from kibitz_engines import Refusal
@@ -25,6 +27,13 @@ class Seat(Struct, omit_defaults=True):
     holder: str = ""
     """The `sender` of the one connection whose moves count."""
     client: ClientInfo | None = None
+    role: str | None = None
+    again: bool = False
+
+    @property
+    def is_played_by_server(self) -> bool:
+        """A program that joins as a `bot` has a token, and plays by itself."""
+        return self.bot and not self.token_hashes
 
     def view(self) -> Json:
         shown: Json = {"name": self.name}
@@ -34,6 +43,10 @@ class Seat(Struct, omit_defaults=True):
             shown["plays"] = False
         if self.points is not None:
             shown["points"] = self.points
+        if self.role is not None:
+            shown["role"] = self.role
+        if self.again:
+            shown["again"] = True
         return shown
 
     def add_token(self, token_hash: str) -> None:
@@ -60,6 +73,7 @@ class Seat(Struct, omit_defaults=True):
 class Seats(Struct):
     by_id: dict[str, Seat] = {}
     ever_added: int = 0
+    host: str = FIRST_SEAT
     last_names: dict[str, str] = {}
     """Of the latest seats that were renamed or removed. Stored results and replays hold older names."""
 
@@ -67,7 +81,8 @@ class Seats(Struct):
         self.ever_added += 1
         seat_id = str(self.ever_added)
         name = member.name or f"Player {seat_id}"
-        self.by_id[seat_id] = Seat(name, [member.token_hash], member.user, member.bot, points=0 if scored else None)
+        tokens = [member.token_hash] if member.token_hash else []
+        self.by_id[seat_id] = Seat(name, tokens, member.user, member.bot, points=0 if scored else None)
         return seat_id
 
     def rename(self, seat_id: str, name: str) -> None:
@@ -102,5 +117,12 @@ class Seats(Struct):
         """The name of each seat that plays."""
         return {seat_id: seat.name for seat_id, seat in self.by_id.items() if seat.plays}
 
-    def view(self, *seat_ids: str) -> Json:
-        return {seat_id: self.by_id[seat_id].view() if seat_id in self.by_id else None for seat_id in seat_ids}
+    def people(self) -> list[str]:
+        """Whoever has been here longest comes first."""
+        return [seat_id for seat_id, seat in self.by_id.items() if not seat.bot]
+
+    def server_bots(self) -> list[str]:
+        return [seat_id for seat_id, seat in self.by_id.items() if seat.is_played_by_server]
+
+    def roles(self, seat_ids: Iterable[str]) -> dict[str, str]:
+        return {seat_id: role for seat_id in seat_ids if (role := self.by_id[seat_id].role) is not None}

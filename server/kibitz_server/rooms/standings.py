@@ -2,12 +2,16 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from kibitz_engines import Board
 from kibitz_protocol.views import Json
 from kibitz_server.rooms.round import Round
+from kibitz_server.rooms.sealed_board import SealedBoard
 
 SCORING = 2
-"""Of new races: 1 point, and 1 more for each racer beaten, but none without a move.
+"""Of new races, and of versus rounds with `seat_standing`: 1 point, and 1 more for each seat beaten. A racer who made
+no move gets none, and nor does a seat that left.
 
 In a round of scoring 1, first place earns as many points as there are racers, second place one fewer, and so on.
 """
@@ -31,30 +35,47 @@ class Placing:
         return {**shown, "points": self.points, "total": total or 0}
 
 
+class _Outcome(NamedTuple):
+    walked_out: bool
+    order: tuple[int, ...]
+    status: str
+    text: str
+
+
 def standings(finished: Round) -> list[Placing]:
     """Best first. Empty if the round never had boards."""
-    ranked = []
-    for seat, name in finished.players.items():
-        if (board := finished.boards.get(finished.board_of(seat))) is None:
-            continue
-        status, (order, text) = board.fields["status"], board.standing()
-        if winners := board.fields.get("winners"):
-            order, status = ((0,), "won") if seat in winners else ((1,), "lost")
-        ranked.append((tuple(order), seat, name, status, text, board.clock.banked_ms))
-    ranked.sort(key=lambda row: row[0])
-    places: dict[tuple[int, ...], int] = {}
-    tied, results = Counter(row[0] for row in ranked), []
-    for position, (order, seat, name, status, text, elapsed_ms) in enumerate(ranked, 1):
-        place = places.setdefault(order, position)
-        points = _points(finished, seat, len(ranked) - place + 1, tied[order])
-        results.append(Placing(seat, name, place, status, text, elapsed_ms, points, order))
+    names = finished.players | {seat: gone.name for seat, gone in finished.state.left.items()}
+    boards = {seat: board for seat in names if (board := finished.boards.get(finished.board_of(seat))) is not None}
+    outcomes = {seat: _outcome(finished, seat, board) for seat, board in boards.items()}
+    places: dict[object, int] = {}
+    tied, results = Counter(outcome[:2] for outcome in outcomes.values()), []
+    for position, (seat, outcome) in enumerate(sorted(outcomes.items(), key=lambda pair: pair[1][:2]), 1):
+        place = places.setdefault(outcome[:2], position)
+        points = _points(finished, seat, len(outcomes) - place + 1, tied[outcome[:2]])
+        elapsed_ms = boards[seat].clock.banked_ms
+        results.append(
+            Placing(seat, names[seat], place, outcome.status, outcome.text, elapsed_ms, points, outcome.order)
+        )
     return results
+
+
+def _outcome(finished: Round, seat: str, board: Board | SealedBoard) -> _Outcome:
+    """Winners come first, whatever a game says of each seat. A seat that has left wins nothing."""
+    has_left, own = seat in finished.state.left, board.seat_standings().get(seat)
+    if has_left and own is None:
+        return _Outcome(True, (), "lost", "left")
+    status, (order, text) = board.fields["status"], own or board.standing()
+    if winners := finished.state.winners or board.fields.get("winners"):
+        status = "won" if seat in winners and not has_left else "lost"
+        order = (int(status == "lost"), *(own.order if own else ()))
+    return _Outcome(False, tuple(order), status, text)
 
 
 def _points(finished: Round, seat: str, not_ahead: int, tied: int) -> int:
     """Both counts include the seat itself."""
-    if not finished.mode.board_each:
+    if not finished.gives_points:
         return 0
     if finished.plan.scoring == 1:
         return not_ahead
-    return 1 + not_ahead - tied if seat in finished.state.movers else 0
+    took_part = seat in (finished.state.movers if finished.mode.board_each else finished.players)
+    return 1 + not_ahead - tied if took_part else 0

@@ -23,13 +23,19 @@ def public_view(current: Round, board: str) -> Json:
 
 def own_views(seat: str | None, current: Round) -> Json:
     """What a seat sees beyond the public views, or in their place: its board with no mask, and its hand."""
-    if seat is None or seat not in current.players:
+    if seat is None or not current.takes_part(seat):
         return {}
     board = current.board_of(seat)
     own = {board: current.view_of(board, masked=False)} if current.masked else {}
     if (hand := current.hand_of(seat)) is not None:
         own[PRIVATE] = hand
     return own
+
+
+def all_of_seat(seat: str, current: Round) -> tuple[Json, Json | None]:
+    """For a bot: its board as a person in that seat would see it, and its hand."""
+    board, own = current.board_of(seat), own_views(seat, current)
+    return own.get(board) or public_view(current, board), own.get(PRIVATE)
 
 
 def about_you(seat: str | None, room: Room) -> Json | None:

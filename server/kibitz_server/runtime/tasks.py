@@ -11,7 +11,7 @@ log = logging.getLogger("kibitz")
 
 BEAT_SECONDS = 0.1
 
-Work = Callable[[], Awaitable[None]]
+Work = Callable[[], Awaitable[object]]
 
 
 class Tasks:

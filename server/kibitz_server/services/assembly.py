@@ -16,6 +16,7 @@ from kibitz_server.services.moves import Moves
 from kibitz_server.services.planning import Planner
 from kibitz_server.services.puzzles import Puzzles
 from kibitz_server.services.registry import GOODBYE_SECONDS, Registry
+from kibitz_server.services.room_actions import RoomActions
 from kibitz_server.services.rooms import Rooms
 from kibitz_server.services.sweeper import Sweeper
 from kibitz_server.services.watching import Watching
@@ -30,10 +31,10 @@ class Services:
         reruns, self._processes = Reruns(context, journals), context.processes
         archive, planner = Archive(context, reruns, self._outbox), Planner(context)
         self._store, self.planner = store, planner
-        self.registry = Registry(context, journals, archive, Sealer(context, reruns, archive))
+        self.moves, self.room_actions = Moves(context, planner), RoomActions(context, planner)
+        self.registry = Registry(context, journals, archive, Sealer(context, reruns, archive), planner, self.moves)
         self.puzzles = Puzzles(context, planner)
         self.rooms = Rooms(context, self.registry, planner, self.puzzles)
-        self.moves = Moves(context, planner)
         self.watching = Watching(context, self.registry, archive)
         self._sweeper = Sweeper(context, self.registry, self.rooms)
 
@@ -61,6 +62,7 @@ async def open_services(context: Context, on_result: OnResult | None = None) -> 
     finally:
         await services.registry.close()
         await context.tasks.cancel()
+        context.thinkers.stop()
         with suppress(StoreError, TimeoutError):
             async with asyncio.timeout(GOODBYE_SECONDS):
                 await context.processes.leave()

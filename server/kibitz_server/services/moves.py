@@ -1,27 +1,22 @@
-"""Turns a move into a command for the journal. What can be refused, or is slow, happens here first."""
+"""Turns a move of a game into a command for the journal. What can be refused, or is slow, happens here first."""
 
 from typing import Any, NamedTuple
 
 import msgspec
-from msgspec import Raw, Struct
+from msgspec import Raw
 from msgspec.json import encode
 
 from kibitz_engines import Refusal
-from kibitz_protocol.messages import AnyRoomAction, End, Move, Relink, Rename, Restart, Start
-from kibitz_protocol.views import Json
-from kibitz_server.access import tokens
+from kibitz_protocol.messages import Move
 from kibitz_server.access.bucket import Bucket
-from kibitz_server.access.decoding import decode
-from kibitz_server.access.limits import RESTART_COST
-from kibitz_server.access.names import clean_name, distinct_name
 from kibitz_server.context import Context
 from kibitz_server.games.rules import Overrun
-from kibitz_server.records import seat_codes
 from kibitz_server.replicas.replica import Replica
-from kibitz_server.rooms.commands import Manage, Play, SeenPlay, ServerPlay
+from kibitz_server.rooms.commands import Play, SeenPlay, ServerPlay
 from kibitz_server.rooms.room import Room
 from kibitz_server.rooms.sharing import stale_move
 from kibitz_server.services.planning import Planner
+from kibitz_server.settings import Settings
 
 LARGE_ACTION_BYTES = 1_024
 """A move that the rules refuse is stored like any other. One above this size is tried first, and then is not."""
@@ -36,12 +31,12 @@ class Mover(NamedTuple):
     bucket: Bucket | None = None
 
 
-class _HasKind(Struct):
-    kind: str
-
-
-_kinds = msgspec.json.Decoder(_HasKind)
-_room_actions: "msgspec.json.Decoder[AnyRoomAction]" = msgspec.json.Decoder(AnyRoomAction)
+def check_round_length(replica: Replica, settings: Settings) -> None:
+    state = replica.room.round.state
+    if state.moves + replica.in_flight >= (most := settings.max_round_entries):
+        raise Refusal("too_large", f"A round may have {most} moves (max_round_entries). The host can restart.")
+    if state.move_bytes >= (most := settings.max_round_bytes):
+        raise Refusal("too_large", f"A round's moves may have {most} bytes (max_round_bytes). The host can restart.")
 
 
 def _guarded(play: Play, seen: int | None, room: Room) -> Play:
@@ -55,9 +50,8 @@ def _guarded(play: Play, seen: int | None, room: Room) -> Play:
 
 class Moves:
     def __init__(self, context: Context, planner: Planner) -> None:
-        self._settings, self._limits, self._ids = context.settings, context.limits, context.ids
+        self._settings, self._ids = context.settings, context.ids
         self._store, self._faults, self._planner = context.store, context.faults, planner
-        self._games = context.games
 
     def quick(self, replica: Replica, mover: Mover, move: Move) -> Play | None:
         """The command for an ordinary move, with no waiting. None for any other, which needs `prepare`."""
@@ -66,7 +60,7 @@ class Moves:
             return None
         try:
             action = rules.action(move.action)
-            self._check_round_length(replica)
+            check_round_length(replica, self._settings)
             if rules.has_look_up:
                 game = current.game_at(mover.seat)
                 # With no game in play, one may begin before the move is stored, and must not meet it unchecked.
@@ -77,30 +71,18 @@ class Moves:
             with self._faults.as_refusal(rules.game.name):
                 raise
         except Exception:
-            return None  # `prepare` tells a room's action from a bad one, and both from a game's fault.
+            return None  # It is a room's action, a bad one, or a game's fault. The slow way tells which.
 
-    async def prepare(self, replica: Replica, mover: Mover, move: Move) -> tuple[Play | Manage, Json | None]:
-        """The command, and anything that its ack must tell the mover."""
-        if "." in decode(_kinds, move.action, "action").kind:
-            return await self._manage(replica, mover, move)
+    async def prepare(self, replica: Replica, mover: Mover, move: Move) -> Play:
         play = await self._look_up(replica, mover, move)
         if len(play.action) > LARGE_ACTION_BYTES:
             await self._rehearse(replica, play)
-        return _guarded(play, move.seen, replica.room), None
+        return _guarded(play, move.seen, replica.room)
 
-    async def prepare_for_seat(self, replica: Replica, seat: str, move: Move) -> ServerPlay:
+    async def prepare_for_seat(self, replica: Replica, seat: str, move: Move, address: str | None = None) -> ServerPlay:
         """A move that the server makes. Its `round` and `id` are the seat's next, as of when it was chosen."""
-        play = await self._look_up(replica, Mover(seat, self._ids.id()), move)
+        play = await self._look_up(replica, Mover(seat, self._ids.id(), address), move)
         return ServerPlay(*msgspec.structs.astuple(play))
-
-    def _check_round_length(self, replica: Replica) -> None:
-        state = replica.room.round.state
-        if state.moves + replica.in_flight >= (most := self._settings.max_round_entries):
-            raise Refusal("too_large", f"A round may have {most} moves (max_round_entries). The host can restart.")
-        if state.move_bytes >= (most := self._settings.max_round_bytes):
-            raise Refusal(
-                "too_large", f"A round's moves may have {most} bytes (max_round_bytes). The host can restart."
-            )
 
     async def _rehearse(self, replica: Replica, play: Play) -> None:
         await replica.catch_up()
@@ -119,43 +101,9 @@ class Moves:
             raise Refusal("game_over", "The game is over.")
         with self._faults.as_refusal(rules.game.name):
             action, game, plan = rules.action(move.action), current.game_at(mover.seat), current.plan
-            self._check_round_length(replica)
+            check_round_length(replica, self._settings)
             found: Any = None
             if game is not None and number == current.number and rules.call(game.needs_look_up, action):
                 async with self._planner.slow_work(mover.address, plan.entropy, current.mode, plan.shared) as prep:
                     found = await rules.call_async(game.look_up, action, prep)
             return Play(mover.seat, mover.sender, move.id, number, Raw(encode(action)), msgspec.to_builtins(found))
-
-    async def _manage(self, replica: Replica, mover: Mover, move: Move) -> tuple[Manage, Json | None]:
-        room, action = replica.room, decode(_room_actions, move.action, "action")
-        if mover.seat != room.host:
-            raise Refusal("not_allowed", "Only the host can do that.")
-        command = Manage(mover.seat, mover.sender, move.id, move.round, action)
-        if isinstance(action, Restart):
-            if mover.bucket is not None:
-                mover.bucket.spend(RESTART_COST)
-            rules, last = self._games.named(room.profile.game), room.round.plan
-            options, follows = (last.reusable, last) if action.options is None else (action.options, None)
-            command.plan = await self._planner.plan(
-                rules, options, room.mode, mover.address, seats=len(room.seats.by_id), follows=follows
-            )
-            action.options = None  # The plan has all that is needed of them.
-            return command, None
-        if not (isinstance(action, End) and room.round.phase == "playing"):
-            self._check_round_length(replica)
-        if (
-            isinstance(action, Start)
-            and room.round.phase == "waiting"
-            and (allowance := self._limits.of(mover.address))
-        ):
-            allowance.deal(room.round.plan.cells * len(room.round.board_names()))
-        if isinstance(action, Rename):
-            longest, taken = self._settings.max_name_length, room.seats.names(but=action.seat).values()
-            action.name = distinct_name(clean_name(action.name, longest), taken, longest)
-            if not action.name:
-                raise Refusal("bad_message", "`name` is empty.")
-        if isinstance(action, Relink):
-            code, token = await seat_codes.issue(self._store, self._ids, room.id)
-            command.token_hash = tokens.hashed(token)
-            return command, {"seat": action.seat, "token": token, "code": code}
-        return command, None

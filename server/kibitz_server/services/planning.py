@@ -9,11 +9,13 @@ from msgspec import Raw
 
 from kibitz_engines import BadOptions, Board, Options, Prep, Randomness, Refusal
 from kibitz_engines.diffing import detached
+from kibitz_engines.game import seat_limits
 from kibitz_protocol.views import Json
 from kibitz_server.context import Context
 from kibitz_server.games.rules import SLOW_WORK_SECONDS, Rules
 from kibitz_server.rooms.commands import Plan
 from kibitz_server.rooms.modes import MODES, ModeRules
+from kibitz_server.rooms.room import Room
 from kibitz_server.rooms.standings import SCORING
 
 LONGEST_SEED = 256
@@ -79,8 +81,9 @@ class Planner:
             reusable = {name: value for name, value in given.items() if name not in game.secret_options}
             secret_is_chosen = any(given.get(name) is not None for name in game.secret_options)
             category = rules.call(game.category, stored) if mode.ranked and not secret_is_chosen else None
-            scoring = SCORING if mode.board_each else 1
-            room_format = 2 if scoring > 1 or rules.call(game.needs_newer_server, stored) else 1
+            scoring = SCORING if mode.board_each or (mode.needs_seats and rules.ranks_seats) else 1
+            seating = rules.seating_in(mode.name)
+            room_format = 2 if scoring > 1 or seating or rules.call(game.needs_newer_server, stored) else 1
         return Plan(
             version=game.version,
             entropy=entropy,
@@ -90,8 +93,26 @@ class Planner:
             category=category,
             seats=self._seat_limits(rules, mode, cells),
             scoring=scoring,
+            seating=seating,
             room_format=room_format,
         )
+
+    async def plan_next(self, room: Room, given: Json | None, address: str | None, *, dealt: bool = False) -> Plan:
+        """Without options, it repeats the last round's. With `dealt`, the address pays for the boards too."""
+        rules, last = self._games.named(room.profile.game), room.round.plan
+        options, follows = (last.reusable, last) if given is None else (given, None)
+        plan = await self.plan(rules, options, room.mode, address, seats=len(room.seats.by_id), follows=follows)
+        if dealt and room.mode.board_each and (allowance := self._limits.of(address)):
+            allowance.deal(plan.cells * len(room.seats.by_id))
+        return plan
+
+    def shows_menu(self, rules: Rules, plan: Plan, mode: ModeRules) -> bool:
+        """Whether any view of a round with this plan has `actions` as play starts."""
+        with self._faults.as_refusal(rules.game.name):
+            options = rules.stored_options(plan.prepared)
+            trial = rules.call(Board.start, rules.game, options, Randomness(plan.entropy), mode=mode.name)
+        hands = [hand["fields"] for seat in trial.seats if (hand := trial.private_view(seat))]
+        return any("actions" in fields for fields in (trial.fields, *hands))
 
     async def preview(self, game: str, given: Json, address: str | None) -> Json:
         """What the game makes of these options. Nothing is stored."""
@@ -116,7 +137,7 @@ class Planner:
     def _seat_limits(self, rules: Rules, mode: ModeRules, cells: int) -> tuple[int, int | None] | None:
         if mode.board_each:
             return (1, self._most_cells // cells) if cells else None
-        limits = rules.game.min_seats, rules.game.max_seats
+        limits = seat_limits(rules.game)
         return None if limits == (1, None) else limits
 
     def _check_cells(self, cells: int) -> None:

@@ -21,6 +21,9 @@ from kibitz_server.replicas.waker import Waker
 from kibitz_server.rooms.change import Answer
 from kibitz_server.rooms.room import Room, lacks_version
 from kibitz_server.runtime.ids import is_id
+from kibitz_server.services.extras import Extras
+from kibitz_server.services.moves import Moves
+from kibitz_server.services.planning import Planner
 from kibitz_server.stores.errors import NewerData, RoomGone
 from kibitz_server.stores.store import Store
 
@@ -44,7 +47,10 @@ class OpenRoom(NamedTuple):
 
 
 class Registry:
-    def __init__(self, context: Context, journals: Journals, archive: Archive, sealer: Sealer) -> None:
+    def __init__(
+        self, context: Context, journals: Journals, archive: Archive, sealer: Sealer, planner: Planner, moves: Moves
+    ) -> None:
+        self._planner, self._moves = planner, moves
         self._context, self._journals, self._archive, self._sealer = context, journals, archive, sealer
         self._store, self._tasks, self._gauge = context.store, context.tasks, context.metrics.rooms
         self._open: dict[str, OpenRoom] = {}
@@ -105,10 +111,9 @@ class Registry:
         rooms = list(self._open.values())
         for opened in rooms:
             opened.replica.close(Close.RESTARTING, RESTARTING)
-        # Presence would expire by itself, but until then it would count twice those who reconnect elsewhere.
         with suppress(TimeoutError):
             async with asyncio.timeout(GOODBYE_SECONDS):
-                counts = [opened.presence.count() for opened in rooms if opened.presence.is_busy()]
+                counts = [opened.presence.say_goodbye() for opened in rooms]
                 await asyncio.gather(self._context.processes.say_stopping(), *counts, return_exceptions=True)
         if self._seals:
             _, left = await asyncio.wait(self._seals, timeout=self._context.settings.seal_seconds)
@@ -157,6 +162,7 @@ class Registry:
         presence = Presence(self._context, replica, feed, settler.on_counted)
         for follower in (feed, presence, settler, _Forgetter(self, room)):
             replica.follow(follower)
+        replica.follow(Extras(self._context, self._planner, self._moves, replica, feed, presence))
         if room.can_change:
             replica.follow(_SealOnClose(self, self._store, room))
         if room.can_have_deadlines:

@@ -56,6 +56,7 @@ class Rooms:
         plan = await self._plan(rules, mode, asked, address)
         code = await codes.unused(self._store, self._ids) if mode.takes_guests else None
         profile = Profile(self._ids.id(), asked.game, mode.name, asked.public, asked.tick_ms, self._ids.id(), code)
+        profile.fair = asked.fair and mode.takes_guests
         # The journal comes before any row. If this process dies halfway, the room expires and takes its rows along.
         await self._append(profile.id, Create(profile, host, plan), creates=True)
         try:

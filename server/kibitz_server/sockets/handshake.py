@@ -41,6 +41,7 @@ class Handshake:
         self._context, self._gate = context, gate
         self._settings, self._limits, self._metrics = context.settings, context.limits, context.metrics
         self._registry, self._rooms, self._moves = services.registry, services.rooms, services.moves
+        self._room_actions = services.room_actions
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         address, session = address_of(scope), None
@@ -103,7 +104,9 @@ class Handshake:
             bucket = self._limits.message_bucket()
             return Session(self._context, opened, self._link(scope, receive, send), bucket, allowance, on_gone)
         opened, mover = await self._rooms.sit(room_id, hello.token, hello.client, user, address)
-        return Player(self._context, self._moves, opened, mover, self._link(scope, receive, send), on_gone)
+        return Player(
+            self._context, self._moves, self._room_actions, opened, mover, self._link(scope, receive, send), on_gone
+        )
 
     def _link(self, scope: Scope, receive: Receive, send: Send) -> Link:
         direct = (scope.get("extensions") or {}).get(EXTENSION)

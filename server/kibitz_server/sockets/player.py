@@ -19,6 +19,7 @@ from kibitz_server.rooms.change import Answer
 from kibitz_server.rooms.commands import Manage, Play
 from kibitz_server.services.moves import LARGE_ACTION_BYTES, Mover, Moves
 from kibitz_server.services.registry import OpenRoom
+from kibitz_server.services.room_actions import RoomActions, is_room_action
 from kibitz_server.sockets.link import Link
 from kibitz_server.sockets.session import Session
 from kibitz_server.stores.errors import StoreError, as_refusal
@@ -35,6 +36,7 @@ class Player(Session):
         "_moves",
         "_replica",
         "_room",
+        "_room_actions",
         "_tasks",
         "_unanswered",
     )
@@ -42,12 +44,19 @@ class Player(Session):
     seat: str
 
     def __init__(
-        self, context: Context, moves: Moves, opened: OpenRoom, mover: Mover, link: Link, on_gone: Callable[[], None]
+        self,
+        context: Context,
+        moves: Moves,
+        room_actions: RoomActions,
+        opened: OpenRoom,
+        mover: Mover,
+        link: Link,
+        on_gone: Callable[[], None],
     ) -> None:
         super().__init__(context, opened, link, mover.bucket, context.limits.of(mover.address), on_gone)
-        self.seat, self.sender = mover.seat, mover.sender
+        self.seat, self.sender, self.address = mover.seat, mover.sender, mover.address
         self._tasks, self._moves, self._mover = context.tasks, moves, mover
-        self._replica, self._room = opened.replica, opened.room
+        self._replica, self._room, self._room_actions = opened.replica, opened.room, room_actions
         self._highest_id = self._unanswered = 0
         self._all_answered: asyncio.Future[None] | None = None
         self._gone = False
@@ -65,6 +74,11 @@ class Player(Session):
             self.close(Close.SEAT_TAKEN, WHY_EVICTED[Close.SEAT_TAKEN])
         else:
             super().on_open()
+
+    def close(self, code: Close, reason: str) -> None:
+        if code is Close.TRY_LATER:
+            self._presence.expect_back(self.sender)
+        super().close(code, reason)
 
     def on_closed(self) -> None:
         self._gone = True
@@ -120,7 +134,10 @@ class Player(Session):
             ack["duplicate"] = True
         elif private:
             ack["private"] = private
-        self._feed.update(self, frame(ack))
+        if self.seat in self._room.seats.by_id:
+            self._feed.update(self, frame(ack))
+        else:
+            self.write(frame(ack))  # It has left, so no view of the room is its own any more.
 
     async def _wait_for_answers(self) -> None:
         if self._unanswered:
@@ -134,7 +151,11 @@ class Player(Session):
     async def _prepare_and_submit(self, move: Move) -> None:
         if len(move.action) > LARGE_ACTION_BYTES:
             await self._wait_for_answers()  # It is tried first, on the board that the seat's earlier moves leave.
-        command, private = await self._moves.prepare(self._replica, self._mover, move)
+        command: Play | Manage
+        if is_room_action(move):
+            command, private = await self._room_actions.prepare(self._replica, self._presence, self._mover, move)
+        else:
+            command, private = await self._moves.prepare(self._replica, self._mover, move), None
         if self._gone:
             return
         self._submit(command, private)

@@ -23,6 +23,8 @@ from kibitz_server.standalone.http_protocol import HttpProtocol, counting_answer
 GRACE_SECONDS = 2
 KEEP_ALIVE_SECONDS = 10
 """Longer than the 5 s for which httpx reuses a connection, or a request could meet one that is just closing."""
+SWITCH_SECONDS = 0.0005
+"""How long the rooms wait for their turn while a bot computes on another thread. Python's own is ten times this."""
 
 Companion = Callable[[], Coroutine[Any, Any, None]]
 
@@ -82,6 +84,7 @@ def run_server(
     )
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     _allow_many_sockets()
+    sys.setswitchinterval(SWITCH_SECONDS)
     with asyncio.Runner(loop_factory=_new_loop) as runner:
         runner.run(_serve(app, _Server(config, connections, companions), connections, listener))
 

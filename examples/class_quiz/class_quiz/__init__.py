@@ -1,0 +1,3 @@
+from class_quiz.rules import ClassQuiz
+
+__all__ = ["ClassQuiz"]

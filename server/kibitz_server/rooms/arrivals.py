@@ -1,0 +1,125 @@
+"""What happens to a round when a seat comes or goes."""
+
+from msgspec.structs import replace
+
+from kibitz_engines import Board
+from kibitz_server.rooms.change import MAIN, Change, Emit
+from kibitz_server.rooms.commands import Member
+from kibitz_server.rooms.room import Room
+from kibitz_server.rooms.round import Round
+from kibitz_server.rooms.seats import NAMES_KEPT, Seat
+
+
+def add_seat(room: Room, member: Member, now: int, emit: Emit, role: str | None = None) -> str:
+    seat_id = room.seats.add(member, scored=room.round.gives_points)
+    room.seats.by_id[seat_id].role = role
+    admit(room, seat_id, now, emit)
+    return seat_id
+
+
+def admit(room: Room, seat_id: str, now: int, emit: Emit) -> None:
+    """Lets a seat into this round where the mode or the game allows. Otherwise it plays the next."""
+    current, seat = room.round, room.seats.by_id[seat_id]
+    change = None
+    if current.phase in room.mode.admits_during or (current.seating.late_join and current.is_under_way):
+        change = _enter(room, seat_id, seat, now)
+    change = change or Change(now)
+    change.room = {"seats": room.seat_views(seat_id)}
+    room.publish(change, emit)
+
+
+def remove_seat(room: Room, seat_id: str, now: int, emit: Emit, *, as_leaving: bool = True) -> None:
+    room.keep_results()  # A round that an earlier release finished has none yet.
+    seat = room.seats.by_id[seat_id]
+    room.seats.remove(seat_id)
+    dismiss(room, seat_id, seat, now, emit, as_leaving=as_leaving)
+
+
+def dismiss(room: Room, seat_id: str, seat: Seat, now: int, emit: Emit, *, as_leaving: bool = True) -> None:
+    """Takes a seat out of this round, if it is in it."""
+    current, state = room.round, room.round.state
+    is_leaving = as_leaving and seat_id in state.players and current.is_under_way
+    change, was_heard = Change(now), False
+    if room.mode.board_each and seat_id in state.players:
+        current.boards.pop(seat_id, None)
+        change = Change(now, {seat_id: None})
+    elif is_leaving and current.plan.seating is not None:
+        told = current.step(MAIN, now, Board.leave, seat_id, now=now)
+        was_heard = told is not None and current.rules is not None and current.rules.hears_leaving
+        change = told or current.step(MAIN, now, Board.unseat, seat_id) or change
+    state.players = {other: name for other, name in state.players.items() if other != seat_id}
+    state.away = [other for other in state.away if other != seat_id]
+    if is_leaving and room.mode.needs_seats and state.phase == "playing":
+        gone = Seat(seat.name, [], seat.user, seat.bot, points=seat.points)
+        state.left = dict([*state.left.items(), (seat_id, gone)][-NAMES_KEPT:])
+    change.room = {"seats": room.seat_views(seat_id), **room.results_view()}
+    room.publish(change, emit)
+    if is_leaving and room.mode.needs_seats and current.is_under_way and not _can_go_on(room, was_heard):
+        _end_with_too_few(room, now, emit)
+
+
+def set_away(room: Room, seat_id: str, away: bool, now: int, emit: Emit) -> None:
+    current, state = room.round, room.round.state
+    if (seat_id in state.away) == away or (away and not (state.phase == "playing" and seat_id in state.players)):
+        return
+    state.away = [*state.away, seat_id] if away else [other for other in state.away if other != seat_id]
+    method = Board.away if away else Board.back
+    told = current.step(current.board_of(seat_id), now, method, current.seat_on_board(seat_id), now=now)
+    change = told or Change(now)
+    change.room = {"seats": room.seat_views(seat_id)}
+    room.publish(change, emit)
+
+
+def make_host(room: Room, seat_id: str, now: int, emit: Emit) -> None:
+    """The change is whole, because only a snapshot brings the invite, and takes a hand away."""
+    current, seat = room.round, room.seats.by_id[seat_id]
+    room.seats.host = seat_id
+    if current.seating.hosted:
+        seat.plays, seat.role, seat.again, current.state.host = False, None, False, seat_id
+        dismiss(room, seat_id, seat, now, emit)
+        if (board := current.boards.playable(MAIN)) is not None:
+            company = replace(board.company, host=seat_id)
+            if change := current.step(MAIN, now, Board.reseat, board.seats, company):
+                emit(change)
+    emit(Change(now, whole=True))
+
+
+def _enter(room: Room, seat_id: str, seat: Seat, now: int) -> Change | None:
+    current, state = room.round, room.round.state
+    if room.mode.board_each:
+        state.players = {**state.players, seat_id: seat.name}
+        return _new_board(current, seat_id, now)
+    change = None
+    if current.plan.seating is not None and state.phase == "playing":
+        role = seat.role or current.seating.vacancy(room.seats.roles(state.players))
+        change = current.step(MAIN, now, Board.join, seat_id, seat.name, role=role, now=now)
+        if change is None and room.mode.needs_seats:
+            return None
+        seat.role = role
+    state.players = {**state.players, seat_id: seat.name}
+    return change or (current.step(MAIN, now, Board.reseat, state.players) if room.mode.follows_seats else None)
+
+
+def _new_board(current: Round, seat_id: str, now: int) -> Change:
+    if current.phase == "playing" and current.state.starts_at is not None:
+        current.add_boards([seat_id], current.state.starts_at, {})
+    full, masked = ({seat_id: current.view_of(seat_id, masked=masked)} for masked in (False, True))
+    return Change(now, full, masked, seat_id)
+
+
+def _can_go_on(room: Room, game_decides: bool) -> bool:
+    current, fewest = room.round, room.round.seat_limits[0]
+    if current.phase == "countdown":
+        return len(current.players) >= fewest
+    if game_decides:
+        return bool(current.players) or current.seating.late_join
+    return current.seating.can_go_on(fewest, len(current.players), room.seats.roles(current.players))
+
+
+def _end_with_too_few(room: Room, now: int, emit: Emit) -> None:
+    state = room.round.state
+    if state.phase == "playing":
+        room.award(list(state.players), "too_few", now, emit)
+        return
+    state.phase, state.starts_at, state.ends_at, state.players = "waiting", None, None, room.seats.players()
+    emit(Change(now, whole=True))

@@ -1,0 +1,27 @@
+"""In a `fair` room, a host who plays gains nothing by being the host."""
+
+from kibitz_engines import Refusal
+from kibitz_server.rooms.change import Emit
+from kibitz_server.rooms.room import Room
+
+
+def concede_if_playing(room: Room, now: int, emit: Emit) -> None:
+    """For an action that would cut a versus round short. The host loses it, along with any team."""
+    current = room.round
+    if not (_binds_host(room) and room.mode.needs_seats and current.phase == "playing"):
+        return
+    teams = {seat: current.seating.team_of(room.seats.by_id[seat].role) for seat in current.players}
+    own = teams.pop(room.host)
+    room.award([seat for seat, team in teams.items() if own is None or team != own], "conceded", now, emit)
+
+
+def check_relink(room: Room) -> None:
+    """The host is told the seat's new token, and could open it."""
+    current = room.round
+    has_secrets = room.mode.board_each or (current.rules is not None and current.rules.has_hands)
+    if _binds_host(room) and current.is_under_way and has_secrets:
+        raise Refusal("not_allowed", "A host who plays could see that seat's secrets. Wait until the round is over.")
+
+
+def _binds_host(room: Room) -> bool:
+    return room.profile.fair and room.host in room.round.players

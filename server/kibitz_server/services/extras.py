@@ -1,0 +1,46 @@
+"""The followers that only some rooms need. Each is added when it is first needed, so other rooms pay nothing."""
+
+from kibitz_server.audience.feed import Feed
+from kibitz_server.audience.presence import Presence
+from kibitz_server.context import Context
+from kibitz_server.replicas.follower import Follower
+from kibitz_server.replicas.replica import Replica
+from kibitz_server.services.attendance import Register
+from kibitz_server.services.bots import Bots
+from kibitz_server.services.moves import Moves
+from kibitz_server.services.planning import Planner
+from kibitz_server.services.rematches import Rematches
+
+
+class Extras(Follower):
+    __slots__ = (
+        "_context",
+        "_feed",
+        "_has_bots",
+        "_has_register",
+        "_has_rematches",
+        "_moves",
+        "_planner",
+        "_presence",
+        "_replica",
+    )
+
+    def __init__(
+        self, context: Context, planner: Planner, moves: Moves, replica: Replica, feed: Feed, presence: Presence
+    ) -> None:
+        self._context, self._planner, self._moves = context, planner, moves
+        self._replica, self._feed, self._presence = replica, feed, presence
+        self._has_bots = self._has_register = self._has_rematches = False
+        self.on_seats_changed()
+
+    def on_seats_changed(self) -> None:
+        context, replica, room = self._context, self._replica, self._replica.room
+        if not self._has_bots and room.seats.server_bots():
+            self._has_bots = True
+            replica.follow(Bots(context, self._moves, replica, self._feed))
+        if not self._has_register and room.round.seating.away_seconds is not None:
+            self._has_register = True
+            replica.follow(Register(context, replica, self._presence))
+        if not self._has_rematches and any(seat.again for seat in room.seats.by_id.values()):
+            self._has_rematches = True
+            replica.follow(Rematches(context, self._planner, replica, self._feed, self._presence))

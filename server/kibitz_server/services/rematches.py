@@ -1,0 +1,69 @@
+"""Starts the next round once every connected person who plays has asked for it."""
+
+from kibitz_engines import Refusal
+from kibitz_protocol import Close
+from kibitz_server.audience.feed import Feed
+from kibitz_server.audience.presence import Presence
+from kibitz_server.context import Context
+from kibitz_server.replicas.follower import Follower, Roll
+from kibitz_server.replicas.replica import Replica
+from kibitz_server.rooms import starting
+from kibitz_server.rooms.change import Answer
+from kibitz_server.rooms.commands import Plan
+from kibitz_server.runtime.tasks import Job, Timer
+from kibitz_server.services.planning import Planner
+from kibitz_server.stores.errors import StoreError
+
+RETRY_SECONDS = 5.0
+
+
+class Rematches(Follower):
+    """Each process with a player tries. Only the first rematch is stored, as each must be the next entry."""
+
+    def __init__(self, context: Context, planner: Planner, replica: Replica, feed: Feed, presence: Presence) -> None:
+        self._planner, self._replica, self._room, self._feed, self._presence = (
+            planner,
+            replica,
+            replica.room,
+            feed,
+            presence,
+        )
+        self._job, self._retry = Job(context.tasks), Timer()
+        self._elsewhere: set[str] = set()
+        """The seats that were connected at the last roll, but not to this process."""
+        self._planned: tuple[int, Plan] | None = None
+        """The round that it is to follow, and the plan."""
+
+    def on_roll(self, roll: Roll) -> None:
+        self._elsewhere = roll.seats - self._feed.players.keys()
+        self._consider()
+
+    def on_applied(self, answer: Answer | None) -> None:
+        self._consider()
+
+    def on_closed(self, code: Close, reason: str) -> None:
+        self._retry.cancel()
+
+    def _is_agreed(self) -> bool:
+        if self._room.round.phase != "finished" or not self._feed.players or self._replica.closed:
+            return False
+        return starting.all_ask_again(self._room, self._elsewhere | self._feed.players.keys())
+
+    def _consider(self) -> None:
+        if not self._retry.is_set and self._is_agreed():
+            self._job.request(self._start)
+
+    async def _start(self) -> None:
+        room, number = self._room, self._room.round.number
+        if self._retry.is_set or not self._is_agreed():
+            return
+        try:
+            if self._planned is None or self._planned[0] != number:
+                self._planned = number, await self._planner.plan_next(room, None, self._feed.payer, dealt=True)
+            await self._presence.call_roll()
+            if room.round.number == number and self._is_agreed():
+                starting.check_fits(room, self._planned[1])
+                await self._replica.ask(starting.rematch_of(room, self._planned[1]), only_next=True)
+        except (Refusal, StoreError):
+            if not self._replica.closed:
+                self._retry.set(RETRY_SECONDS, self._consider)

@@ -1,0 +1,117 @@
+import asyncio
+
+import pytest
+
+from support.seating import in_phase, party_at, refused, seats_of
+
+FINISH = {"kind": "finish"}
+
+
+async def test_one_round_starts_with_the_last_ones_settings_when_all_have_asked(seated_pair):
+    async with party_at(seated_pair, "plain", 3) as party:
+        host, second, third = party.rooms
+        await party.start(countdown_ms=100, time_limit_ms=60_000)
+        await refused("illegal_move", second.again(), "finished")
+        await host.move(FINISH)
+        await second.again()
+        await second.again(False)
+        await asyncio.gather(host.again(), third.again())
+        await asyncio.sleep(0.3)
+        assert [seat.get("again") for seat in seats_of(second).values()] == [True, None, True]
+        await second.again()
+        await in_phase(third, "playing", 2)
+        await asyncio.sleep(0.3)
+        room = third.view.room
+        assert (room["round"], third.board.fields["round"], room["ends_at"] - room["starts_at"]) == (2, 2, 60_000)
+        assert not any("again" in seat for seat in room["seats"].values())
+
+
+async def test_nobody_waits_for_someone_who_has_gone_but_there_must_be_seats_enough(seated_pair):
+    async with party_at(seated_pair, "plain") as party:
+        host, guest = party.rooms
+        await party.start()
+        await guest.leave()
+        await in_phase(host, "finished")
+        await host.again()
+        await asyncio.sleep(0.3)
+        assert host.view.room["round"] == 1
+        newcomer, gone = await party.join(), await party.join()
+        await newcomer.again()
+        await asyncio.sleep(0.3)
+        assert host.view.room["round"] == 1
+        await gone.__aexit__()
+        await in_phase(host, "playing", 2)
+
+
+@pytest.mark.parametrize("mode", ["solo", "coop", "race"])
+async def test_a_rematch_keeps_the_options_in_any_mode(seated_pair, mode):
+    async with party_at(seated_pair, "wordle", 1, options={"answer": "apple", "hard": True}, mode=mode) as party:
+        [room] = party.rooms
+        if mode == "race":
+            await party.start()
+        await room.move({"kind": "guess", "word": "apple"})
+        await room.again()
+        await in_phase(room, "playing", 2)
+        assert room.board.fields["hard"]
+
+
+CUTS = {
+    "end": lambda host: host.end(),
+    "restart": lambda host: host.restart(),
+    "remove": lambda host: host.remove("2"),
+}
+
+
+@pytest.mark.parametrize("cut", CUTS)
+async def test_a_host_who_cuts_a_fair_round_short_loses_it(seated_pair, cut):
+    async with party_at(seated_pair, "plain", 3, fair=True) as party:
+        await party.start()
+        await CUTS[cut](party.rooms[0])
+        assert await party.outcomes() == [("2", 1, "won"), ("3", 1, "won"), ("1", 3, "lost")]
+
+
+async def test_without_fair_or_as_a_bystander_the_host_ends_a_round_in_a_draw(seated_pair):
+    for fair in (False, True):
+        async with party_at(seated_pair, "plain", 3, fair=fair) as party:
+            await party.rooms[0].take_part(not fair)
+            await party.start()
+            await party.rooms[0].end()
+            assert {status for _, _, status in await party.outcomes()} == {"ended"}
+
+
+async def test_the_hosts_team_loses_too_and_removing_a_bot_is_no_way_to_win(seated_pair):
+    async with party_at(seated_pair, "teams", 3, fair=True) as party:
+        for room, role in zip(party.rooms, ("captain", "crew", "rival"), strict=True):
+            await room.pick(role)
+        await party.start()
+        await party.rooms[0].end()
+        assert (party.rooms[0].board.fields["winners"], party.rooms[0].view.room["ended_by"]) == (["3"], "conceded")
+    async with party_at(seated_pair, "menu", 1, fair=True) as party:
+        bot = await party.rooms[0].add_bot()
+        await party.start()
+        await party.rooms[0].remove(bot)
+        assert await party.outcomes() == [(bot, 1, "won"), ("1", 2, "lost")]
+
+
+async def test_a_fair_host_may_remove_someone_who_has_gone_and_wins(seated_pair):
+    async with party_at(seated_pair, "plain", fair=True) as party:
+        host, guest = party.rooms
+        await party.start()
+        await host.until(lambda: host.online == ["1", "2"])
+        await guest.__aexit__()
+        await host.until(lambda: host.online == ["1"])
+        await host.remove("2")
+        assert await party.outcomes() == [("1", 1, "won"), ("2", 2, "lost")]
+
+
+@pytest.mark.parametrize(
+    ("game", "mode", "has_secrets"), [("menu", "versus", True), ("wordle", "race", True), ("plain", "versus", False)]
+)
+async def test_a_fair_host_cannot_open_a_seat_that_holds_a_secret(seated_pair, game, mode, has_secrets):
+    async with party_at(seated_pair, game, mode=mode, fair=True) as party:
+        host = party.rooms[0]
+        await party.start()
+        if has_secrets:
+            await refused("not_allowed", host.relink("2"), "secrets")
+            await host.end()
+        assert await host.relink("2")
