@@ -54,9 +54,7 @@ def _run_many(reports: Iterator[Report], wanted: int) -> None:
         _show(report)
     for kind, number in faults.most_common():
         print(f"{number:9,}  {kind}")
-    print(
-        f"Bots made {totals['by_bots']:,} moves. There were {totals['aways']:,} absences and {totals['rematches']:,} rematches."
-    )
+    print(f"Bots' moves: {totals['by_bots']:,}. Absences: {totals['aways']:,}. Rematches: {totals['rematches']:,}.")
     print(
         f"Every check held: {faults.total():,} faults in {totals['seeds']:,} seeds, with {totals['moves']:,} moves "
         f"acknowledged and {totals['rounds']:,} rounds finished, in {time.monotonic() - began:.0f} s."

@@ -2,9 +2,9 @@
 
 import asyncio
 from collections.abc import Iterator
-from typing import Self
+from typing import ClassVar, Self
 
-from kibitz_engines import Action, Bot, Cell, Game, IllegalMove, Options, Prep, Seating, Turn, View
+from kibitz_engines import Action, Bot, Cell, Game, IllegalMove, Mode, Options, Prep, Seating, Turn, View
 
 RINGS = 3
 """How often a deadline renews itself."""
@@ -27,7 +27,7 @@ class Marks(Game[Length, Mark]):
     """It is won when the board is full. Each cell has a `clue`, which the mask hides, and each seat has a hand."""
 
     name = "marks"
-    modes = ("solo", "coop", "versus", "race")
+    modes: ClassVar[tuple[Mode, ...]] = ("solo", "coop", "versus", "race")
 
     length: int
     secret: int

@@ -38,7 +38,8 @@ class Door:
         if takes_latecomers and len(board.seats) < (self._most or self._fewest + 7):
             join = Passing(now, str(self._last_seat + 1), "join", seating.vacancy(board.company.roles))
             events += [join] * 2  # More come than go, or most rounds would run out of players.
-        if seat := board.seats and random.choice(list(board.seats)):
+        if board.seats:
+            seat = random.choice(list(board.seats))
             if self._mode == "versus" or (self._mode == "coop" and len(board.seats) > 1):
                 events.append(Passing(now, seat, "leave"))
             if seating.away_seconds is not None and seat not in self._away:

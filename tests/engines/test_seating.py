@@ -39,7 +39,7 @@ def test_a_deal_fills_every_role_within_its_limits_whatever_was_picked(roles, da
     [{"away_seconds": 0}, {"away_seconds": 3601}, {"roles": (Role("a"), Role("a"))}, {"roles": (Role("a", fewest=2),)}],
 )
 def test_a_seating_that_cannot_work_is_refused_where_it_is_written(wrong):
-    with pytest.raises(ValueError, match="away_seconds|role"):
+    with pytest.raises(ValueError, match=r"away_seconds|role"):
         Seating(**wrong)
 
 
@@ -90,21 +90,6 @@ class ForgetsLatecomers(seated_games.Plain):
         return View({"place": self.about["seats"].index(seat)})
 
 
-class TripsOverLeavers(seated_games.Plain):
-    seating = Seating()
-
-    def on_leave(self, turn):
-        self.heard.pop(100)
-
-
-class BotCheats(seated_games.Plain):
-    seating = Seating()
-
-    @classmethod
-    async def bot_move(cls, bot):
-        return seated_games.Say("illegal")
-
-
 class RolesInCoop(seated_games.Teams):
     modes = ("versus", "coop")
 
@@ -117,12 +102,10 @@ def chatter(player):
     ("game", "check", "words"),
     [
         (ForgetsLatecomers, "seating", "`on_join`"),
-        (TripsOverLeavers, "seating", "`on_leave`"),
-        (BotCheats, "bot", "Not that"),
         (RolesInCoop, "declaration", "versus"),
     ],
 )
-def test_check_game_finds_a_fault_in_each_hook(game, check, words):
+def test_check_game_finds_a_forgotten_latecomer_and_roles_outside_versus(game, check, words):
     with pytest.raises(ContractError, match=words) as raised:
         check_game(game, choose=chatter, steps=30)
     assert raised.value.check == check

@@ -35,8 +35,10 @@ async def test_nobody_waits_for_someone_who_has_gone_but_there_must_be_seats_eno
         await host.again()
         await asyncio.sleep(0.3)
         assert host.view.room["round"] == 1
+        await host.again(False)
         newcomer, gone = await party.join(), await party.join()
         await newcomer.again()
+        await host.again()
         await asyncio.sleep(0.3)
         assert host.view.room["round"] == 1
         await gone.__aexit__()

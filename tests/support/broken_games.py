@@ -6,7 +6,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from kibitz_engines import Action, Game, IllegalMove, Options, Standing, View
+from kibitz_engines import Action, Game, IllegalMove, Options, Seating, Standing, View
 
 
 class PileOptions(Options):
@@ -370,3 +370,18 @@ class NeedsMagicNumber(Pile):
         if action.count != 987_654_321:
             raise IllegalMove("That is not the magic number.")
         super().apply(Take(1), turn)
+
+
+class TripsOverLeavers(Pile):
+    seating = Seating()
+
+    def on_leave(self, turn):
+        raise KeyError(turn.seat)
+
+
+class BotCheats(Pile):
+    seating = Seating()
+
+    @classmethod
+    async def bot_move(cls, bot):
+        return Take(4)

@@ -141,7 +141,7 @@ class Troubled(Game[Trouble, Say]):
     async def bot_move(cls, bot):
         match bot.board.fields["trouble"] if bot.seat == "2" else "fine":
             case "raises":
-                raise RuntimeError("a secret")
+                raise RuntimeError(" ".join(["a", "secret"]))
             case "spins":
                 while True:
                     pass

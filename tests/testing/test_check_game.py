@@ -58,6 +58,8 @@ FAULTS = [
     (games.CellsInRows, "exception", "`row` and `col`"),
     (games.AnswersWithNumber, "exception", "a dict or None"),
     (games.NegativeStanding, "standing", "(-12,)"),
+    (games.TripsOverLeavers, "seating", "`on_leave` for seat"),
+    (games.BotCheats, "bot", "Take one to three stones."),
     (games.NeedsMagicNumber, "no_move", "That is not the magic number."),
 ]
 
