@@ -8,7 +8,7 @@ import pytest
 from playwright.async_api import expect
 
 from support.pages import IN_BROWSER
-from support.processes import ROOT, Process, free_port, require
+from support.processes import ROOT, Process, clean_environment, free_port, require
 
 MANUAL = ROOT / "docs/javascript-client.md"
 
@@ -17,9 +17,10 @@ def example(language, url):
     return re.search(f"```{language}\n(.*?)```", MANUAL.read_text(), re.DOTALL)[1].replace("http://localhost:8000", url)
 
 
-def node(*arguments, folder=ROOT / "tests/web"):
+def node(*arguments, folder=ROOT / "tests/web", **variables):
     command = [require("node", "install Node 20.10 or later"), *arguments]
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=100, check=False)
+    env = clean_environment(**variables)
+    done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True, timeout=100, check=False)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
@@ -32,6 +33,11 @@ def test_it_follows_every_recorded_protocol_case():
 @pytest.mark.parametrize("file", ["timing.js", "streaks.js"])
 def test_what_depends_on_time(file):
     assert "# fail 0\n" in node("--test-reporter=tap", file)
+
+
+def test_it_leaves_picks_asks_again_hands_over_and_adds_bots(seated_pair):
+    ran = node("--experimental-websocket", "--test-reporter=tap", "seats.js", KIBITZ_URL=seated_pair[0].url)
+    assert "# pass 5\n" in ran
 
 
 def test_it_plays_from_node(url, tmp_path):

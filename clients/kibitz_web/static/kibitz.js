@@ -3,23 +3,79 @@
 /**
  * @typedef {Record<string, any>} Json
  * @typedef {{row: number, col: number} & Json} Cell
- * @typedef {{fields: Json, cells: Map<string, Cell>, log: Json[]}} Board
- * @typedef {{seq: number, room: Json, boards: Record<string, Board>}} View
  * @typedef {{room: string, seat: string, token: string, invite?: string, code?: string}} Seat
  * @typedef {{quietMs: number, answerMs: number, openMs: number, retryMs: number, maxRetryMs: number}} Timing
  * @typedef {{WebSocket?: typeof WebSocket, fetch?: typeof fetch, timing?: Partial<Timing>}} Settings
+ * @typedef {"solo" | "coop" | "versus" | "race"} Mode
+ * @typedef {{options?: Json, mode?: Mode, name?: string, public?: boolean, tick_ms?: number, bot?: boolean,
+ *   fair?: boolean, daily?: boolean, challenge?: string}} NewRoom
+ */
+
+/**
+ * What everyone sees of a room and its seats. The protocol's manual describes each key.
+ * @typedef {{id: string, game: string, mode: Mode, round: number, host: string, seats: Record<string, SeatInfo>,
+ *   public: boolean, tick_ms: number, phase: "waiting" | "countdown" | "playing" | "finished",
+ *   starts_at?: number, ends_at?: number, locked?: boolean, fair?: boolean, hosted?: boolean, roles?: Role[],
+ *   daily?: string, challenge?: boolean, category?: string, late?: boolean, ended_by?: string, results?: Placing[],
+ *   last_moves?: {seat: string, row?: number, col?: number}[]}} RoomInfo
+ * @typedef {{name: string, bot?: boolean, plays?: boolean, points?: number, role?: string, waiting?: boolean,
+ *   away?: boolean, again?: boolean}} SeatInfo
+ * @typedef {{name: string, team: string | null, fewest: number, most: number | null}} Role
+ * @typedef {{place: number, seat: string, name: string, status: string, result: string, elapsed_ms: number,
+ *   points: number, total: number}} Placing
+ */
+
+/**
+ * @typedef {{seat: string, last_move: number, invite?: string, code?: string}} You
+ * @typedef {{kind: "room.leave" | "room.end"} | {kind: "room.again" | "room.lock" | "room.play", on?: boolean}
+ *   | {kind: "room.pick", role: string | null} | {kind: "room.add_bot", role?: string | null}
+ *   | {kind: "room.restart", options?: Json} | {kind: "room.start", countdown_ms?: number, time_limit_ms?: number}
+ *   | {kind: "room.remove" | "room.relink" | "room.hand_over", seat: string}
+ *   | {kind: "room.rename", seat: string, name: string} | {kind: "room.update", public: boolean}} RoomAction
+ */
+
+/**
+ * An item of a menu. One with `input` has an action that the player has yet to complete.
+ * @template [Action=Json]
+ * @typedef {{label: string, seat?: string}
+ *   & ({action: Action, input?: undefined} | {action: Partial<Action>, input: string | string[]})} MenuItem
+ */
+
+/**
+ * The fields that mean the same in every game.
+ * @template [Action=Json]
+ * @typedef {{status?: "ready" | "playing" | "won" | "lost" | "ended", winners?: string[], elapsed_ms?: number,
+ *   deadline?: number, actions?: MenuItem<Action>[], standings?: {seat: string, place: number, result: string}[],
+ *   rank?: number[], rank_text?: string}} CommonFields
+ */
+
+/**
+ * Any of a game's own fields may be absent, as all are before a round starts. Without `Fields`, none is checked.
+ * @template [Action=Json]
+ * @template [Fields=unknown]
+ * @typedef {{fields: unknown extends Fields ? Json : Partial<Fields> & CommonFields<Action>,
+ *   cells: Map<string, Cell>, log: Json[]}} Board
+ */
+
+/**
+ * @template [Action=Json]
+ * @template [Fields=unknown]
+ * @typedef {{seq: number, room: RoomInfo, boards: Record<string, Board<Action, Fields>>}} View
  */
 
 const PROTOCOL = 1;
 const LOG_LENGTH = 100;
 const FINISHED = ["won", "lost", "ended"];
+const EMPTY_VIEW = { seq: 0, room: {}, boards: {} };
+const CLOSED_HERE = 1000;
+const FORBIDDEN = 4403;
 const RATE_LIMITED = 4429;
 const PAUSED = 4503;
 const FINAL_CLOSES = new Map([
-  [1000, "The room was closed by this client."],
+  [CLOSED_HERE, "The room was closed by this client."],
   [1009, "A message was too large."],
   [4400, "The server did not accept this client's hello."],
-  [4403, "This seat's token is wrong, or the seat was removed."],
+  [FORBIDDEN, "This seat's token is wrong, or the seat was removed."],
   [4404, "There is no such room."],
   [4409, "The seat was opened elsewhere."],
 ]);
@@ -52,7 +108,7 @@ export class Closed extends Error {
 /** The key of a place in `board.cells`. @param {number} row @param {number} col */
 export const place = (row, col) => `${row},${col}`;
 
-/** @param {Board | undefined} board */
+/** @param {{fields: Json} | undefined} board */
 export const isFinished = (board) => FINISHED.includes(board?.fields.status);
 
 /** @param {Json} old @param {Json} changes */
@@ -78,10 +134,12 @@ function applyToBoard(old, diff, copies) {
 
 /**
  * The view after some snapshots, diffs or replay steps. The old view is untouched, and shares what did not change.
- * @param {View | null} view @param {Json[]} messages @returns {View}
+ * @template [Action=Json]
+ * @template [Fields=unknown]
+ * @param {View<Action, Fields> | null} view @param {Json[]} messages @returns {View<Action, Fields>}
  */
 export function apply(view, messages) {
-  let { seq, room, boards } = view ?? { seq: 0, room: {}, boards: {} };
+  let { seq, room, boards } = /** @type {{seq: number, room: Json, boards: Json}} */ (view ?? EMPTY_VIEW);
   const copies = new Set();
   for (const message of messages) {
     if (message.type === "snapshot") room = {};
@@ -96,7 +154,7 @@ export function apply(view, messages) {
       else boards[name] = applyToBoard(boards[name], diff, copies);
     }
   }
-  return { seq, room, boards };
+  return { seq, room: /** @type {RoomInfo} */ (room), boards };
 }
 
 /** A server's HTTP interface, and the way into its rooms. */
@@ -109,7 +167,7 @@ export class Client {
     this.#settings = settings;
   }
 
-  /** Makes a room, and takes its first seat. @param {string} game @param {Json} fields @returns {Promise<Seat>} */
+  /** Makes a room, and takes its first seat. @param {string} game @param {NewRoom} fields @returns {Promise<Seat>} */
   create(game, fields = {}) {
     return this.request("POST", "/api/rooms", { game, ...fields });
   }
@@ -119,12 +177,20 @@ export class Client {
     return { room, ...(await this.request("POST", `${roomPath(room)}/seats`, { invite, ...fields })) };
   }
 
-  /** @param {Seat} seat */
+  /**
+   * @template [Action=Json]
+   * @template [Fields=unknown]
+   * @param {Seat} seat @returns {Room<Action, Fields>}
+   */
   play(seat) {
     return new Room(this.#socketUrl(seat.room), seat.token, this.#settings);
   }
 
-  /** @param {string} room */
+  /**
+   * @template [Action=Json]
+   * @template [Fields=unknown]
+   * @param {string} room @returns {Room<Action, Fields>}
+   */
   watch(room) {
     return new Room(this.#socketUrl(room), undefined, this.#settings);
   }
@@ -290,7 +356,7 @@ class Connection {
     socket.onopen = () => this.send(this.#owner.hello());
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     socket.onclose = ({ code }) =>
-      code !== 1000 && FINAL_CLOSES.has(code) ? this.#owner.ended(code) : this.#retry(code);
+      code !== CLOSED_HERE && FINAL_CLOSES.has(code) ? this.#owner.ended(code) : this.#retry(code);
     // Node reports a refused connection with this event alone. Elsewhere the close, which has the code, comes first.
     socket.onerror = () => this.#socket === socket && this.#after(100, () => this.#retry());
     this.#after(this.#timing.openMs, () => this.#retry());
@@ -336,11 +402,15 @@ class Connection {
 
 const WAKE_EVENTS = ["visibilitychange", "online", "pageshow"];
 
-/** A room that stays in step with the server, from a seat or as a spectator. */
+/**
+ * A room that stays in step with the server, from a seat or as a spectator.
+ * @template [Action=Json] The game's actions.
+ * @template [Fields=unknown] The game's own fields, in its view and its private view.
+ */
 export class Room {
-  /** Null until the first snapshot, then a new object after each change. @type {View | null} */
+  /** Null until the first snapshot, then a new object after each change. @type {View<Action, Fields> | null} */
   view = null;
-  /** Null for a spectator. @type {Json | null} */
+  /** Null for a spectator. It has `invite` and `code` for as long as this seat is the host's. @type {You | null} */
   you = null;
   /** @type {{viewers: number, online?: string[]}} */
   presence = { viewers: 0 };
@@ -357,6 +427,8 @@ export class Room {
   /** @type {Set<Move>} */
   #unanswered = new Set();
   #lastMove = 0;
+  #isLeaving = false;
+  #wasTurnedAway = false;
   #clockOffset = 0;
   #elapsed = { ms: 0, at: 0 };
 
@@ -373,14 +445,22 @@ export class Room {
       }),
       receive: (message, first) => this.#receive(message, first),
       lost: (code) => this.#become("reconnecting", code === PAUSED),
-      ended: (code) => this.#end(code),
+      ended: (code) => {
+        this.#wasTurnedAway = code === FORBIDDEN;
+        this.#end(this.#wasTurnedAway && this.#isLeaving ? CLOSED_HERE : code);
+      },
     });
     for (const event of WAKE_EVENTS) globalThis.addEventListener?.(event, this.wake);
   }
 
-  /** This seat's board in a race, and otherwise the main one. @returns {Board | undefined} */
+  /** This seat's board in a race, and otherwise the main one. @returns {Board<Action, Fields> | undefined} */
   get board() {
-    return this.view?.boards[this.you?.seat] ?? this.view?.boards.main;
+    return this.view?.boards[this.you?.seat ?? "main"] ?? this.view?.boards.main;
+  }
+
+  /** This seat's private view, in a game that has one. @returns {Board<Action, Fields> | undefined} */
+  get hand() {
+    return this.view?.boards.private;
   }
 
   /** The server's time. Wall time carries it forward, since other clocks stop while a phone sleeps. */
@@ -405,7 +485,7 @@ export class Room {
 
   /**
    * Waits until the room has a view that passes `test`.
-   * @param {(view: View) => unknown} test @returns {Promise<View>}
+   * @param {(view: View<Action, Fields>) => unknown} test @returns {Promise<View<Action, Fields>>}
    */
   until(test = () => true) {
     return new Promise((resolve, reject) => {
@@ -423,7 +503,7 @@ export class Room {
   /**
    * Plays a move once, through any number of reconnects. With `seen`, the `seq` of the view that it was chosen from,
    * it is refused as `stale_move` if another seat has moved since.
-   * @param {Json} action @param {{seen?: number}} [options] @returns {Promise<Json>} The ack.
+   * @param {Action | RoomAction} action @param {{seen?: number}} [options] @returns {Promise<Json>} The ack.
    */
   move(action, { seen } = {}) {
     if (this.closed) return Promise.reject(this.closed);
@@ -441,8 +521,46 @@ export class Room {
     });
   }
 
+  /** Takes a role before the start, or with null gives it back. @param {string | null} role */
+  async pick(role) {
+    await this.move({ kind: "room.pick", role });
+  }
+
+  /** Asks for another round. It starts once every connected person who plays has. */
+  async again(on = true) {
+    await this.move({ kind: "room.again", on });
+  }
+
+  /** Gives up this seat for good. The room is then closed, as by `close()`. */
+  async leave() {
+    this.#isLeaving = true;
+    try {
+      await this.move({ kind: "room.leave" });
+      this.close();
+    } catch (error) {
+      // If a lost link took the ack, the server says that the seat is gone by refusing its token.
+      if (!this.#wasTurnedAway) throw error;
+    } finally {
+      this.#isLeaving = false;
+    }
+  }
+
+  /** Makes another person the host. @param {string} seat */
+  async handOver(seat) {
+    await this.move({ kind: "room.hand_over", seat });
+  }
+
+  /**
+   * Adds a seat that the server plays.
+   * @param {string | null} [role] @returns {Promise<string | null>} The seat, or null if a lost link took the answer.
+   */
+  async addBot(role) {
+    const ack = await this.move({ kind: "room.add_bot", role });
+    return ack.private?.seat ?? null;
+  }
+
   close() {
-    if (!this.closed) this.#end(1000);
+    if (!this.closed) this.#end(CLOSED_HERE);
   }
 
   /** @param {Move} move */
@@ -472,8 +590,9 @@ export class Room {
   #resume(seq) {
     this.state = "open";
     this.paused = false;
+    const lastMove = this.you?.last_move ?? 0;
     for (const move of [...this.#unanswered]) {
-      if (move.id && move.id <= this.you?.last_move) this.#settle({ type: "ack", id: move.id, seq, duplicate: true });
+      if (move.id && move.id <= lastMove) this.#settle({ type: "ack", id: move.id, seq, duplicate: true });
       else this.#send(move);
     }
   }

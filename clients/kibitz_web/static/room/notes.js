@@ -16,7 +16,7 @@ export function useNotes({ live, view: { room }, module, held }) {
     if (!held || (kept?.seat === room.host && live.you?.seat !== room.host)) return;
     const { game, mode, daily } = room;
     const notes = { game, mode, daily, progress, over: room.phase === "finished", at: Date.now() };
-    const seat = { ...held, ...kept, token: held.token, seat: live.you?.seat };
+    const seat = { ...held, ...kept, token: held.token, seat: live.you?.seat ?? held.seat };
     holdSeat({ ...seat, ...notes, elapsed_ms: board?.fields.elapsed_ms });
     if (daily && board) recordDaily(room, board.fields);
   }, [room.phase, board?.fields.status, progress]);
