@@ -478,10 +478,10 @@ export class Room {
    * Calls `listener` after each message, and with `{type: "state"}` when the link is lost or ends.
    * @param {(message: Json) => void} listener @returns {() => void} Unsubscribes.
    */
-  subscribe(listener) {
+  subscribe = (listener) => {
     this.#listeners.add(listener);
     return () => void this.#listeners.delete(listener);
-  }
+  };
 
   /**
    * Waits until the room has a view that passes `test`.
