@@ -9,6 +9,7 @@ from kibitz_cli.errors import CommandError
 
 COMMANDS = {
     "serve": ("serve", "run the server"),
+    "new": ("new", "start a game of your own, in a new folder"),
     "play": ("play", "play a game in this terminal"),
     "watch": ("watch", "watch a room in this terminal"),
     "bot": ("bot", "let a bot play, in a room that you can watch"),

@@ -1,6 +1,6 @@
 """Puts the server together."""
 
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
 
 from starlette.applications import Starlette
@@ -29,6 +29,9 @@ from kibitz_server.settings import Settings
 from kibitz_server.sockets.handshake import Handshake
 from kibitz_server.stores.opening import store_at
 
+WrapHttp = Callable[[ASGIApp, Context, Services], ASGIApp]
+"""Puts something in front of a running server's HTTP, as `kibitz serve --reload` does."""
+
 
 class App:
     """An ASGI app. `create_app` makes one."""
@@ -39,9 +42,10 @@ class App:
         games: Iterable[type[AnyGame]],
         authorize: Authorize | None,
         on_result: OnResult | None,
+        wrap_http: WrapHttp | None = None,
     ) -> None:
         self._settings, self._games = settings, Catalogue(games, settings.max_game_seconds)
-        self._authorize, self._on_result = authorize, on_result
+        self._authorize, self._on_result, self._wrap_http = authorize, on_result, wrap_http
         self._lifespan_protocol = Router(lifespan=lambda _: self.lifespan())
         self._running: dict[str, ASGIApp] = {}
 
@@ -56,7 +60,7 @@ class App:
         async with store_at(self._settings.store, serving=True, replicas=self._settings.wait_for_replicas) as store:
             context = Context(self._settings, self._games, store, Clock(), Ids())
             with self._games.bounded():
-                async with running(context, self._authorize, self._on_result) as self._running:
+                async with running(context, self._authorize, self._on_result, self._wrap_http) as self._running:
                     try:
                         yield
                     finally:
@@ -84,14 +88,15 @@ def create_app(
 
 @asynccontextmanager
 async def running(
-    context: Context, authorize: Authorize | None, on_result: OnResult | None
+    context: Context, authorize: Authorize | None, on_result: OnResult | None, wrap_http: WrapHttp | None = None
 ) -> AsyncIterator[dict[str, ASGIApp]]:
     """Runs one server, and gives the ASGI app for each type of connection. The simulator starts here."""
     gate = Gate(context.settings, authorize)
     async with open_services(context, on_result) as services:
         services.start_chores()
         sockets = Router([WebSocketRoute("/ws/{room}", Handshake(context, gate, services))], redirect_slashes=False)
-        yield {"http": _http_app(context, gate, services), "websocket": sockets}
+        http = _http_app(context, gate, services)
+        yield {"http": wrap_http(http, context, services) if wrap_http else http, "websocket": sockets}
 
 
 def _http_app(context: Context, gate: Gate, services: Services) -> ASGIApp:

@@ -21,10 +21,14 @@ def installed_games() -> list[type[AnyGame]]:
     return [load_game(point.value) for point in sorted(entry_points(group=GROUP), key=lambda point: point.name)]
 
 
-def load_game(reference: str) -> type[AnyGame]:
-    """Imports a game named as `module:Class`."""
+def check_reference(reference: str) -> None:
     if not re.fullmatch(r"[\w.]+:[\w.]+", reference):
         raise GameError(f"Name a game as module:Class, not {reference!r}.")
+
+
+def load_game(reference: str) -> type[AnyGame]:
+    """Imports a game named as `module:Class`."""
+    check_reference(reference)
     try:
         game = EntryPoint("", reference, GROUP).load()
     except Exception as error:

@@ -3,7 +3,7 @@
 import logging
 import traceback
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from kibitz_engines import Refusal
@@ -26,13 +26,17 @@ class FaultLog:
         self._overruns: dict[Rules, dict[object, tuple[float, float]]] = defaultdict(dict)
         """When each happened and the seconds that it took. They are kept by room, so that a room counts once."""
         self._unreadable: set[str] = set()
+        self.listener: Callable[[BaseException, str | None], None] = lambda error, room_id: None
+        """Hears each fault, with its room where that is known."""
 
     def report(self, game: str, error: Exception) -> None:
         self._faults.labels(game).inc()
+        self.listener(error, None)
         log.error("The game %s raised %s\n%s", game, self._describe(error), _place_of(error))
 
     def report_unreadable(self, error: UnreadableState, room_id: str) -> None:
         """Once for each game, as clients keep trying."""
+        self.listener(error, room_id)
         if str(error) not in self._unreadable:
             self._unreadable.add(str(error))
             log.error("Room %s: %s Loading it raised %s", room_id, error, self._describe(error.__cause__ or error))
@@ -41,6 +45,7 @@ class FaultLog:
         """A retry does not count towards a suspension, or a few halted rooms would keep stopping the healthy ones."""
         game = overrun.rules.game.name
         self._halts.labels(game).inc()
+        self.listener(overrun, room_id)
         outcome = "and the request was refused" if room_id is None else f"so room {room_id} is halted"
         outcome += f". Deploy a fix under the same version, {overrun.rules.game.version}."
         place = _place_of(overrun.__cause__ or overrun)

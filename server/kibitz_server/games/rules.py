@@ -40,6 +40,8 @@ class Rules:
     def __init__(self, game: type[AnyGame], watchdog: Watchdog, most_seconds: float) -> None:
         self.game, self._watchdog, self._most_seconds = game, watchdog, most_seconds
         self.is_suspended: Callable[[], bool] = lambda: False
+        self.shows_edits = False
+        """Under `--reload`, a sealed board in play is drawn by today's code at once, and not from its next step."""
         self.has_deadlines = overrides(game, "on_deadline")
         self.has_look_up = overrides(game, "look_up")
         self.has_mask = overrides(game, "masked_view")

@@ -41,7 +41,8 @@ class Boards(dict[str, Board | SealedBoard]):
             if in_play or picture is None:
                 raise UnreadableState(self.rules.game.name) from error
         else:
-            self[name] = SealedBoard(saved, picture, board if in_play else None) if differs else board
+            stays_sealed = differs and not (in_play and self.rules.shows_edits)
+            self[name] = SealedBoard(saved, picture, board if in_play else None) if stays_sealed else board
 
     def deal(self, names: Iterable[str], start: Callable[[Rules], Board]) -> None:
         """Adds no board if the game cannot start."""

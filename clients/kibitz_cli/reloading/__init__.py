@@ -1,0 +1,1 @@
+"""`kibitz serve --reload`: a supervisor that watches files, and one server process after another."""

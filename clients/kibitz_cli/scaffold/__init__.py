@@ -1,0 +1,1 @@
+"""What `kibitz new` writes."""

@@ -1,0 +1,65 @@
+"""What is wrong with the author's code, in words for a page. Each server begins with none, so mending clears them."""
+
+import traceback
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from kibitz_protocol.views import Json
+from kibitz_server.games.errors import Halted, UnreadableState
+
+MOST_CHARACTERS = 20_000
+_MACHINERY = {"importlib", "kibitz_cli", "kibitz_engines", "kibitz_server", "asyncio", "concurrent", "contextlib.py"}
+
+
+class Problem(NamedTuple):
+    number: int
+    kind: str
+    """`not_loaded`, `raised`, `too_slow` or `unreadable`."""
+    text: str
+
+
+class Problems:
+    def __init__(self, not_loaded: str | None = None) -> None:
+        self._numbers = count(1)
+        self._not_loaded: Problem | None = None
+        self._raised: Problem | None = None
+        self._unreadable: dict[str, Problem] = {}
+        """By room, since old rooms that no longer fit the code matter only to a page that has one open."""
+        if not_loaded is not None:
+            self.not_loaded(not_loaded)
+
+    def not_loaded(self, text: str) -> None:
+        self._not_loaded = self._new("not_loaded", text)
+
+    def on_fault(self, error: BaseException, room_id: str | None) -> None:
+        if isinstance(error, UnreadableState):
+            if room_id is not None and room_id not in self._unreadable:
+                self._unreadable[room_id] = self._new("unreadable", explain(error.__cause__ or error))
+        elif isinstance(error, Halted):
+            self._raised = self._new("too_slow", explain(error.__cause__ or error))
+        else:
+            self._raised = self._new("raised", explain(error))
+
+    def shown_in(self, room_id: str, *, with_text: bool) -> Json | None:
+        problem = self._not_loaded or self._unreadable.get(room_id) or self._raised
+        return None if problem is None else {**problem._asdict(), "text": problem.text if with_text else None}
+
+    def _new(self, kind: str, text: str) -> Problem:
+        if len(text) > MOST_CHARACTERS:
+            text = f"{text[: MOST_CHARACTERS // 2]}\n…\n{text[-MOST_CHARACTERS // 2 :]}"
+        return Problem(next(self._numbers), kind, text.encode(errors="backslashreplace").decode())
+
+
+def explain(error: BaseException, *, otherwise: str | None = None) -> str:
+    """A traceback without Kibitz's own frames. `otherwise` is for an error that has no place in the author's code."""
+    described = traceback.TracebackException.from_exception(error)
+    own = [frame for frame in described.stack if not _is_machinery(frame.filename)]
+    if otherwise is not None and not own and not isinstance(error, SyntaxError):
+        return otherwise
+    described.stack = traceback.StackSummary.from_list(own)
+    return "".join(described.format()).rstrip()
+
+
+def _is_machinery(filename: str) -> bool:
+    return filename.startswith("<frozen") or not _MACHINERY.isdisjoint(Path(filename).parts[-3:])
