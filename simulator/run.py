@@ -4,6 +4,7 @@ import asyncio
 import gc
 from collections import Counter
 from contextlib import ExitStack
+from copy import deepcopy
 from typing import NamedTuple
 from unittest.mock import patch
 
@@ -117,13 +118,16 @@ class _Story:
     async def _compare_with_a_fresh_server(self, people: list[Spectator]) -> None:
         fresh = self._fleet.start_one()
         await asyncio.sleep(0.1)
-        before = [(person.view.room, person.view.boards) for person in people]
+        before = [deepcopy((person.view.room, person.view.boards)) for person in people]
         for person in people:
             assert person.socket
             person.next_server = fresh
             person.socket.drop()
         await asyncio.sleep(3)
         for person, seen in zip(people, before, strict=True):
+            if (board := person.view.boards.get("main")) and "heard" in board.fields:
+                # Moving here may itself have made a seat away and back.
+                del board.fields["heard"][len(seen[1]["main"].fields["heard"]) :]
             if not person.socket or seen != (person.view.room, person.view.boards):
                 self._world.fail(f"{person.name} saw {seen}, and a fresh server shows {person.view}.")
 

@@ -2,6 +2,7 @@ import asyncio
 
 import pytest
 
+from support import seated_games
 from support.seating import in_phase, party_at, refused, seats_of
 
 FINISH = {"kind": "finish"}
@@ -42,6 +43,24 @@ async def test_nobody_waits_for_someone_who_has_gone_but_there_must_be_seats_eno
         await asyncio.sleep(0.3)
         assert host.view.room["round"] == 1
         await gone.__aexit__()
+        await in_phase(host, "playing", 2)
+
+
+async def test_a_restart_starts_no_rematch_that_someone_had_not_asked_for(serve):
+    server = serve(*seated_games.FLAGS)
+    async with party_at([server], "plain") as party:
+        host, guest = party.rooms
+        await party.start()
+        await host.move(FINISH)
+        await host.again()
+        server.kill()
+        await guest.__aexit__()
+        await asyncio.to_thread(server.start)
+        await host.lock()
+        await asyncio.sleep(0.5)
+        guest = await party.connect(party.seats[1])
+        assert guest.view.room["round"] == 1
+        await guest.again()
         await in_phase(host, "playing", 2)
 
 

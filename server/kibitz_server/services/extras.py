@@ -31,9 +31,12 @@ class Extras(Follower):
         self._context, self._planner, self._moves = context, planner, moves
         self._replica, self._feed, self._presence = replica, feed, presence
         self._has_bots = self._has_register = self._has_rematches = False
-        self.on_seats_changed()
+        self._add_what_is_needed(just_opened=True)
 
     def on_seats_changed(self) -> None:
+        self._add_what_is_needed(just_opened=False)
+
+    def _add_what_is_needed(self, *, just_opened: bool) -> None:
         context, replica, room = self._context, self._replica, self._replica.room
         if not self._has_bots and room.seats.server_bots():
             self._has_bots = True
@@ -43,4 +46,4 @@ class Extras(Follower):
             replica.follow(Register(context, replica, self._presence))
         if not self._has_rematches and any(seat.again for seat in room.seats.by_id.values()):
             self._has_rematches = True
-            replica.follow(Rematches(context, self._planner, replica, self._feed, self._presence))
+            replica.follow(Rematches(context, self._planner, replica, self._feed, self._presence, just_opened=just_opened))

@@ -3,7 +3,7 @@
 from kibitz_engines import Refusal
 from kibitz_protocol import Close
 from kibitz_server.audience.feed import Feed
-from kibitz_server.audience.presence import Presence
+from kibitz_server.audience.presence import RETURN_SECONDS, Presence
 from kibitz_server.context import Context
 from kibitz_server.replicas.follower import Follower, Roll
 from kibitz_server.replicas.replica import Replica
@@ -15,41 +15,49 @@ from kibitz_server.services.planning import Planner
 from kibitz_server.stores.errors import StoreError
 
 RETRY_SECONDS = 5.0
+BLINK_SECONDS = 3.0
+"""Someone who reloads a page, or moves to another server, is still waited for."""
 
 
 class Rematches(Follower):
     """Each process with a player tries. Only the first rematch is stored, as each must be the next entry."""
 
-    def __init__(self, context: Context, planner: Planner, replica: Replica, feed: Feed, presence: Presence) -> None:
-        self._planner, self._replica, self._room, self._feed, self._presence = (
-            planner,
-            replica,
-            replica.room,
-            feed,
-            presence,
-        )
-        self._job, self._retry = Job(context.tasks), Timer()
-        self._elsewhere: set[str] = set()
-        """The seats that were connected at the last roll, but not to this process."""
+    def __init__(
+        self, context: Context, planner: Planner, replica: Replica, feed: Feed, presence: Presence, *, just_opened: bool
+    ) -> None:
+        """A room that was `just_opened` may have had an outage, from which its people are on their way back."""
+        self._planner, self._replica, self._room = planner, replica, replica.room
+        self._feed, self._presence, self._now = feed, presence, context.clock.monotonic
+        self._job, self._timer, self._retry = Job(context.tasks), Timer(), Timer()
+        self._connected: set[str] = set()
+        self._waited_for = dict.fromkeys(self._room.seats.by_id if just_opened else (), self._now() + RETURN_SECONDS)
+        """Until when, for seats that are not connected."""
         self._planned: tuple[int, Plan] | None = None
         """The round that it is to follow, and the plan."""
 
     def on_roll(self, roll: Roll) -> None:
-        self._elsewhere = roll.seats - self._feed.players.keys()
+        waited_for = self._waited_for | dict.fromkeys(self._connected, self._now() + BLINK_SECONDS)
+        self._waited_for = {seat: until for seat, until in waited_for.items() if seat not in roll.seats}
+        self._connected = roll.seats
         self._consider()
 
     def on_applied(self, answer: Answer | None) -> None:
         self._consider()
 
     def on_closed(self, code: Close, reason: str) -> None:
+        self._timer.cancel()
         self._retry.cancel()
 
     def _is_agreed(self) -> bool:
         if self._room.round.phase != "finished" or not self._feed.players or self._replica.closed:
             return False
-        return starting.all_ask_again(self._room, self._elsewhere | self._feed.players.keys())
+        return starting.all_ask_again(self._room, {*self._connected, *self._feed.players, *self._waited_for})
 
     def _consider(self) -> None:
+        if self._waited_for and not self._replica.closed:
+            now = self._now()
+            self._waited_for = {seat: until for seat, until in self._waited_for.items() if until > now}
+            self._timer.set(min(self._waited_for.values(), default=now) - now, self._consider)
         if not self._retry.is_set and self._is_agreed():
             self._job.request(self._start)
 
