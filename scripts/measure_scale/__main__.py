@@ -6,6 +6,7 @@ import os
 import resource
 import time
 
+import bots
 import crowds
 import growth
 import neighbours
@@ -22,6 +23,7 @@ MEASUREMENTS = {
         neighbours.first_click,
         neighbours.hostile,
         siege.siege,
+        bots.bots,
         growth.tenfold,
         growth.long_game,
         growth.redis,

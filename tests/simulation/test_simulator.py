@@ -22,6 +22,8 @@ def test_every_check_holds_through_thousands_of_faults_of_every_kind(first_seed)
     assert ended.returncode == 0, ended.stdout + ended.stderr
     kinds = re.findall(r"^ +[\d,]+  (.*)", ended.stdout, re.MULTILINE)
     assert len(kinds) == 19, kinds
+    seated = re.search(r"Bots' moves: ([\d,]+)\. Absences: (\d+)\. Rematches: (\d+)", ended.stdout).groups()
+    assert all(int(count.replace(",", "")) > 10 for count in seated), seated
     moves, rounds = re.search(r"([\d,]+) moves acknowledged and ([\d,]+) rounds", ended.stdout).groups()
     assert int(moves.replace(",", "")) > 2_000 and int(rounds.replace(",", "")) > 200
 
@@ -82,6 +84,16 @@ PLANTED = {
         "records/processes.py",
         ('only be restarting."""\n', 'only be restarting."""\n        return False\n'),
         "was played without version",
+    ),
+    "a bot's move numbered after it is chosen": (
+        "services/bots.py",
+        ("Move(move_id,", "Move(room.last_move_of(seat) + 1,"),
+        "counted twice",
+    ),
+    "a rematch from each process": (
+        "services/rematches.py",
+        (", only_next=True", ""),
+        "nobody asked for",
     ),
     "an unmasked diff to a spectator": (
         "rooms/visibility.py",

@@ -46,4 +46,6 @@ class Extras(Follower):
             replica.follow(Register(context, replica, self._presence))
         if not self._has_rematches and any(seat.again for seat in room.seats.by_id.values()):
             self._has_rematches = True
-            replica.follow(Rematches(context, self._planner, replica, self._feed, self._presence, just_opened=just_opened))
+            replica.follow(
+                Rematches(context, self._planner, replica, self._feed, self._presence, just_opened=just_opened)
+            )

@@ -34,6 +34,10 @@ SEALED_AT_ONCE = 32
 RESTARTING = "The server is restarting."
 
 
+class Stopping(NewerData):
+    """This process opens no more rooms. Another, or the next, will."""
+
+
 class OpenRoom(NamedTuple):
     """The parts of one open room. None of them knows this tuple: each was given those that it needs."""
 
@@ -138,7 +142,7 @@ class Registry:
         finally:
             del self._loading[room_id]
         if self._stopping:
-            raise NewerData(RESTARTING)
+            raise Stopping(RESTARTING)
         opened = self._open[room_id] = self._assemble(room, archived_seq)
         self._gauge.inc()
         if room.deleted:

@@ -21,8 +21,8 @@ from kibitz_server.rooms.seats import FIRST_SEAT
 from kibitz_server.services.moves import Mover
 from kibitz_server.services.planning import Planner, checked_mode
 from kibitz_server.services.puzzles import Puzzles
-from kibitz_server.services.registry import OpenRoom, Registry
-from kibitz_server.stores.errors import Damaged, RoomGone, StoreError
+from kibitz_server.services.registry import OpenRoom, Registry, Stopping
+from kibitz_server.stores.errors import Damaged, RoomGone, StoreError, StoreUnavailable
 
 
 class Rooms:
@@ -121,7 +121,7 @@ class Rooms:
         """The entry closes the room's sockets everywhere, and lets any server finish the job if this one cannot."""
         try:
             opened = await self._registry.open_even_if_deleted(room_id)
-        except RoomGone:
+        except (RoomGone, Stopping, StoreUnavailable):
             raise
         except Exception:
             # It is halted or damaged, or its game is not here. So its last round may never be reported.
@@ -135,7 +135,7 @@ class Rooms:
         """`delete`, for an operator. It also takes any rows that have outlived their room."""
         try:
             await self.delete(room_id)
-        except Damaged:
+        except (Damaged, StoreUnavailable):  # Its journal may be broken. If the store is away, this fails too.
             await listings.erase_room(self._store, room_id)
         except RoomGone:
             if not await listings.remove_rows(self._store, room_id):
