@@ -136,3 +136,11 @@ async def test_a_fair_host_cannot_open_a_seat_that_holds_a_secret(seated_pair, g
             await refused("not_allowed", host.relink("2"), "secrets")
             await host.end()
         assert await host.relink("2")
+
+
+async def test_a_fair_host_cannot_hand_over_to_a_second_seat_outside_the_round(seated_pair):
+    async with party_at(seated_pair, "plain", fair=True) as party:
+        await party.start()
+        outsider = await party.join()
+        await refused("not_allowed", party.rooms[0].hand_over(outsider.seat), "plays in it")
+        await party.rooms[0].hand_over("2")

@@ -67,9 +67,7 @@ def _words_of(typed: str) -> list[str]:
     plain = "".join(each for each in letters if not unicodedata.combining(each) and each not in "'’")
     words = re.findall(r"[a-z0-9]+", _BEFORE_A_CAPITAL.sub(" ", plain).lower())
     if not words or not typed.isprintable() or any(each.isalnum() and not each.isascii() for each in plain):
-        raise CommandError(
-            f"Cannot name a package after {typed!r}. Use a to z, and change the title later."
-        )
+        raise CommandError(f"Cannot name a package after {typed!r}. Use a to z, and change the title later.")
     return words
 
 

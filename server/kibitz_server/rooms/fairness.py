@@ -23,5 +23,11 @@ def check_relink(room: Room) -> None:
         raise Refusal("not_allowed", "A host who plays could see that seat's secrets. Wait until the round is over.")
 
 
+def check_hand_over(room: Room, seat_id: str) -> None:
+    """A host who is not in the round is bound by none of this, and could be the same person in a second seat."""
+    if _binds_host(room) and room.round.is_under_way and seat_id not in room.round.players:
+        raise Refusal("not_allowed", "Until this round is over, only someone who plays in it can become the host.")
+
+
 def _binds_host(room: Room) -> bool:
     return room.profile.fair and room.host in room.round.players

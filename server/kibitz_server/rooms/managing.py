@@ -57,6 +57,7 @@ def manage(room: Room, move: Manage, answer: Answer, now: int, emit: Emit) -> No
         case messages.HandOver(seat_id):
             if _guest(room, seat_id).bot:
                 raise IllegalMove("A bot cannot be the host.")
+            fairness.check_hand_over(room, seat_id)
             arrivals.make_host(room, seat_id, now, emit)
         case messages.AddBot(role):
             room.check_space_to_play()
