@@ -23,7 +23,10 @@ const COMMON = {
     [/paused/, PAUSED],
     [/store|status/i, "The server is busy. Try again in a moment."],
   ]),
-  room_full: byMessage([[JARGON, "Every seat is taken."]]),
+  room_full: byMessage([
+    [/max_bots/, "This room cannot have any more bots."],
+    [JARGON, "Every seat is taken."],
+  ]),
   bad_message: byMessage([
     [/`name`/, "Type a name that others can read."],
     [/`int`/, "Type a whole number that is not so long."],
@@ -37,6 +40,8 @@ const COMMON = {
   not_allowed: byMessage([[/`invite`/, "This invite does not open the room. Ask the host for the link again."]]),
   illegal_move: byMessage([
     [/room\.restart/, "This round has already started."],
+    [/role is taken/, "Someone else has just taken that role."],
+    [/`role`/, "This game no longer has that role."],
     [/`seat`/, "That player has left the room."],
   ]),
 };

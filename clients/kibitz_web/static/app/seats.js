@@ -44,7 +44,7 @@ export const ownName = () => (site.server.accounts ? undefined : preferences().n
 
 /** @param {string} game @param {Json} fields */
 export async function createRoom(game, fields = {}) {
-  return holdSeat(await client.create(game, { name: ownName(), public: preferences().public, ...fields }));
+  return holdSeat(await client.create(game, { name: ownName(), public: preferences().public, fair: true, ...fields }));
 }
 
 /** @param {string} game @param {Json} fields */

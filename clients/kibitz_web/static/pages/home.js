@@ -15,6 +15,14 @@ import { CodeForm } from "./join.js";
 const REFRESH_MS = 5000;
 
 /** @param {{game: Json}} props */
+function AgainstBots({ game }) {
+  const mode = game.bot && ["race", "versus"].find((each) => game.modes.includes(each));
+  const label = mode === "race" ? "Race the bots" : "Against a bot";
+  const play = async () => (await import("../race/against-bots.js")).playBots(game, mode);
+  return mode && html`<${BusyButton} aria-label="${label} at ${game.title}" onClick=${play}>${label}<//>`;
+}
+
+/** @param {{game: Json}} props */
 const GameCard = ({ game }) => html`<article class="card game-card">
   <${GameArt} game=${game} />
   <div class="stack">
@@ -27,6 +35,7 @@ const GameCard = ({ game }) => html`<article class="card game-card">
         onClick=${() => startGame(game.name, { mode: game.modes.includes("solo") ? "solo" : game.modes[0] })}
       >Play<//>
       <a class="button" href=${href(`new/${game.name}`)} aria-label="Options for ${game.title}">Options</a>
+      <${AgainstBots} game=${game} />
     </div>
   </div>
 </article>`;

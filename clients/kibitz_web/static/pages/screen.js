@@ -1,40 +1,88 @@
-// The big screen: a spectator's view of a race, for a projector. The host's link brings the code and the invite.
+// The big screen: a spectator's view of a room, for a projector. The host's link brings the code and the invite.
 
-import { spaced } from "../app/format.js";
-import { useTitle } from "../app/hooks.js";
+import { seatName, spaced } from "../app/format.js";
+import { useLoad, useTitle } from "../app/hooks.js";
+import { linkTo } from "../app/links.js";
 import { html } from "../app/preact.js";
 import { Countdown, RaceClock } from "../race/clocks.js";
-import { JoinPanel, joinAddress, Roll } from "../race/joining.js";
+import { JoinPanel, joinAddress, QrCode, Roll } from "../race/joining.js";
 import { Podium } from "../race/podium.js";
-import { replayOf } from "../race/ranking.js";
+import { ranked, replayOf, withoutStandings } from "../race/ranking.js";
 import { Standings } from "../race/standings.js";
 import { Wall } from "../race/wall.js";
-import { Connection } from "../room/connection.js";
+import { Connection, loadCompanyStyles } from "../room/connection.js";
 import { EndedBy } from "../room/ended-by.js";
+import { Players } from "../room/players.js";
+import { Roles } from "../room/roles.js";
+import { listed } from "../room/seating.js";
+import { LiveStage } from "../room/stage.js";
+import { Outcome } from "../ui/figures.js";
+import { Fitted } from "../ui/fitted.js";
 import { Brand } from "../ui/header.js";
-import { Notice } from "../ui/states.js";
+
+/** @typedef {RoomProps & {code?: string, invite?: string}} ScreenProps */
 
 const MOST_STANDINGS = 10;
+const MOST_STANDINGS_ABOVE_A_CODE = 8;
 
-/** @param {RoomProps & {code?: string, invite?: string}} props */
-function Screen({ live, view, game, module, code, invite }) {
-  const { room } = view;
-  const over = room.phase === "finished";
-  useTitle(`${game.title} race`);
-  if (room.mode !== "race")
-    return html`<${Notice} title="This room is not a race" text="The big screen shows races." />`;
+/** @param {ScreenProps} props */
+const Lobby = ({ live, view: { room }, code, invite }) => html`<div class="screen-lobby">
+  ${code && invite && html`<${JoinPanel} room=${room} code=${code} invite=${invite} />`}
+  ${room.roles ? html`<${Roles} live=${live} room=${room} />` : html`<${Roll} room=${room} />`}
+</div>`;
 
-  const gathering = html`<div class="screen-lobby">
-    ${code && invite && html`<${JoinPanel} room=${room} code=${code} invite=${invite} />`}
-    <${Roll} room=${room} />
-  </div>`;
-  const race = html`<div class="screen-race">
+/** @param {ScreenProps} props */
+function Race({ view, module }) {
+  const over = view.room.phase === "finished";
+  return html`<div class="screen-play">
     <div class="screen-boards">
       ${over && html`<${Podium} view=${view} />`}
-      <${Wall} view=${view} module=${module} linkOf=${over ? replayOf(room) : undefined} fit />
+      <${Wall} view=${view} module=${module} linkOf=${over ? replayOf(view.room) : undefined} fit />
     </div>
     <${Standings} view=${view} most=${MOST_STANDINGS} />
   </div>`;
+}
+
+/** @param {{room: Json, winners: string[]}} props */
+function Winners({ room, winners }) {
+  const names = winners.map((seat) => seatName(room, seat));
+  const title = names.length ? `${listed(names, 6)} ${names.length > 1 ? "win" : "wins"}` : "A draw";
+  return html`<${Outcome} title=${title} won=${names.length > 0} />`;
+}
+
+/** A room of one board. @param {ScreenProps} props */
+function Table(props) {
+  const { live, view, game, invite } = props;
+  const { room } = view;
+  const over = room.phase === "finished";
+  const ranks = room.mode === "versus" && ranked(view).length > 0;
+  const invites = invite && room.mode !== "solo" && !room.locked;
+  // The generic view names the winners itself. A game's own may not.
+  const winners = over && !ranks && game.view && live.board?.fields.winners;
+  const most = invites ? MOST_STANDINGS_ABOVE_A_CODE : MOST_STANDINGS;
+  return html`<div class="screen-play">
+    <div class="screen-boards screen-table">
+      ${over && ranks && html`<${Podium} view=${view} />`}
+      ${winners && html`<${Winners} room=${room} winners=${winners} />`}
+      <${Fitted}><${LiveStage} ...${props} board=${ranks ? withoutStandings(live.board, game) : live.board} /><//>
+    </div>
+    <div class="screen-side">
+      ${ranks ? html`<${Standings} view=${view} most=${most} />` : html`<${Players} live=${live} room=${room} />`}
+      ${
+        invites &&
+        html`<div class="row"><${QrCode} text=${linkTo(`room/${room.id}`, { invite })} of="invite link" /><b>Scan to join</b></div>`
+      }
+    </div>
+  </div>`;
+}
+
+/** @param {ScreenProps} props */
+function Screen(props) {
+  const { live, view, game, code } = props;
+  const { room } = view;
+  const race = room.mode === "race";
+  useTitle(race ? `${game.title} race` : game.title);
+  const Body = { waiting: Lobby, countdown: Countdown }[String(room.phase)] ?? (race ? Race : Table);
   return html`
     <div class="screen-head">
       <${Brand} />
@@ -45,14 +93,16 @@ function Screen({ live, view, game, module, code, invite }) {
         !room.locked &&
         html`<p>Join at <b>${joinAddress()}</b> with <b>${spaced(code)}</b></p>`
       }
-      ${room.phase === "playing" && html`<${RaceClock} live=${live} room=${room} />`}
+      ${room.phase === "playing" && (race || room.ends_at) && html`<${RaceClock} live=${live} room=${room} />`}
     </div>
     <${EndedBy} room=${room} />
-    ${{ waiting: gathering, countdown: html`<${Countdown} live=${live} room=${room} />` }[String(room.phase)] ?? race}`;
+    <${Body} ...${props} room=${room} />`;
 }
 
 /** @param {PageProps} props */
 export default function ScreenPage({ id, params: { code, invite } }) {
+  // A solo room would not load them by itself.
+  useLoad(loadCompanyStyles, []);
   const show = (/** @type {RoomProps} */ room) => html`<${Screen} ...${room} code=${code} invite=${invite} />`;
   return html`<${Connection} id=${id} show=${show} />`;
 }

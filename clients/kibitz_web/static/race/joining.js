@@ -5,13 +5,11 @@ import { useLoad } from "../app/hooks.js";
 import { linkTo, publicBase, reachesOnlyThisMachine } from "../app/links.js";
 import { html } from "../app/preact.js";
 import { client, site } from "../app/server.js";
+import { playersOf } from "../room/seating.js";
 import { LinkField } from "../ui/copy.js";
 
 /** What to type on a phone. The home page asks for the code. */
 export const joinAddress = () => publicBase().replace(/^https:\/\/|^http:\/\/|\/$/g, "");
-
-/** @param {Json} room @returns {[string, Json][]} */
-export const playersOf = (room) => Object.entries(room.seats).filter(([, seat]) => seat.plays !== false);
 
 /** @param {{text: string, of: string}} props */
 export function QrCode({ text, of }) {

@@ -9,7 +9,7 @@ export function Podium({ view }) {
   // A game that has one thing to find shows it under this name once the round is over.
   const { answer, language } = Object.values(view.boards).find(({ fields }) => fields.answer)?.fields ?? {};
   return html`
-    ${typeof answer === "string" && html`<p class="race-answer">The answer was <bdi lang=${language}>${drawn(answer)}</bdi></p>`}
+    ${view.room.mode === "race" && typeof answer === "string" && html`<p class="race-answer">The answer was <bdi lang=${language}>${drawn(answer)}</bdi></p>`}
     <ol class="podium" aria-label="Podium">
       ${steps.map(
         (tied) => html`<li style=${{ "--tied": tied.length }}>

@@ -38,10 +38,28 @@ function asBoardsStand({ room, boards }) {
   return inPlaces(racers, ({ seat }) => boards[seat].fields.rank ?? [Number.MAX_SAFE_INTEGER]);
 }
 
-/** A race's racers, best first. Equal ranks share a place. @param {RoomView} view @returns {Racer[]} */
+/** What a versus game that ranks its seats says of them. @param {RoomView} view */
+function asGameSays({ room, boards }) {
+  /** @type {Json[]} */
+  const standings = Array.isArray(boards.main?.fields.standings) ? boards.main.fields.standings : [];
+  // A game that does not rank its seats may have a field of its own by this name.
+  return standings.flatMap((row) => {
+    const seat = room.seats[row?.seat];
+    return seat?.points === undefined ? [] : { ...row, name: seat.name, total: seat.points, status: "playing" };
+  });
+}
+
+/** For a page that shows the standings itself. A game's own view may count on them. @param {Board | undefined} board @param {Json} game */
+export function withoutStandings(board, game) {
+  if (!board || game.view) return board;
+  const { standings, ...fields } = board.fields;
+  return { ...board, fields };
+}
+
+/** A race's racers or a versus round's ranked seats, best first. Equal ranks share a place. @param {RoomView} view @returns {Racer[]} */
 export function ranked(view) {
   /** @type {Omit<Racer, "placed">[]} */
-  const racers = view.room.results ?? asBoardsStand(view);
+  const racers = view.room.results ?? (view.room.mode === "race" ? asBoardsStand(view) : asGameSays(view));
   const last = racers.at(-1)?.place;
   // Among equals the higher total is listed first, so that idle phones do not push a racer off a short list.
   const listed = [...racers].sort((first, second) => first.place - second.place || second.total - first.total);

@@ -1,17 +1,28 @@
 import { counted } from "../app/format.js";
 import { html, useState } from "../app/preact.js";
 import { recall, remember } from "../app/storage.js";
+import { AddBot } from "../room/add-bot.js";
 import { RoomSwitch } from "../room/host.js";
+import { missingPlayers, playersOf } from "../room/seating.js";
 import { Choice, Form, NumberField } from "../ui/fields.js";
-import { playersOf } from "./joining.js";
 
 const COUNTDOWNS = { 0: "None", 3: "3 s", 5: "5 s", 10: "10 s" };
 
+/** For the host, and for a former host who sits out. @param {{live: Room, room: Json}} props */
+export const PlayingSwitch = ({ live, room }) => html`<${RoomSwitch}
+  live=${live}
+  action=${(/** @type {boolean} */ on) => ({ kind: "room.play", on })}
+  label="I am playing too"
+  value=${room.seats[live.you?.seat].plays !== false}
+/>`;
+
 /** @param {RoomProps} props */
-export function StartForm({ live, view: { room }, game }) {
+export function StartForm(props) {
+  const { live, view, game } = props;
+  const { room } = view;
   const race = room.mode === "race";
   const [timing, setTiming] = useState(() => /** @type {Json} */ ({ seconds: 3, ...(race && recall("race")) }));
-  const missing = Math.max(1, race ? 1 : game.min_seats) - playersOf(room).length;
+  const missing = missingPlayers(room, game);
   const start = () => {
     if (race) remember("race", timing);
     return live.move({
@@ -20,7 +31,7 @@ export function StartForm({ live, view: { room }, game }) {
       time_limit_ms: timing.minutes && Math.round(timing.minutes * 60_000),
     });
   };
-  const needs = html`<small>
+  const needs = html`<${AddBot} ...${props} /><small>
     ${missing > 0 ? `Waiting for ${counted(missing, "more player")}.` : `${counted(playersOf(room).length, "player")} so far`}
   </small>`;
   return html`<section class="card">
@@ -45,12 +56,7 @@ export function StartForm({ live, view: { room }, game }) {
           onChange=${(/** @type {number} */ minutes) => setTiming({ ...timing, minutes })}
         />
       </div>
-      <${RoomSwitch}
-        live=${live}
-        action=${(/** @type {boolean} */ on) => ({ kind: "room.play", on })}
-        label="I am playing too"
-        value=${room.seats[room.host].plays !== false}
-      />
+      ${!room.hosted && html`<${PlayingSwitch} live=${live} room=${room} />`}
     <//>
   </section>`;
 }

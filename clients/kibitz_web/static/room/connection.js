@@ -15,12 +15,17 @@ const SEAT_LOST = 4403;
 const NO_ROOM = 4404;
 const SEAT_TAKEN = 4409;
 
+/** The links whose seat asked to leave. The server closes them just as it does a removed seat's. @type {WeakSet<Room>} */
+export const leavers = new WeakSet();
+
+export const loadCompanyStyles = () => Promise.all(["styles/race.css", "styles/seats.css"].map(loadStyles));
+
 /** @param {Json} room */
-async function loadParts({ game, mode }) {
+export async function loadParts({ game, mode }) {
   const [module, company] = await Promise.all([
     loadView(gameNamed(game)),
     mode === "solo" ? undefined : import("./company.js"),
-    mode === "solo" ? undefined : loadStyles("styles/race.css"),
+    mode === "solo" ? undefined : loadCompanyStyles(),
   ]);
   return { module, company };
 }
@@ -44,7 +49,7 @@ function Link({ id, seat, show, onWatch, onReopen }) {
 
   if (parts.error) throw parts.error;
   if (closed)
-    return html`<${Ended} closed=${closed} seated=${Boolean(seat)} onWatch=${onWatch} onReopen=${onReopen} />`;
+    return html`<${Ended} closed=${closed} seated=${Boolean(seat)} left=${leavers.has(live)} onWatch=${onWatch} onReopen=${onReopen} />`;
   const page = view && game && parts.value && show({ live, view, game, ...parts.value });
   if (!page && live.paused) return html`<${Paused} />`;
   const trouble = live.paused ? PAUSED : `Reconnecting…${seat ? " Your moves are kept." : ""}`;
@@ -55,8 +60,8 @@ function Link({ id, seat, show, onWatch, onReopen }) {
     ${page || html`<${Loading} text="Opening the room…" />`}`;
 }
 
-/** @param {{closed: import("../kibitz.js").Closed, seated: boolean, onWatch?(): void, onReopen(): void}} props */
-function Ended({ closed, seated, onWatch, onReopen }) {
+/** @param {{closed: import("../kibitz.js").Closed, seated: boolean, left: boolean, onWatch?(): void, onReopen(): void}} props */
+function Ended({ closed, seated, left, onWatch, onReopen }) {
   const watch = html`<button class="button" onClick=${onWatch}>Just watch</button>`;
   const reopen = (/** @type {string} */ label) =>
     html`<button class="button primary" onClick=${onReopen}>${label}</button>`;
@@ -73,6 +78,9 @@ function Ended({ closed, seated, onWatch, onReopen }) {
     >
       ${reopen("Play here")}${watch}
     <//>`;
+  }
+  if (closed.code === SEAT_LOST && left) {
+    return html`<${Notice} title="You left the room" text="To play here again, ask for the invite.">${watch}<//>`;
   }
   if (closed.code === SEAT_LOST) {
     return seated

@@ -4,6 +4,8 @@ import { html } from "../app/preact.js";
 const REASONS = {
   rules_changed: "This round was ended because the game's rules were updated. Its board and result are kept.",
   abandoned: "This round was ended because nobody had moved for a long time.",
+  too_few: "This round ended because too few players were left. Those who stayed win.",
+  conceded: "The host cut this round short while playing in it, and so lost it.",
 };
 
 /** Says why a round is over, if it was the server that ended it. @param {{room: Json}} props */

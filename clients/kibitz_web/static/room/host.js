@@ -10,6 +10,7 @@ import { ask } from "../ui/ask.js";
 import { BusyButton } from "../ui/busy-button.js";
 import { DialogButton } from "../ui/dialog.js";
 import { Form, Switch } from "../ui/fields.js";
+import { lossWarning } from "./fairness.js";
 import { restartRound } from "./restarting.js";
 
 /**
@@ -60,24 +61,27 @@ export function NextRound({ title, look, ...room }) {
   return html`<${DialogButton} title=${title} look=${look} show=${show} />`;
 }
 
-/** A button for what cannot be undone. @param {{title: string, text: string, yes: string, onYes(): Promise<unknown>}} props */
-export const DangerButton = ({ onYes, ...question }) =>
-  html`<${BusyButton} look="danger" onClick=${async () => (await ask(question)) && onYes()}>${question.title}<//>`;
+/** A button for what cannot be undone. @param {{title: string, text: string, yes: string, look?: string, onYes(): Promise<unknown>}} props */
+export const DangerButton = ({ onYes, look = "danger", ...question }) =>
+  html`<${BusyButton} look=${look} onClick=${async () => (await ask(question)) && onYes()}>${question.title}<//>`;
 
-/** @param {{live: Room}} props */
-export const EndRound = ({ live }) => html`<${DangerButton}
+/** @param {{live: Room, room: Json}} props */
+export const EndRound = ({ live, room }) => html`<${DangerButton}
   title="End the round"
-  text="Play stops now, as if time were up."
+  text="Play stops now.${lossWarning(room) || " It is as if time were up."}"
   yes="End it now"
   onYes=${() => live.move({ kind: "room.end" })}
 />`;
 
 /** @param {RoomProps & {held: Seat}} props */
 export function HostPanel(props) {
-  const { live, view, held } = props;
+  const { live, view, held, company } = props;
   const { room } = view;
   // A race's host who is not playing has this button at the top of the page.
   const endsHere = room.mode === "versus" || (room.mode === "race" && live.board && !isFinished(live.board));
+  // Once a round with guests is over, this button is by the board.
+  const restartsHere =
+    room.mode !== "race" && !room.daily && !room.challenge && !(company && room.phase === "finished");
   const remove = async () => {
     await client.delete(held);
     dropSeat(held);
@@ -102,8 +106,9 @@ export function HostPanel(props) {
       hint="Anyone can find it on the home page and on TV."
       value=${room.public}
     />
-    ${room.mode !== "race" && !room.daily && !room.challenge && html`<${NextRound} ...${props} title="New round" />`}
-    ${endsHere && room.phase === "playing" && html`<${EndRound} live=${live} />`}
+    ${restartsHere && html`<${NextRound} ...${props} title="New round" />`}
+    ${endsHere && room.phase === "playing" && html`<${EndRound} live=${live} room=${room} />`}
+    ${company && html`<${company.Leave} ...${props} />`}
     <${DangerButton}
       title="Delete the room"
       text="Every name, result and replay in it goes for good."

@@ -26,7 +26,7 @@ export function Sharing({ live, view: { room } }) {
       />`
     }
     ${
-      room.mode === "race" &&
+      room.mode !== "solo" &&
       html`<a
         class="button"
         target="_blank"

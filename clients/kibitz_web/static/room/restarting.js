@@ -1,5 +1,6 @@
 import { keepOptions } from "../app/seats.js";
 import { ask } from "../ui/ask.js";
+import { lossWarning } from "./fairness.js";
 
 /**
  * Begins the next round, after a question if a game is under way. Gives the ack, or null if the answer was no.
@@ -7,10 +8,11 @@ import { ask } from "../ui/ask.js";
  */
 export async function restartRound({ live, view: { room, boards }, module }, options) {
   const { hasProgress = (/** @type {Board} */ board) => board.fields.status === "playing" } = module;
-  if (room.phase === "playing" && Object.values(boards).some(hasProgress)) {
+  const loss = lossWarning(room);
+  if (loss || (room.phase === "playing" && Object.values(boards).some(hasProgress))) {
     const shared = Object.keys(room.seats).length > 1;
     const text = shared ? "This game ends unfinished, for everyone in the room." : "This game ends unfinished.";
-    if (!(await ask({ title: "Start a new game?", text, yes: "Start a new game" }))) return null;
+    if (!(await ask({ title: "Start a new game?", text: text + loss, yes: "Start a new game" }))) return null;
   }
   const ack = await live.move({ kind: "room.restart", options });
   if (options) keepOptions(room.id, options);

@@ -1,7 +1,6 @@
 import { dayText, modeText, seatName } from "../app/format.js";
 import { useTitle } from "../app/hooks.js";
-import { toast } from "../app/notices.js";
-import { html, useLayoutEffect, useRef } from "../app/preact.js";
+import { html, useLayoutEffect } from "../app/preact.js";
 import { withdrawQuestion } from "../ui/ask.js";
 import { Viewers } from "../ui/room-list.js";
 import { Afterwards } from "./afterwards.js";
@@ -31,16 +30,6 @@ function RoomHead(props) {
   </div>`;
 }
 
-/** Tells the other seats why their board has changed. @param {Json} room @param {string} [seat] */
-function useRestartNotice(room, seat) {
-  const round = useRef(room.round);
-  useLayoutEffect(() => {
-    if (round.current !== room.round && seat && seat !== room.host && room.mode !== "race")
-      toast(`${seatName(room, room.host)} started a new game.`);
-    round.current = room.round;
-  }, [room.round]);
-}
-
 /** @param {RoomProps & {held?: Seat, onTv?: boolean, children?: Children}} props */
 export function RoomPage(props) {
   const { live, view, game, company } = props;
@@ -48,14 +37,14 @@ export function RoomPage(props) {
   const hosts = live.you?.seat === room.host;
   useTitle(game.title);
   useNotes(props);
-  useRestartNotice(room, live.you?.seat);
   useLayoutEffect(() => {
     // Whoever scrolled down to a button must not miss the start, nor a race's host the next step.
     if (room.phase !== "finished" || room.mode === "race") scrollTo(0, 0);
-    withdrawQuestion();
   }, [room.round, room.phase]);
+  useLayoutEffect(withdrawQuestion, [room.round, room.phase, room.host]);
   return html`
     <${RoomHead} ...${props} />
+    ${company && html`<${company.SeatNews} ...${props} />`}
     <${EndedBy} room=${room} />
     <div class="room ${live.you ? "seated" : ""}">
       <div class="room-main"><${company?.Play ?? LiveStage} ...${props} /></div>
@@ -65,6 +54,7 @@ export function RoomPage(props) {
         <${Sharing} ...${props} />
         ${room.round > 1 && html`<${Rounds} room=${room} />`}
         ${hosts && html`<${HostPanel} ...${props} />`}
+        ${company && live.you && !hosts && html`<${company.Leave} ...${props} />`}
         ${props.children}
       </div>
     </div>`;

@@ -23,13 +23,18 @@ export function Stage({ module, board, seat = null, move = null, restart = null,
   /></div>`;
 }
 
-/** The board of a room that is open, with the controls that this seat has. @param {RoomProps} props */
+/** The board of a room that is open, with the controls that this seat has. @param {RoomProps & {board?: Board}} props */
 export function LiveStage(props) {
-  const { live, view, game, module } = props;
+  const { live, view, game, module, company, board = live.board } = props;
   const { room, boards } = view;
   const seat = live.you?.seat;
-  const plays = seat && room.seats[seat]?.plays !== false && !isFinished(live.board);
-  const restarts = seat === room.host && room.mode !== "race" && !room.daily && !room.challenge;
+  const hosts = seat === room.host;
+  const own = room.seats[seat];
+  const takesPart = own && (own.plays === false ? hosts && room.hosted : !own.waiting);
+  const plays = takesPart && !isFinished(board);
+  // After a round with guests, the page has its own buttons for the next.
+  const restarts =
+    hosts && room.mode !== "race" && !room.daily && !room.challenge && !(company && room.phase === "finished");
   /** @type {Send} */
   const send = (action, { seen } = {}) =>
     orToast(live.move(action, { seen: seen && room.mode === "coop" ? view.seq : undefined }));
@@ -38,7 +43,7 @@ export function LiveStage(props) {
     game=${game}
     module=${module}
     room=${room}
-    board=${live.board}
+    board=${board}
     hand=${boards.private}
     seat=${seat}
     clock=${live}

@@ -1,0 +1,40 @@
+import { html } from "../app/preact.js";
+import { ask } from "../ui/ask.js";
+import { BusyButton } from "../ui/busy-button.js";
+import { leavers } from "./connection.js";
+import { isUnderWay } from "./seating.js";
+
+/** What leaving now would cost, or nothing. @param {Json} room @param {string} seat @param {Json} heir */
+function costOfLeaving(room, seat, heir) {
+  const { plays, waiting, points } = room.seats[seat];
+  const inRound = isUnderWay(room) && plays !== false && !waiting;
+  const sentences = [
+    inRound && (room.mode === "coop" ? "The others play on without you." : "You give up this round."),
+    points > 0 && "If you join again, your points start from 0.",
+    seat === room.host && `${heir.name} becomes the host.`,
+  ];
+  return sentences.filter(Boolean).join(" ");
+}
+
+/** @param {RoomProps} props */
+export function Leave({ live, view: { room } }) {
+  const seat = live.you?.seat;
+  const hosts = seat === room.host;
+  // Seats are numbered as they come, so this is the person who has been here longest.
+  const heir = Object.entries(room.seats).find(([other, { bot }]) => other !== seat && !bot)?.[1];
+  if (!heir) return hosts && html`<small>You are the only person here. To leave for good, delete the room.</small>`;
+  if (hosts && room.hosted) return html`<small>To leave, first make someone else the host, under Players.</small>`;
+  const leave = async () => {
+    const text = costOfLeaving(room, seat, heir);
+    if (text && !(await ask({ title: "Leave the room?", text, yes: "Leave" }))) return;
+    leavers.add(live);
+    try {
+      await live.move({ kind: "room.leave" });
+    } catch (error) {
+      // If the link dropped before the ack, the seat is gone all the same.
+      if (!live.closed) leavers.delete(live);
+      throw error;
+    }
+  };
+  return html`<${BusyButton} look="danger" onClick=${leave}>Leave the room<//>`;
+}
