@@ -69,6 +69,16 @@ class Room(HostActions):
         return self._session.seat
 
     @property
+    def invite(self) -> str | None:
+        """None unless this seat is the host's now."""
+        return (self._session.you or {}).get("invite")
+
+    @property
+    def code(self) -> str | None:
+        """The join code. None unless this seat is the host's now."""
+        return (self._session.you or {}).get("code")
+
+    @property
     def connected(self) -> bool:
         return self._session.in_sync
 

@@ -65,7 +65,7 @@ class Quiz(Wall):
 class Terminal:
     def __init__(self, room, game, width):
         console = Console(file=io.StringIO(), width=width, color_system=None)
-        self.room, self.screen = room, Screen(console, room, view_for(game), {}, keyboard=True)
+        self.room, self.screen = room, Screen(console, room, view_for(game), "", keyboard=True)
         self.prompt = Prompt(self.screen)
 
     def shown(self, height=24):

@@ -1,21 +1,24 @@
-import asyncio
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from itertools import count
+from contextlib import suppress
+
+from rich.console import Console
 
 from kibitz_cli.autoplay import play_round
+from kibitz_cli.between_rounds import until_next_round, until_started
 from kibitz_cli.client_flags import add_seat_flags
 from kibitz_cli.errors import CommandError
-from kibitz_cli.terminal.finding import links_to, locate, take_seat
+from kibitz_cli.readiness import has_menu
+from kibitz_cli.terminal.finding import locate, take_seat
+from kibitz_cli.terminal.links import links_to, public_url
 from kibitz_cli.terminal.parts import clock
 from kibitz_cli.terminal.running import run_client
 from kibitz_cli.terminal.text import harmless, make_console, plain
 from kibitz_cli.word_files import read_words
-from kibitz_client import Client, Room
+from kibitz_client import Client, Refused, Room
 from kibitz_client.bots import STRATEGIES
+from kibitz_client.turns import can_move
 from kibitz_engines.wordle.letters import NO_LANGUAGE
-
-BETWEEN_ROUNDS_S = 5
-TIME_TO_JOIN_S = 10
+from kibitz_protocol.views import Json
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -36,18 +39,20 @@ async def _play(arguments: Namespace) -> None:
     async with Client(link.url) as client:
         seat = await take_seat(client, link, arguments, bot=True)
         async with client.play(seat) as room:
-            shown = room.view.room
-            game = next(game for game in await client.games() if game["name"] == shown["game"])
-            _check_playable(room)
-            for label, url in (await links_to(client, seat, shown["mode"])).items():
+            game = next(game for game in await client.games() if game["name"] == room.view.room["game"])
+            await _check_playable(room)
+            for label, url in links_to(room, await public_url(client)).items():
                 console.print(plain(f"{label} {url}"), soft_wrap=True)
-            for played in count(1):
-                await _begin(room, max(2, game["min_seats"]), arguments.speed)
-                await play_round(room, arguments.speed, words)
-                console.print(plain(_result(room)))
-                if played == arguments.rounds:
-                    return
-                await _next_round(room, arguments.speed)
+            rounds = 0
+            while True:
+                await until_started(room, game, arguments.speed)
+                number = room.view.room["round"]
+                if await _gets_to_take_part(room, number, console):
+                    await play_round(room, arguments.speed, words)
+                    console.print(plain(_result(room, number)))
+                    if (rounds := rounds + 1) == arguments.rounds:
+                        return
+                await until_next_round(room, number, arguments.speed)
 
 
 def _own_words(path: str) -> tuple[str, ...]:
@@ -58,36 +63,46 @@ def _own_words(path: str) -> tuple[str, ...]:
     return tuple(read_words(path, as_written))
 
 
-def _check_playable(room: Room) -> None:
-    shown = room.view.room
-    has_menu = any("actions" in board.fields for board in room.view.boards.values())
-    if shown["phase"] == "playing" and shown["game"] not in STRATEGIES and not has_menu:
-        raise CommandError(harmless(f"There is no bot for {shown['game']}, and it has no menu to pick from."))
+async def _check_playable(room: Room) -> None:
+    """A seat that is waiting has no private view yet, and the host's has no player's menu, so they cannot tell."""
+    view, own = room.view, _own_seat(room)
+    is_player = can_move(view, room.seat or "") and own.get("plays", True)
+    if is_player and view.room["game"] not in STRATEGIES and not has_menu(view):
+        if own.get("bot"):
+            with suppress(Refused):  # The others would wait for its moves.
+                await room.leave()
+        raise CommandError(harmless(f"There is no bot for {view.room['game']}, and it has no menu to pick from."))
 
 
-async def _begin(room: Room, fewest: int, speed: float) -> None:
-    """A bot that hosts starts the round a little after it has company."""
+def _own_seat(room: Room) -> Json:
+    return dict(room.view.room["seats"].get(room.seat, {}))
+
+
+async def _gets_to_take_part(room: Room, number: int, console: Console) -> bool:
+    """In this round, as a player or as its host. A seat that must wait may still be made the host."""
     view = room.view
-    if view.room["phase"] == "waiting" and room.seat == view.room["host"]:
-        await room.until(lambda: len(view.room["seats"]) >= fewest)
-        if view.room["mode"] == "race":
-            await asyncio.sleep(TIME_TO_JOIN_S / speed)
-        await room.start()
+
+    def is_over() -> bool:
+        return bool(view.room["round"] != number or view.room["phase"] == "finished")
+
+    def takes_part() -> bool:
+        own = _own_seat(room)
+        return bool(room.seat == view.room["host"] or (own.get("plays", True) and not own.get("waiting")))
+
+    if is_over() or not takes_part():
+        console.print("Waiting for the next round.")
+        await room.until(lambda: is_over() or takes_part())
+    return not is_over()
 
 
-async def _next_round(room: Room, speed: float) -> None:
-    if room.seat == room.view.room["host"]:
-        await asyncio.sleep(BETWEEN_ROUNDS_S / speed)
-        await room.restart()
-    await room.until(lambda: room.view.room["phase"] != "finished")
-
-
-def _result(room: Room) -> str:
-    if room.view.room["phase"] != "finished":
+def _result(room: Room, number: int) -> str:
+    if room.view.room["round"] != number:
         return "The host began another round."
     winners = room.board.fields.get("winners")
     status = room.board.status if winners is None else "won" if room.seat in winners else "lost" if winners else "drew"
-    return f"Round {room.view.room['round']}: {status or 'sat out'} in {clock(room.elapsed_ms)}"
+    if not _own_seat(room).get("plays", True):
+        status = "hosted" if room.seat == room.view.room["host"] else "sat out"
+    return f"Round {number}: {status or 'sat out'} in {clock(room.elapsed_ms)}"
 
 
 def _speed(text: str) -> float:

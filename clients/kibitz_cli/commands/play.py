@@ -1,9 +1,9 @@
 import sys
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
 
 from kibitz_cli.client_flags import add_seat_flags
-from kibitz_cli.terminal.finding import links_to, locate, take_seat
+from kibitz_cli.terminal.finding import locate, take_seat
+from kibitz_cli.terminal.links import public_url
 from kibitz_cli.terminal.running import run_client
 from kibitz_cli.terminal.showing import show
 from kibitz_cli.terminal.text import harmless
@@ -26,14 +26,15 @@ async def _play(arguments: Namespace) -> None:
     async with Client(link.url) as client:
         seat = await take_seat(client, link, arguments, bot=False, daily=arguments.daily)
         async with client.play(seat) as room:
-            you = (await anext(room.updates()))["you"]
-            seat, seat_remains = replace(seat, seat=you["seat"], code=you.get("code")), True
+            seat_remains = True
             try:
-                await show(client, room, await links_to(client, seat, room.view.room["mode"]))
+                if await show(client, room, await public_url(client)):
+                    seat_remains = False
+                    print("You have left the room.")
             except Closed as closed:
                 seat_remains = closed.code == Close.SEAT_TAKEN
                 raise
             finally:
                 if seat_remains and not (room.board.finished and room.view.room["mode"] == "solo"):
-                    back = page_link(client.url, seat.room, seat=seat.seat, token=seat.token)
+                    back = page_link(client.url, seat.room, seat=room.seat, token=seat.token)
                     print(f'To take your seat again: kibitz play "{harmless(back)}"', file=sys.stderr)

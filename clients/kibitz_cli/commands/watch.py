@@ -28,7 +28,7 @@ async def _watch(target: str, url: str) -> None:
             await _list_rooms(client)
             return
         async with client.watch(await _find_room(client, link, target)) as room:
-            await show(client, room, {})
+            await show(client, room)
 
 
 async def _find_room(client: Client, link: Link, target: str) -> str:

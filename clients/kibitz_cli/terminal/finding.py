@@ -5,7 +5,7 @@ from argparse import Namespace
 from kibitz_cli.errors import CommandError
 from kibitz_cli.terminal.text import harmless
 from kibitz_client import Client, Link, Refused, Seat
-from kibitz_client.address import base_url, page_link, without_login
+from kibitz_client.address import base_url, without_login
 from kibitz_client.typed_text import typed
 from kibitz_protocol.views import Json
 
@@ -27,11 +27,7 @@ async def take_seat(client: Client, link: Link, arguments: Namespace, *, bot: bo
     name, target = arguments.name, arguments.target.strip()
     games = {game["name"].lower(): game for game in await client.games()}
     if game := games.get(target.lower()):
-        options = {key: typed(text, game["options"], key) for key, text in arguments.option}
-        mode = arguments.mode or _usual_mode(game)
-        return await client.create(
-            game["name"], options or None, mode=mode, name=name, public=arguments.public, bot=bot, daily=daily or None
-        )
+        return await _create(client, game, arguments, bot=bot, daily=daily)
     unknown = f"{target!r} is no game and no join code here. The games are {', '.join(games)}."
     if not (link.room or link.challenge):
         found = await look_up_code(client, link.code or target, None if link.code else unknown)
@@ -60,13 +56,12 @@ async def look_up_code(client: Client, code: str, if_unknown: str | None) -> Jso
         raise
 
 
-async def links_to(client: Client, seat: Seat, mode: str) -> dict[str, str]:
-    """What a player can hand to others. Only the host has a way in to give."""
-    base = ((await client.server()).get("url") or without_login(client.url)).rstrip("/")
-    links = {"Watch": page_link(base, seat.room)}
-    if seat.code and mode != "solo":
-        links[f"Join with the code {harmless(seat.code)}, or at"] = f"{base}/#/join/{seat.code}"
-    return links
+async def _create(client: Client, game: Json, arguments: Namespace, *, bot: bool, daily: bool) -> Seat:
+    options = {key: typed(text, game["options"], key) for key, text in arguments.option}
+    mode = arguments.mode or _usual_mode(game)
+    room = {"mode": mode, "name": arguments.name, "public": arguments.public, "bot": bot, "daily": daily or None}
+    # A server that says nothing of a game's `bot` is Kibitz 0.1, which would refuse `fair`.
+    return await client.create(game["name"], options or None, **room, fair="bot" in game or None)
 
 
 def _usual_mode(game: Json) -> str:

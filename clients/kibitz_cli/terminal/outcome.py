@@ -3,16 +3,16 @@
 from rich.text import Text
 
 from kibitz_cli.terminal.games.view import Scene
-from kibitz_cli.terminal.parts import name_of
+from kibitz_cli.terminal.parts import known_seats, names_of
 from kibitz_cli.terminal.standings import ranking
 from kibitz_cli.terminal.text import plain
 from kibitz_protocol import RoomView
 
-MOST_NAMED = 5
-
 _ENDED_BY = {
     "rules_changed": "This round was ended because the game's rules were updated. Its board and result are kept.",
     "abandoned": "This round was ended because nobody had moved for a long time.",
+    "too_few": "This round ended because too few players were left.",
+    "conceded": "The host cut this round short, which counts as their loss.",
 }
 
 
@@ -25,8 +25,7 @@ def outcome(scene: Scene, own: str | None) -> Text:
     if view.room["mode"] == "race":
         return _of_race(scene, own)
     if (winners := fields.get("winners")) is not None:
-        is_draw = not winners or (len(winners) > 1 and len(winners) == len(view.room["seats"]))
-        return Text("A draw.", "bold") if is_draw else _naming(winners, view, own)
+        return _of_versus(winners, view, own)
     who = "You" if own else "They"
     if scene.board.status != "won":
         return Text(f"{who} lost.", "bold red") if scene.board.status == "lost" else Text("The round is over.", "bold")
@@ -34,6 +33,15 @@ def outcome(scene: Scene, own: str | None) -> Text:
         return Text(f"{who} won! A win after seeing the answer is not ranked.", "bold")
     late = " It is not ranked, because the puzzle's day had ended." if view.room.get("late") else ""
     return Text(f"{who} won!{late}", "bold green")
+
+
+def _of_versus(winners: list[str], view: RoomView, own: str | None) -> Text:
+    if not winners:
+        return Text("Nobody wins." if view.room.get("hosted") else "A draw.", "bold")
+    # Where the losers have gone, those who are left have all won.
+    losers_may_be_gone = "ended_by" in view.room or "roles" in view.room
+    is_draw = len(winners) > 1 and set(winners) == set(known_seats(view)) and not losers_may_be_gone
+    return Text("A draw.", "bold") if is_draw else _naming(winners, view, own)
 
 
 def _of_race(scene: Scene, own: str | None) -> Text:
@@ -51,6 +59,7 @@ def _of_race(scene: Scene, own: str | None) -> Text:
 def _naming(winners: list[str], view: RoomView, own: str | None) -> Text:
     if winners == [own]:
         return Text("You win!", "bold green")
-    names = Text(", ").join(name_of(view, seat) for seat in winners[:MOST_NAMED])
-    more = f" and {len(winners) - MOST_NAMED} more" if len(winners) > MOST_NAMED else ""
-    return Text.assemble(names, more, " wins." if len(winners) == 1 else " win.", style="bold")
+    if own in winners:
+        others = [seat for seat in winners if seat != own]
+        return Text.assemble("You win, with ", names_of(view, others), "!", style="bold green")
+    return Text.assemble(names_of(view, winners), " wins." if len(winners) == 1 else " win.", style="bold")

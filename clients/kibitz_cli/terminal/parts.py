@@ -1,11 +1,14 @@
 """Small pieces that several views draw."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from rich.text import Text
 
 from kibitz_cli.terminal.text import plain
 from kibitz_protocol import RoomView
+from kibitz_protocol.views import Json
+
+MOST_NAMED = 5
 
 
 def clock(ms: float) -> str:
@@ -18,10 +21,18 @@ def bar(value: float, most: float, colour: str, width: int = 20) -> Text:
     return Text.assemble(("█" * filled, colour), ("░" * (width - filled), "bright_black"))
 
 
+def known_seats(view: RoomView) -> Json:
+    """A seat that has gone since the round finished is still in its results."""
+    return {**{row["seat"]: row for row in view.room.get("results", ())}, **view.room["seats"]}
+
+
 def name_of(view: RoomView, seat: object) -> Text:
-    # A seat that was removed after a race is still in its results.
-    known = {row["seat"]: row for row in view.room.get("results", ())} | view.room["seats"]
-    return plain(known.get(str(seat), {}).get("name", f"Seat {seat}"))
+    return plain(known_seats(view).get(str(seat), {}).get("name", f"Seat {seat}"))
+
+
+def names_of(view: RoomView, seats: Sequence[str]) -> Text:
+    more = f" and {len(seats) - MOST_NAMED} more" if len(seats) > MOST_NAMED else ""
+    return Text.assemble(Text(", ").join(name_of(view, seat) for seat in seats[:MOST_NAMED]), more)
 
 
 def dotted(parts: Iterable[Text | str]) -> Text:

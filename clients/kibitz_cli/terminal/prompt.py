@@ -1,15 +1,19 @@
 """Turns what a player types into moves, and the server's answers into messages."""
 
 import asyncio
+from typing import NoReturn
 
+from rich.console import Group
 from rich.text import Text
 
+from kibitz_cli.readiness import can_start, has_move
 from kibitz_cli.terminal import keys
 from kibitz_cli.terminal.games.view import Mistake
 from kibitz_cli.terminal.questions import question_before
 from kibitz_cli.terminal.refusals import in_plain_words
+from kibitz_cli.terminal.roster import roster
 from kibitz_cli.terminal.screen import Screen
-from kibitz_cli.terminal.slash import HELP, HOST_HELP, slash_action
+from kibitz_cli.terminal.slash import commands, slash_action
 from kibitz_cli.terminal.text import plain
 from kibitz_client import Refused
 from kibitz_protocol.views import Json
@@ -50,6 +54,10 @@ class Prompt:
         """Returns once the move is answered, so that the next line is read against the new board."""
         screen, line = self._screen, line.strip()
         is_draft, screen.line, screen.message = self._is_draft(line), "", Text()
+        screen.news = Text()
+        if line.lower() == "/wait" and not screen.keyboard:
+            await self._wait()
+            return
         try:
             action = self._action(line) if line else None
         except Mistake as mistake:
@@ -58,7 +66,7 @@ class Prompt:
         if not action:
             return
         # A pipe has nobody to ask.
-        if screen.keyboard and line.startswith("/") and (question := question_before(action, screen.room.view)):
+        if screen.keyboard and line.startswith("/") and (question := question_before(action, screen.room)):
             screen.in_question, screen.message = action, Text.assemble(question, HOW_TO_ANSWER, style="bold yellow")
         elif not await self._move(action, self._seen(line)) and is_draft:
             screen.line = line
@@ -70,21 +78,50 @@ class Prompt:
 
     async def _move(self, action: Json, seen: int | None = None) -> bool:
         try:
-            self._show(await self._screen.room.move(action, seen=seen))
+            if action["kind"] == "room.leave":
+                await self._leave()
+            ack = await self._screen.room.move(action, seen=seen)
+            if action["kind"] != "room.add_bot":  # Its answer is the new seat, which the screen shows.
+                self._show(ack)
         except Refused as refusal:
             self._screen.message = plain(in_plain_words(refusal), "yellow")
             return False
         return True
+
+    async def _leave(self) -> NoReturn:
+        self._screen.is_leaving = True
+        try:
+            await self._screen.room.leave()
+        except Refused:
+            self._screen.is_leaving = False
+            raise
+        raise Quit
+
+    async def _wait(self) -> None:
+        """Until there is a move to make or a round to start, or the round is over and no other is expected."""
+        room, view, seat = self._screen.room, self._screen.room.view, self._screen.room.seat or ""
+        missed = view.room["round"] if view.room["seats"].get(seat, {}).get("waiting") else None
+
+        def is_over() -> bool:
+            expects_more = view.room["round"] == missed or view.room["seats"].get(seat, {}).get("again")
+            return view.room["phase"] == "finished" and not expects_more
+
+        await room.until(lambda: has_move(view, seat) or can_start(view, seat, self._screen.game.game) or is_over())
 
     def _action(self, line: str) -> Json | None:
         screen, scene = self._screen, self._screen.scene()
         if line.lower() in ("/quit", "/exit", "/q"):
             raise Quit
         if line.lower() in ("/help", "?"):
-            screen.message = Text(f"{HELP}\n{HOST_HELP}" if screen.is_host else HELP, "cyan")
+            listed = Text(commands(scene.view, screen.room.seat), "cyan")
+            rules = screen.game.how_to_play(scene)
+            screen.message = Text.assemble(listed, ("\nHow to play: ", "bold"), plain(rules)) if rules else listed
+            return None
+        if line.lower() == "/seats":
+            screen.message = Group(*roster(scene.view, screen.room.seat))
             return None
         if line.startswith("/"):
-            return slash_action(line)
+            return slash_action(line, scene.view, screen.room.seat)
         if not scene.seat:
             raise Mistake("You have no move to make now. /help lists the commands.")
         return screen.game.parse(line, scene)

@@ -12,8 +12,10 @@ _BY_CODE = {
 _BY_MENTION = {
     "game is paused": PAUSED,
     "room.restart": "This round has already started. /again begins the next.",
-    "`seat` is not": "No seat has that number.",
+    "`seat` is not": "No seat has that number or name. /seats lists them.",
     "`seat` is the host": "That is your own seat.",
+    "last person cannot leave": "You are the last person here, so the seat stays yours. /quit closes this screen.",
+    "someone else the host first": "This game needs a host. Make someone else the host first, with /host SEAT.",
     "`name`": "Give a short name that others can read.",
 }
 

@@ -8,9 +8,12 @@ from rich.segment import Segment, SegmentLines
 from rich.text import Text
 
 from kibitz_cli.terminal.games.view import GameView, Scene
+from kibitz_cli.terminal.links import links_to
+from kibitz_cli.terminal.next_step import after_round, before_start
 from kibitz_cli.terminal.outcome import outcome, why_ended
 from kibitz_cli.terminal.parts import clock, dotted, name_of
 from kibitz_cli.terminal.refusals import PAUSED
+from kibitz_cli.terminal.roster import cast, notes, roster
 from kibitz_cli.terminal.standings import ranking, standings
 from kibitz_cli.terminal.text import plain
 from kibitz_client import Room
@@ -28,11 +31,15 @@ LOG_STYLES = {"hurt": "red", "attack": "green", "cleared": "bold green", "level_
 
 
 class Screen:
-    def __init__(self, console: Console, room: Room, game: GameView, links: dict[str, str], *, keyboard: bool) -> None:
+    def __init__(self, console: Console, room: Room, game: GameView, base: str, *, keyboard: bool) -> None:
+        """Links begin with `base`. Without one, none is shown."""
         self.console, self.room, self.game, self.keyboard = console, room, game, keyboard
-        self._links = links
+        self._base, self._host = base, room.view.room["host"]
         self.line = ""
-        self.message = Text()
+        self.message: RenderableType = Text()
+        self.news = Text()
+        """A change of host, which stays until the next line is entered."""
+        self.is_leaving = False
         self.in_question: Json | None = None
         """The action that waits for a yes."""
 
@@ -50,9 +57,11 @@ class Screen:
         return Scene(view, board, seat, self.console.width, UNBOUNDED, colour, self.keyboard)
 
     def frame(self, height: int = UNBOUNDED) -> SegmentLines:
+        self._notice_new_host()
         scene = self.scene()
         header, footer = self._lines(self._header()), self._lines(Group(*self._footer(scene)))
-        footer = footer[-max(3, height // 2) :]
+        # What the player asked to see, such as the help, may cover the board.
+        footer = footer[-max(3, height // 2, len(self._lines(self.message)) + 1) :]
         space = max(1, height - len(header) - len(footer))
         body = self._body(scene._replace(height=space))[:space]
         for extra, above in ((self._link_lines(), True), ([[]], True), ([[]], False)):
@@ -64,6 +73,12 @@ class Screen:
             body += [[], *log]
         return SegmentLines([*header, *body, *footer][-height:], new_lines=True)
 
+    def _notice_new_host(self) -> None:
+        if self._host != (host := self.room.view.room["host"]):
+            self._host = host
+            who = "You are" if self.is_host else name_of(self.room.view, host) + " is"
+            self.news = Text.assemble(who, " the host now.", " /help lists your commands." * self.is_host, style="bold")
+
     def _lines(self, renderable: RenderableType, width: int | None = None) -> Lines:
         options = self.console.options.update(width=width or self.console.width, height=None)
         return self.console.render_lines(renderable, options, pad=False)
@@ -71,13 +86,14 @@ class Screen:
     def _header(self) -> Text:
         room, shown = self.room, self.room.view.room
         ends = [shown.get("ends_at"), room.board.fields.get("deadline")] if shown["phase"] == "playing" else []
-        placed = ranking(room.view)
+        placed, role = ranking(room.view), shown["seats"].get(room.seat, {}).get("role", "")
         header = dotted(
             [
                 Text("" if room.connected else "Paused" if room.paused else "Reconnecting…", "bold yellow"),
                 plain(self.game.game["title"], "bold cyan"),
                 Text(clock(room.elapsed_ms), "bold"),
                 *(Text(f"{clock(end - room.now + 999)} left", "yellow") for end in ends if end),
+                plain(role, "bold"),
                 *(f"place {place} of {len(placed)}" for place, seat in placed if seat == room.seat),
                 plain(f"daily {shown['daily']}") if "daily" in shown else "",
                 f"round {shown['round']}" if shown["round"] > 1 else "",
@@ -93,8 +109,8 @@ class Screen:
         return Text(", ").join(name_of(self.room.view, seat) for seat in self.room.view.room["seats"])
 
     def _link_lines(self) -> Lines:
-        links = (Text.assemble((f"{label} ", "dim"), plain(link)) for label, link in self._links.items())
-        return self._lines(Group(*links))
+        links = links_to(self.room, self._base) if self._base else {}
+        return self._lines(Group(*(Text.assemble((f"{label} ", "dim"), plain(link)) for label, link in links.items())))
 
     def _body(self, scene: Scene) -> Lines:
         shown = scene.view.room
@@ -104,7 +120,7 @@ class Screen:
         has_board = len(scene.board.fields) > 1 or bool(scene.board.cells) or "private" in scene.view.boards
         board = self._lines(self.game.draw(scene)) if has_board else []
         if shown["mode"] != "race":
-            return board
+            return self._above_company(board, scene)
         used = max(map(Segment.get_line_length, board), default=0) + GUTTER
         if board and scene.width - used >= STANDINGS_WIDTH:
             table = self._lines(standings(scene, self.game, self.room.seat), scene.width - used)
@@ -114,17 +130,25 @@ class Screen:
         if self.room.seat not in scene.view.boards or shown["phase"] == "finished":
             table = self._lines(standings(scene, self.game, self.room.seat))
             return table + ([[], *board] if len(table) + len(board) < scene.height else [])
-        below = scene._replace(height=scene.height - len(board) - 1)
-        return board + ([[], *self._lines(standings(below, self.game, self.room.seat))] if below.height > 1 else [])
+        return self._above_standings(board, scene)
 
-    def _lobby(self) -> Iterator[Text]:
+    def _above_company(self, board: Lines, scene: Scene) -> Lines:
+        if roles := cast(scene.view, self.room.seat):
+            board = board + self._lines(roles)
+        return self._above_standings(board, scene) if ranking(scene.view) else board
+
+    def _above_standings(self, board: Lines, scene: Scene) -> Lines:
+        gap: Lines = [[]] if board else []
+        below = scene._replace(height=scene.height - len(board) - len(gap))
+        return board + (gap + self._lines(standings(below, self.game, self.room.seat)) if below.height > 1 else [])
+
+    def _lobby(self) -> Iterator[RenderableType]:
         view = self.room.view
         if view.room["phase"] == "countdown":
             yield Text(f"Starting in {max(1, ceil((view.room['starts_at'] - self.room.now) / 1000))}…", "bold yellow")
         else:
             yield Text(f"{len(view.room['seats'])} here" + ", and locked" * view.room.get("locked", False), "bold")
-        seats = (Text.assemble(plain(f"{seat} ", "dim"), name_of(view, seat)) for seat in view.room["seats"])
-        yield Text("   ").join(seats)
+        yield from roster(view, self.room.seat)
 
     def _log(self, board: BoardView, most: int) -> Lines:
         entries = [*board.log, *self.room.view.boards.get("private", BoardView()).log][-most:]
@@ -148,24 +172,21 @@ class Screen:
             yield Text(PAUSED, "yellow")
         if ended_by := scene.view.room.get("ended_by"):
             yield why_ended(ended_by)
+        yield from notes(scene.view, self.room.seat)
+        if self.news:
+            yield self.news
         if scene.seat:
             yield self.game.ask(scene)
         elif phase == "waiting":
-            yield Text("Type /start when everyone is here." if self.is_host else "Waiting for the host to start.")
+            yield Text(before_start(scene.view, self.room.seat, self.game.game))
         elif phase == "finished" or scene.board.finished:
-            more = " Type /again for another round." if self.is_host and phase == "finished" else ""
-            yield Text.assemble(outcome(scene, self.room.seat), more)
-        if self._joined_late():
-            yield Text.assemble("You're in, ", name_of(scene.view, self.room.seat), ". You play from the next round.")
+            more = after_round(scene.view, self.room.seat) if phase == "finished" else ""
+            yield Text.assemble(outcome(scene, self.room.seat), more and f" {more}")
         if self.message:
             yield self.message
         if self.keyboard and self.room.seat is None:
             yield Text("Q quits.", "dim")
         elif self.keyboard:
             tail = plain(self.line[-(scene.width - 4) :])
-            yield Text.assemble(("> ", "bold cyan"), tail, (" ", "reverse"), ("" if self.line else "/help", "dim"))
-
-    def _joined_late(self) -> bool:
-        view, seat = self.room.view, self.room.seat
-        between_races = view.room["mode"] == "race" and view.room["phase"] == "finished"
-        return bool(between_races and seat and seat not in view.boards and not self.is_host)
+            hint = "/help says how to play" if self.game.how_to_play(scene) else "/help"
+            yield Text.assemble(("> ", "bold cyan"), tail, (" ", "reverse"), ("" if self.line else hint, "dim"))

@@ -10,35 +10,48 @@ from rich.text import Text
 
 from kibitz_cli.terminal import keys
 from kibitz_cli.terminal.games import view_for
-from kibitz_cli.terminal.parts import name_of
 from kibitz_cli.terminal.prompt import Prompt, Quit
 from kibitz_cli.terminal.refusals import PAUSED
 from kibitz_cli.terminal.screen import Screen
 from kibitz_cli.terminal.text import make_console
-from kibitz_client import Client, KibitzError, Room
+from kibitz_client import Client, Closed, KibitzError, Room
+from kibitz_protocol import Close
 
 CLOCK_S = 0.2
 FRAME_S = 0.03
 
 
-async def show(client: Client, room: Room, links: dict[str, str]) -> None:
-    """Returns when the user leaves. The last frame stays in the terminal."""
+async def show(client: Client, room: Room, base: str = "") -> bool:
+    """Returns when the user stops, with whether they gave up their seat. Links begin with `base`."""
     console, name = make_console(), room.view.room["game"]
     unknown = {"name": name, "title": name, "actions": {}}
     game = view_for(next((game for game in await client.games() if game["name"] == name), unknown))
     keyboard = console.is_terminal and not console.is_dumb_terminal and sys.stdin.isatty()
-    screen, changed = Screen(console, room, game, links, keyboard=keyboard), asyncio.Event()
-    if not keyboard:
-        await (
-            _first_to_end(_play_by_lines(screen), _print_pauses(screen)) if room.seat else _print_each_change(screen)
-        )
-        return
+    screen = Screen(console, room, game, base, keyboard=keyboard)
+    try:
+        if keyboard:
+            await _show_in_place(screen)
+        elif room.seat:
+            await _first_to_end(_play_by_lines(screen), _print_pauses(screen))
+        else:
+            await _print_each_change(screen)
+    except Closed as closed:
+        # The socket of a seat that leaves may close before its answer is taken up.
+        if not (screen.is_leaving and closed.code == Close.FORBIDDEN):
+            raise
+    return screen.is_leaving
+
+
+async def _show_in_place(screen: Screen) -> None:
+    """The last frame stays in the terminal."""
+    console, changed = screen.console, asyncio.Event()
     try:
         with keys.key_by_key(), console.screen():
             await _first_to_end(_follow(screen, changed), _read_keys(screen, changed), _redraw(screen, changed))
     finally:
         screen.keyboard, screen.message = False, Text()
-        console.print(screen.frame(console.height - 3))
+        if not screen.is_leaving:
+            console.print(screen.frame(console.height - 3))
 
 
 async def _first_to_end(*work: Coroutine[Any, Any, None]) -> None:
@@ -61,7 +74,7 @@ async def _follow(screen: Screen, changed: asyncio.Event) -> None:
             round_shown = room.view.room["round"]
             screen.line, screen.message, screen.in_question = "", Text(), None
             if room.seat and not screen.is_host:
-                screen.message = Text.assemble(name_of(room.view, room.view.room["host"]), " began a new round.")
+                screen.message = Text("A new round has begun.")
         changed.set()
 
 

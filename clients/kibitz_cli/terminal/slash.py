@@ -1,24 +1,53 @@
 """The commands that begin with a slash."""
 
 from kibitz_cli.terminal.games.view import Mistake
+from kibitz_cli.terminal.text import harmless
+from kibitz_protocol import RoomView
 from kibitz_protocol.views import Json
 
-HELP = "/quit leaves, and says how to come back. /peek shows Wordle's answer, and the game is not ranked."
-HOST_HELP = (
-    "/start [SECONDS], /end, /again, /lock, /unlock, /sit, /play, /public, /private, "
-    "/rename SEAT NAME, /remove SEAT, /code SEAT"
-)
+
+def commands(view: RoomView, own: str | None) -> str:
+    """Those that are of use to this seat in this room."""
+    room = view.room
+    has_company, role = room["mode"] != "solo", " [ROLE]" * ("roles" in room)
+    lines = ["/quit closes this screen, and says how to come back."]
+    if room["game"] == "wordle":
+        lines[0] += " /peek shows the answer, and the game is not ranked."
+    if has_company:
+        lines[0] += " /leave gives up your seat."
+        lines.append("/seats, /rematch [off]" + ", /pick ROLE, /unpick" * bool(role))
+    if own == room["host"] and has_company:
+        lines.append(
+            f"As the host: /start [SECONDS], /end, /again, /bot{role}, /lock, /unlock, /sit, /play, /public, /private, "
+            "/host SEAT, /rename SEAT NAME, /remove SEAT, /code SEAT"
+        )
+    elif own == room["host"]:
+        lines.append("/again, /end, /public, /private, /rename 1 NAME")
+    return "\n".join(lines)
 
 
-def slash_action(line: str) -> Json:
+def slash_action(line: str, view: RoomView, own: str | None) -> Json:
     command, *words = line.split(maxsplit=2)
+    rest = " ".join(" ".join(words).split())
     match command.lower(), words:
         case "/start", []:
             return {"kind": "room.start"}
         case "/start", [seconds] if seconds.isdecimal() and len(seconds) < 9:
             return {"kind": "room.start", "time_limit_ms": int(seconds) * 1000}
-        case "/again", []:
+        case "/again", [] if own == view.room["host"]:
             return {"kind": "room.restart"}
+        case "/again" | "/rematch", [] | ["off"]:
+            return {"kind": "room.again", "on": not words}
+        case "/leave", []:
+            return {"kind": "room.leave"}
+        case "/pick", _:
+            return {"kind": "room.pick", "role": _role(rest, view)}
+        case "/unpick", []:
+            return {"kind": "room.pick", "role": None}
+        case "/bot", _:
+            return {"kind": "room.add_bot", "role": _role(rest, view) if rest else None}
+        case "/host", [_, *_]:
+            return {"kind": "room.hand_over", "seat": _seat(rest, view)}
         case "/end", []:
             return {"kind": "room.end"}
         case "/lock" | "/unlock" as which, []:
@@ -26,13 +55,35 @@ def slash_action(line: str) -> Json:
         case "/play" | "/sit" as which, []:
             return {"kind": "room.play", "on": which == "/play"}
         case "/rename", [seat, name]:
-            return {"kind": "room.rename", "seat": seat, "name": name}
-        case "/remove", [seat]:
-            return {"kind": "room.remove", "seat": seat}
-        case "/code", [seat]:
-            return {"kind": "room.relink", "seat": seat}
+            return {"kind": "room.rename", "seat": _seat(seat, view), "name": name}
+        case "/remove", [_, *_]:
+            return {"kind": "room.remove", "seat": _seat(rest, view)}
+        case "/code", [_, *_]:
+            return {"kind": "room.relink", "seat": _seat(rest, view)}
         case "/public" | "/private" as which, []:
             return {"kind": "room.update", "public": which == "/public"}
         case "/peek", []:
             return {"kind": "peek"}
     raise Mistake("That is not a command. /help lists them.")
+
+
+def _seat(text: str, view: RoomView) -> str:
+    """By its number, or else its name. The server refuses one that is neither."""
+    seats = view.room["seats"]
+    named = (seat for seat in seats if seats[seat]["name"].casefold() == text.casefold())
+    return text if text in seats or text.isdecimal() else next(named, text)
+
+
+def _role(text: str, view: RoomView) -> str:
+    """By its name, or a start that only one has."""
+    names: list[str] = [role["name"] for role in view.room.get("roles", ())]
+    if not names:
+        raise Mistake("This game has no roles.")
+    for matches in (
+        [name for name in names if name == text],
+        [name for name in names if name.casefold() == text.casefold()],
+        [name for name in names if name.casefold().startswith(text.casefold())],
+    ):
+        if len(matches) == 1:
+            return matches[0]
+    raise Mistake(harmless(f"Name one of the roles: {', '.join(names)}."))

@@ -43,6 +43,10 @@ class GameView:
         """A racer's board, which may be masked, in a few characters."""
         return Text()
 
+    def how_to_play(self, scene: Scene) -> str:
+        """The game's own words, if it has any."""
+        return ""
+
     def ask(self, scene: Scene) -> RenderableType:
         """What the player can do now."""
         raise NotImplementedError
