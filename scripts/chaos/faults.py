@@ -9,6 +9,8 @@ from random import Random
 from program import RigError
 from rig import Rig
 
+from kibitz_client.connection import STEADY_S
+
 CALM_SECONDS = 2.0
 """Before and after a server is killed, so that the wait for play to resume is that fault's and not another's."""
 
@@ -16,7 +18,7 @@ CALM_SECONDS = 2.0
 async def kill_server(rig: Rig, random: Random) -> None:
     program = random.choice(rig.servers).program
     await rig.wait_for_clients()
-    await asyncio.sleep(CALM_SECONDS)
+    await asyncio.sleep(STEADY_S + CALM_SECONDS)  # Until then, clients still back off for the earlier faults.
     rig.kills.append(time.time())
     await program.kill()
     await asyncio.sleep(CALM_SECONDS)  # Its players must move to another server, and not just wait for this one.
