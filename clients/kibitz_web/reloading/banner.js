@@ -13,6 +13,7 @@ const WORDS = {
     "This room no longer fits your code",
     "To carry on, undo the edit or give each new field a default. Or start a new game.",
   ],
+  undrawable: ["Your game could not show this room", "Mend it and save, and the game goes on."],
   view: ["Your view failed", "Mend it and save."],
 };
 

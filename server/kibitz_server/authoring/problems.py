@@ -1,21 +1,25 @@
 """What is wrong with the author's code, in words for a page. Each server begins with none, so mending clears them."""
 
+import os
 import traceback
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import ValidationError
+
 from kibitz_protocol.views import Json
 from kibitz_server.games.errors import Halted, UnreadableState
 
 MOST_CHARACTERS = 20_000
+_HERE = os.path.join(os.getcwd(), "")
 _MACHINERY = {"importlib", "kibitz_cli", "kibitz_engines", "kibitz_server", "asyncio", "concurrent", "contextlib.py"}
 
 
 class Problem(NamedTuple):
     number: int
     kind: str
-    """`not_loaded`, `raised`, `too_slow` or `unreadable`."""
+    """`not_loaded`, `raised`, `too_slow`, `unreadable` or `undrawable`."""
     text: str
 
 
@@ -35,7 +39,9 @@ class Problems:
     def on_fault(self, error: BaseException, room_id: str | None) -> None:
         if isinstance(error, UnreadableState):
             if room_id is not None and room_id not in self._unreadable:
-                self._unreadable[room_id] = self._new("unreadable", explain(error.__cause__ or error))
+                # Opening a room decodes its state and then runs its views, and either can fail.
+                kind = "unreadable" if isinstance(error.__cause__, ValidationError) else "undrawable"
+                self._unreadable[room_id] = self._new(kind, explain(error.__cause__ or error))
         elif isinstance(error, Halted):
             self._raised = self._new("too_slow", explain(error.__cause__ or error))
         else:
@@ -58,7 +64,7 @@ def explain(error: BaseException, *, otherwise: str | None = None) -> str:
     if otherwise is not None and not own and not isinstance(error, SyntaxError):
         return otherwise
     described.stack = traceback.StackSummary.from_list(own)
-    return "".join(described.format()).rstrip()
+    return "".join(described.format()).replace(f'File "{_HERE}', 'File "').rstrip()
 
 
 def _is_machinery(filename: str) -> bool:

@@ -14,6 +14,7 @@ from kibitz_server.authoring.access import Exposure, is_from_author
 from kibitz_server.authoring.inspecting import inspect_room
 from kibitz_server.authoring.problems import Problems
 from kibitz_server.context import Context
+from kibitz_server.games.errors import UnreadableState
 from kibitz_server.http import site
 from kibitz_server.http.exchange import answer
 from kibitz_server.services.assembly import Services
@@ -71,7 +72,10 @@ class AuthoringRoutes:
         return None
 
     async def _inspect(self, room_id: str, known: str | None) -> Response:
-        room = (await self._registry.open(room_id)).room
+        try:
+            room = (await self._registry.open(room_id)).room
+        except UnreadableState:  # Its own advice is for a deploy.
+            raise Refusal("unavailable", "The code as it is now cannot open this room.") from None
         stamp = f"{self._process}.{room.seq}"
         return answer({"stamp": stamp} if stamp == known else {"stamp": stamp, **inspect_room(room)})
 
