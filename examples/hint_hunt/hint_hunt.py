@@ -5,6 +5,7 @@ from msgspec import Meta
 from kibitz_engines import Action, Cell, Game, IllegalMove, Options, Role, Seating, Turn, View
 
 SIDE, OTHER = 4, {"red": "blue", "blue": "red"}
+GRID = {"rows": SIDE, "cols": SIDE}
 KEY = ["red"] * 6 + ["blue"] * 5 + ["tan"] * 4 + ["black"]
 ROLES = tuple(Role(f"{team} {job}", team, most=n) for team in OTHER for job, n in (("hinter", 1), ("guesser", 5)))
 RULES = "Hinters name a word and how many of their team's cards it fits. Tan ends the turn, and black loses."
@@ -86,18 +87,20 @@ class HintHunt(Game[Options, Hint | Guess | Stop]):
 
     def view(self) -> View:
         cells = [self.cell(card, shown=card in self.found or bool(self.winning_team)) for card in range(len(KEY))]
-        fields = {"rows": SIDE, "cols": SIDE, "help": RULES, "left": {team: len(self.hidden(team)) for team in OTHER}}
+        fields = {**GRID, "help": RULES, **{f"{team}_to_find": len(self.hidden(team)) for team in OTHER}}
         if self.winning_team:
             winners = [seat for seat, role in self.roles.items() if role.startswith(self.winning_team)]
             return View({**fields, "status": "ended", "winners": winners}, cells)
-        hint = f"{self.hint}, {self.guesses_left} to go" if self.hint else None
-        return View({**fields, "status": "playing", "to_move": self.role_to_move(), "hint": hint}, cells)
+        task = f"guesses “{self.hint}”: {self.guesses_left} to go" if self.hint else "thinks of a hint"
+        return View({**fields, "status": "playing", "prompt": f"{self.team.title()} {task}"}, cells)
 
     def private_view(self, seat: str) -> View:
         is_to_move = self.roles[seat] == self.role_to_move() and not self.winning_team
+        fields = {"you_are": self.roles[seat], "turn": seat if is_to_move else None}
         if self.roles[seat].endswith("hinter"):
-            menu = [{"label": "Give a hint", "action": {"kind": "hint"}, "input": ["word", "count"]}]
+            menu = [{"label": "Give hint", "action": {"kind": "hint"}, "input": ["word", "count"]}]
             key = [self.cell(card, shown=True) for card in self.hidden()]
-            return View({"rows": SIDE, "cols": SIDE, "actions": menu if is_to_move else []}, key)
+            return View({**fields, **GRID, "actions": menu if is_to_move else []}, key)
         guesses = [{"label": self.words[card], "action": Guess(*divmod(card, SIDE))} for card in self.hidden()]
-        return View({"actions": [*guesses, {"label": "Stop guessing", "action": Stop()}] if is_to_move else []})
+        menu = [*guesses, {"label": "Stop guessing", "action": Stop()}]
+        return View({**fields, "actions": menu if is_to_move else []})

@@ -51,4 +51,4 @@ async def test_a_latecomer_takes_over_from_a_hinter_who_left(kibitz_table):
             with pytest.raises(Refused, match="one word"):
                 await latecomer.move({"kind": "hint", "word": "two words", "count": 2})
             await latecomer.move({"kind": "hint", "word": "things", "count": 2})
-            assert latecomer.board.fields["to_move"] == "red guesser"
+            assert latecomer.board.fields["prompt"] == "Red guesses “things”: 2 to go"

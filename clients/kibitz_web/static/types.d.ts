@@ -38,7 +38,9 @@ type ViewModule = {
   View(props: ViewProps): Children;
   Thumbnail(props: { board: Board }): Children;
   Options(props: OptionsProps): Children;
-  HowToPlay?(props: { game: Json; room: Json; board: Board | undefined }): Children;
+  HowToPlay?(props: { game: Json; room: Json; board: Board | undefined; hand?: Board }): Children;
+  /** The generic view has instructions only while the game's view has `help`. */
+  hasHelp?(board: Board | undefined, hand?: Board): boolean;
   progress?(board: Board): string;
   hasProgress?(board: Board): boolean;
   nextRound?(board: Board): string | undefined;

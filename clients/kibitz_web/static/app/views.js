@@ -1,7 +1,5 @@
 // Finds each game's view module. Whatever a module leaves out, the generic view supplies.
 
-import * as hooks from "../vendor/hooks.js";
-import { html } from "./preact.js";
 import { setGameWording } from "./refusals.js";
 import { BASE } from "./server.js";
 import { loadStyles } from "./styles.js";
@@ -32,26 +30,11 @@ async function importView({ name, view }) {
   const generic = await importOwn("generic");
   if (!view) return generic;
   try {
-    return { ...generic, ...adopt(await import(new URL(view.replace(/^\//, ""), BASE).href)) };
+    const address = new URL(view.replace(/^\//, ""), BASE).href;
+    const [{ adopt }, own] = await Promise.all([import("./own-view.js"), import(address)]);
+    return adopt(name, own, generic);
   } catch (error) {
     console.error(`The view of ${name} did not load, so the generic one stands in.`, error);
     return generic;
   }
-}
-
-/**
- * A game's own module is a single file, so it is handed `html` and the hooks, and hands over its styles.
- * @param {Json} module
- */
-function adopt({ css, refusals, progress, hasProgress, nextRound, ...parts }) {
-  if (css) {
-    const sheet = new CSSStyleSheet();
-    sheet.replaceSync(css);
-    document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
-  }
-  const equipped = Object.entries(parts).map(([name, Part]) => [
-    name,
-    (/** @type {Json} */ props) => html`<${Part} ...${props} html=${html} hooks=${hooks} />`,
-  ]);
-  return { ...Object.fromEntries(equipped), refusals, progress, hasProgress, nextRound };
 }

@@ -4,18 +4,18 @@ import { Dialog } from "../ui/dialog.js";
 import { Icon } from "../ui/icon.js";
 
 /** Opens a game's instructions. It stands out the first time that this browser meets the game. @param {RoomProps} props */
-export function HowToPlayButton({ game, view: { room }, live, module: { HowToPlay } }) {
+export function HowToPlayButton({ game, view: { room, boards }, live, module: { HowToPlay, hasHelp } }) {
   const [open, setOpen] = useState(false);
   const [first] = useState(() => {
     const met = recall("games-met");
     remember("games-met", { ...met, [game.name]: true });
     return !met[game.name];
   });
-  if (!HowToPlay) return null;
+  if (!HowToPlay || hasHelp?.(live.board, boards.private) === false) return null;
   // On a phone, a race's clock and the racer's place need the room.
   const offered = first && !(room.mode === "race" && room.phase === "playing");
   const show = () => html`<div class="stack how-to-play" tabindex="0">
-    <${HowToPlay} game=${game} room=${room} board=${live.board} />
+    <${HowToPlay} game=${game} room=${room} board=${live.board} hand=${boards.private} />
   </div>`;
   return html`
     <button

@@ -2,6 +2,7 @@
 
 import { humanised } from "../app/format.js";
 import { html, useId } from "../app/preact.js";
+import { DocumentField } from "./document-field.js";
 import { Choice, Field, NumberField, Switch } from "./fields.js";
 
 /**
@@ -56,12 +57,18 @@ function SchemaField({ name, schema, root, required, value, onChange }) {
     const limits = { min: rules.minimum, max: rules.maximum, step: rules.type === "integer" ? 1 : "any" };
     return html`<${NumberField} ...${common} ...${limits} required=${required} onChange=${onChange} />`;
   }
+  if (rules.type === "string" && rules.contentMediaType) {
+    // An emptied box is sent as it is, so that nobody plays the default by mistake.
+    const edit = (/** @type {string} */ text) => onChange(text || (rules.default ? "" : undefined));
+    return html`<${DocumentField} ...${common} required=${required} most=${rules.maxLength} onChange=${edit} />`;
+  }
   if (rules.type === "string") {
     const edit = (/** @type {string} */ text) => onChange(text || undefined);
     return html`<${Field}
       ...${common}
       value=${value ?? ""}
       placeholder=${rules.default}
+      maxlength=${rules.maxLength}
       required=${required}
       onChange=${edit}
     />`;

@@ -1,87 +1,90 @@
-// A board's cells as a grid, where a click plays the move that belongs to a place.
+// A board's cells as a grid, where a tap plays the move that belongs to a square, a column or a row.
 
 import { range } from "../../app/format.js";
-import { html } from "../../app/preact.js";
+import { html, useMemo, useRef } from "../../app/preact.js";
 import { place } from "../../kibitz.js";
+import { emsOf, textOf } from "./cell-text.js";
+import { paintOf } from "./colours.js";
+import { sizeOf } from "./places.js";
 
-const MOST_SIDE = 128;
+/** A grid with a text wider than this many ems has wide cards in place of squares. */
+const WIDEST_IN_A_SQUARE = 2.7;
+/** When more cells than this change at once, a mark on each would tell nothing. */
+const MOST_MARKED = 2;
 
-/** From the fields `rows` and `cols`, or else as far as the cells reach. @param {Board} board */
-export function sizeOf({ fields, cells }) {
-  /** @param {unknown} given @param {"row" | "col"} axis */
-  const side = (given, axis) =>
-    Math.min(
-      MOST_SIDE,
-      [...cells.values()].reduce(
-        (most, cell) => Math.max(most, cell[axis] + 1),
-        Number.isInteger(given) ? Number(given) : 0,
-      ),
-    );
-  return { rows: side(fields.rows, "row"), cols: side(fields.cols, "col") };
+const EMPTY = { text: "", ems: 0, paint: undefined, said: "" };
+
+/** @param {Cell} cell */
+function faceOf(cell) {
+  const [text, paint] = [textOf(cell), paintOf(cell.color)];
+  const said = paint && !cell.color.startsWith("#") ? [text, cell.color].filter(Boolean).join(", ") : text;
+  return { text, ems: emsOf(text), paint, said };
+}
+
+/** The places of the cells that changed last, so that a player sees what a rival did. @param {Board["cells"]} cells */
+function useLatest(cells) {
+  const last = useRef({ cells, places: /** @type {string[]} */ ([]) });
+  const before = last.current;
+  if (before.cells !== cells) {
+    const changed = [...cells.keys()].filter((at) => cells.get(at) !== before.cells.get(at));
+    last.current = { cells, places: changed.length > MOST_MARKED ? [] : changed.length ? changed : before.places };
+  }
+  return last.current.places;
 }
 
 /**
- * Whether a menu item is the only one for a place on the grid.
- * @param {Json} item @param {Json[]} items @param {Board} board
+ * With `kind`, every square plays that kind of action.
+ * @param {{board: Board, label: string, items: Json[], kind?: string, move?: Send}} props
  */
-export function isOnGrid({ action: { row, col }, input }, items, board) {
-  if (input || !(row >= 0 && col >= 0)) return false;
-  const { rows, cols } = sizeOf(board);
-  return (
-    row < rows && col < cols && items.filter(({ action }) => action.row === row && action.col === col).length === 1
-  );
-}
-
-/** @param {Cell | undefined} cell */
-function textOf(cell) {
-  if (!cell) return "";
-  const { row, col, ...rest } = cell;
-  const word = (/** @type {[string, unknown]} */ [name, value]) =>
-    value === true ? name : typeof value === "object" ? JSON.stringify(value) : value;
-  return String(
-    cell.text ??
-      cell.char ??
-      Object.entries(rest)
-        .filter(([, value]) => value !== false)
-        .map(word)
-        .join(" "),
-  );
-}
-
-/** Equal texts get equal colours, and X and O get different ones. @param {string} text */
-const hueOf = (text) => [...text].reduce((sum, letter) => sum + (letter.codePointAt(0) ?? 0), 0) % 4;
-
-/** @param {{board: Board, label: string, items: Json[], kind?: string, move?: Send}} props */
 export function Grid({ board, label, items, kind, move }) {
   const { rows, cols } = sizeOf(board);
-  if (!rows || !cols) return null;
+  const faces = useMemo(() => new Map([...board.cells].map(([at, cell]) => [at, faceOf(cell)])), [board.cells]);
+  const latest = useLatest(board.cells);
+  if (!rows) return null;
   const itemAt = new Map(items.map((item) => [place(item.action.row, item.action.col), item]));
 
   /** @param {number} row @param {number} col */
   const square = (row, col) => {
-    const text = textOf(board.cells.get(place(row, col)));
-    const name = `Row ${row + 1}, column ${col + 1}${text && `: ${text}`}`;
-    const item = itemAt.get(place(row, col)) ?? (kind && { label: name, action: { kind, row, col } });
-    const look = { "data-hue": hueOf(text), "data-long": [...text].length > 2 };
-    return html`<td>
+    const at = place(row, col);
+    const { text, ems, paint, said } = faces.get(at) ?? EMPTY;
+    const name = `Row ${row + 1}, column ${col + 1}${said && `: ${said}`}`;
+    const item = itemAt.get(at) ?? (kind && { label: name, action: { kind, row, col } });
+    const look = {
+      style: { ...paint, "--ems": ems || undefined },
+      "data-long": ems > 0,
+      "data-latest": latest.includes(at),
+    };
+    const spoken = said !== text && { role: "img", "aria-label": said };
+    return html`<td role="cell">
       ${
         item
-          ? html`<button
-        ...${look}
-        aria-label=${item.label}
-        onClick=${() => move?.(item.action)}
-      >${text}</button>`
-          : html`<span ...${look}>${text}</span>`
+          ? html`<button ...${look} aria-label=${item.label} onClick=${() => move?.(item.action)}>${text}</button>`
+          : html`<span ...${look} ...${spoken}>${text}</span>`
       }
     </td>`;
   };
+  const line = (/** @type {Json} */ { label, action }) => html`<button
+    key=${place(action.row, action.col)}
+    class=${action.row == null ? "generic-column" : "generic-row"}
+    style=${{ "--at": action.row ?? action.col }}
+    aria-label=${label}
+    title=${label}
+    onClick=${() => move?.(action)}
+  />`;
+  // The roles are spelt out because Safari forgets them once a table's `display` is changed.
   return html`<div
     class="generic-grid"
+    data-words=${[...faces.values()].some(({ ems }) => ems > WIDEST_IN_A_SQUARE)}
     style=${{ "--rows": rows, "--cols": cols }}
     tabindex=${cols > 9 && move ? 0 : undefined}
   >
-    <table aria-label=${label}>
-      <tbody>${range(rows).map((row) => html`<tr>${range(cols).map((col) => square(row, col))}</tr>`)}</tbody>
-    </table>
+    <div>
+      <table role="table" aria-label=${label}>
+        <tbody role="rowgroup">
+          ${range(rows).map((row) => html`<tr role="row">${range(cols).map((col) => square(row, col))}</tr>`)}
+        </tbody>
+      </table>
+      ${items.filter(({ action }) => action.row == null || action.col == null).map(line)}
+    </div>
   </div>`;
 }

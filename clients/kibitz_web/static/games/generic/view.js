@@ -1,61 +1,35 @@
 // Plays any game from its fields, cells, log and actions.
 
-import { seatName, timeText } from "../../app/format.js";
-import { useAnnouncement } from "../../app/hooks.js";
-import { html, useState } from "../../app/preact.js";
+import { html, useRef, useState } from "../../app/preact.js";
 import { isFinished } from "../../kibitz.js";
 import { Choice } from "../../ui/fields.js";
-import { Elapsed, Outcome, Remaining } from "../../ui/figures.js";
-import { Icon } from "../../ui/icon.js";
 import { Log } from "../../ui/log.js";
 import { SchemaFields, variants } from "../../ui/schema-fields.js";
-import { SeatBadge } from "../../ui/seat-badge.js";
-import { ActionForm, kindsOf, Menu, menuOf } from "./actions.js";
-import { Facts } from "./facts.js";
-import { Grid, isOnGrid, sizeOf } from "./grid.js";
+import { ActionForm, isTapped, kindsOf, linesOf, Menu, menuOf } from "./actions.js";
+import { conventionsOf } from "./conventions.js";
+import { useDrafts } from "./drafts.js";
+import { Facts, factsOf } from "./facts.js";
+import { Grid } from "./grid.js";
+import { Ending, Headline } from "./headline.js";
+import { shareOut, sizeOf } from "./places.js";
+import { answersTo, Choices, Prompt } from "./question.js";
+import { Standings } from "./standings.js";
 
-/** @param {Json} room @param {Json} fields @param {string | null} seat */
-function outcomeOf(room, { status, winners }, seat) {
-  if (!winners) return { won: status === "won", title: { won: "Won!", lost: "Lost" }[String(status)] ?? "Round over" };
-  if (!winners.length) return { won: false, title: "A draw" };
-  if (winners.includes(seat)) return { won: true, title: "You win!" };
-  const names = winners.map((/** @type {string} */ winner) => seatName(room, winner));
-  return { won: !seat, title: `${names.join(" and ")} ${names.length > 1 ? "win" : "wins"}` };
-}
+const MOST_STANDINGS = 10;
+/** @type {Board} */
+const NO_HAND = { fields: {}, cells: new Map(), log: [] };
 
-/** @param {ViewProps} props */
-function Headline({ room, board: { fields }, seat, clock }) {
-  const whose =
-    fields.turn === seat ? "Your turn" : room.seats[fields.turn] && `${seatName(room, fields.turn)} to move`;
-  const mover = room.last_moves?.at(-1)?.seat;
-  useAnnouncement(fields.turn && whose);
-  return html`<div class="row apart">
-    <h2 class=${fields.turn === seat ? "urgent" : ""}>
-      <bdi>${whose ?? (fields.status === "ready" ? "Ready" : "In play")}</bdi>
-    </h2>
-    ${mover && html`<small>Last move: <${SeatBadge} room=${room} seat=${mover} /></small>`}
-    <span class="badge">
-      <${Icon} name="clock" />
-      ${
-        fields.deadline
-          ? html`<${Remaining} clock=${clock} until=${fields.deadline} />`
-          : html`<${Elapsed} clock=${clock} />`
-      }
-    </span>
-  </div>`;
-}
-
-/** @param {ViewProps} props */
-function Ending({ room, board: { fields }, seat, restart }) {
-  return html`<${Outcome} ...${outcomeOf(room, fields, seat)}>
-    ${fields.elapsed_ms > 0 && html`<p>The game took ${timeText(fields.elapsed_ms)}.</p>`}
-    ${restart && html`<button class="button primary" onClick=${() => restart()}>Play again</button>`}
-  <//>`;
+/** The room with the seats that have left it put back, since a game's fields may still name them. @param {Json} room */
+function useWithLeavers(room) {
+  const seats = useRef(/** @type {Json} */ ({})).current;
+  for (const { seat, name } of room.results ?? []) seats[seat] ??= { name };
+  return { ...room, seats: Object.assign(seats, room.seats) };
 }
 
 /** @param {ViewProps} props */
 export function View(props) {
-  const { game, room, board, hand, seat, move } = props;
+  const { game, board, hand = NO_HAND, seat, clock, move } = props;
+  const room = useWithLeavers(props.room);
   const [told, setTold] = useState(/** @type {Json | null} */ (null));
   const [tool, setTool] = useState("");
   /** @type {Send} */
@@ -66,29 +40,47 @@ export function View(props) {
   };
 
   // A game with a menu is played from that alone. Any other is played from the schema of its actions.
-  const byMenu = board.fields.actions || hand?.fields.actions;
+  const byMenu = board.fields.actions || hand.fields.actions;
   const kinds = move && !byMenu ? kindsOf(game) : [];
-  const tools = kinds.filter((kind) => kind.takesPlace && sizeOf(board).rows);
+  const tools = kinds.filter((kind) => isTapped(kind, board));
   const inUse = tools.find(({ name }) => name === tool) ?? tools[0];
-
-  /** @param {Board} shown @param {string} label @param {string} [kind] */
-  const contents = (shown, label, kind) => {
-    const items = move ? menuOf(shown, seat) : [];
-    const placed = items.filter((item) => isOnGrid(item, items, shown));
-    return html`
-      <${Grid} board=${shown} label=${label} items=${placed} kind=${kind} move=${send} />
-      <${Facts} fields=${shown.fields} room=${room} />
-      <${Menu} game=${game} items=${items.filter((item) => !placed.includes(item))} move=${send} />`;
-  };
   const labels = Object.fromEntries(tools.map(({ name, label }) => [name, label]));
-  return html`<div class="generic stack">
-    <section class="card stack">
-      ${isFinished(board) ? html`<${Ending} ...${props} />` : html`<${Headline} ...${props} />`}
+
+  const [open, secret] = [board, hand].map((each) => (move ? menuOf(each, seat) : []));
+  const drafts = useDrafts([...open, ...secret]);
+  const [shared, own] = [conventionsOf(board.fields), conventionsOf(hand.fields)];
+  const [answers, ownAnswers] = [answersTo(shared.choices, [...open, ...secret]), answersTo(own.choices, secret)];
+  const isElsewhere = (/** @type {Json} */ item) => !answers.includes(item) && !ownAnswers.includes(item);
+  const items = shareOut(open.filter(isElsewhere), sizeOf(board), secret.filter(isElsewhere), sizeOf(hand));
+
+  /** @param {Json} fields */
+  const facts = (fields, names = factsOf(fields, room)) =>
+    html`<${Facts} fields=${fields} names=${names} room=${room} seat=${seat} clock=${clock} />`;
+  const menu = (/** @type {Json[]} */ list) =>
+    html`<${Menu} game=${game} items=${list} drafts=${drafts} move=${send} />`;
+  const hasOwnGrid = sizeOf(hand).rows > 0;
+  const hasSecrets = Boolean(
+    hasOwnGrid || told || own.prompt || own.choices || items.underHand.length || factsOf(hand.fields, room).length,
+  );
+  const standings = shared.standings ?? own.standings ?? [];
+  const over = isFinished(board);
+  return html`<div class="generic" data-grids=${Number(sizeOf(board).rows > 0) + Number(hasOwnGrid)}>
+    <section class="card stack generic-table">
+      <${over ? Ending : Headline} ...${props} room=${room} />
+      ${shared.choices && html`<${Choices} choices=${shared.choices} answers=${answers} move=${send} />`}
       ${
         tools.length > 1 &&
         html`<${Choice} label="A click on the board" choices=${labels} value=${inUse.name} onChange=${setTool} />`
       }
-      ${contents(board, "Board", inUse?.name)}
+      <${Grid}
+        board=${board}
+        label="Board"
+        items=${inUse ? linesOf(inUse, board) : items.onBoard}
+        kind=${inUse?.needs === "col,row" ? inUse.name : undefined}
+        move=${send}
+      />
+      ${facts(board.fields)}
+      ${menu(items.underBoard)}
       <div class="generic-forms">
         ${kinds.map(
           (kind) =>
@@ -97,12 +89,20 @@ export function View(props) {
       </div>
     </section>
     ${
-      (hand || told) &&
-      html`<section class="card stack" aria-label="Only you see this">
+      hasSecrets &&
+      html`<section class="card stack generic-hand" aria-label="Only you see this">
         <h2>Only you see this</h2>
-        ${hand && contents(hand, "Your hand")}
-        <div role="status" class="generic-told">${told && html`<${Facts} fields=${told} room=${room} all />`}</div>
+        ${own.prompt && html`<${Prompt} text=${own.prompt} />`}
+        ${own.choices && html`<${Choices} choices=${own.choices} answers=${ownAnswers} move=${send} />`}
+        ${facts(hand.fields)}
+        <${Grid} board=${hand} label="Your hand" items=${items.onHand} move=${send} />
+        ${menu(items.underHand)}
+        <div role="status" class="generic-told">${told && facts(told, Object.keys(told))}</div>
       </section>`
+    }
+    ${
+      standings.length > 0 &&
+      html`<${Standings} rows=${standings} room=${room} seat=${seat} most=${over ? Infinity : MOST_STANDINGS} />`
     }
     ${board.log.length > 0 && html`<${Log} log=${board.log} room=${room} />`}
   </div>`;
@@ -116,6 +116,18 @@ export const Thumbnail = ({ board }) => html`<div class="generic-thumbnail">
       : html`<b>${board.fields.rank_text || board.fields.status}</b>`
   }
 </div>`;
+
+/** @param {Board | undefined} board @param {Board} [hand] */
+const helpOf = (board, hand) => [board, hand].flatMap((each) => conventionsOf(each?.fields ?? {}).help ?? []);
+
+/** @param {Board | undefined} board @param {Board} [hand] */
+export const hasHelp = (board, hand) => helpOf(board, hand).length > 0;
+
+/** @param {{board: Board | undefined, hand?: Board}} props */
+export const HowToPlay = ({ board, hand }) =>
+  helpOf(board, hand)
+    .flatMap((help) => help.split(/\n\s*\n/))
+    .map((paragraph) => html`<p dir="auto">${paragraph}</p>`);
 
 /** @param {OptionsProps} props */
 export function Options({ game, value, onChange }) {

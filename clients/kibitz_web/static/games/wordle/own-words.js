@@ -5,6 +5,7 @@ import { html, useId, useLayoutEffect, useRef, useState } from "../../app/preact
 import { inPlainWords } from "../../app/refusals.js";
 import { client } from "../../app/server.js";
 import { recall, remember } from "../../app/storage.js";
+import { FileButton } from "../../ui/file-button.js";
 import { LanguageField } from "./language-field.js";
 import { useSettled } from "./settled.js";
 
@@ -55,11 +56,7 @@ export default function OwnWords({ game, value, onChange }) {
     // The browser's bubble is narrow, and would cover the reason with a copy of it.
     area.current?.setCustomValidity(problem ? "This list cannot be used yet." : wait);
   });
-  const open = async (/** @type {FieldEvent} */ { currentTarget: picker }) => {
-    const [file] = picker.files ?? [];
-    if (file) setText(await file.slice(0, MOST_FILE_BYTES).text());
-    picker.value = "";
-  };
+  const open = async (/** @type {File} */ file) => setText(await file.slice(0, MOST_FILE_BYTES).text());
   const chip = (/** @type {string} */ word) => {
     const isKept = !struck.includes(word);
     const toggle = () => setStruck(isKept ? [...struck, word] : struck.filter((other) => other !== word));
@@ -74,7 +71,7 @@ export default function OwnWords({ game, value, onChange }) {
       value=${language}
       onChange=${setLanguage}
     />
-    <div class="field wordle-list">
+    <div class="field">
       <label for=${id}>Your words</label>
       <textarea
         ref=${area}
@@ -92,7 +89,7 @@ export default function OwnWords({ game, value, onChange }) {
         Up to 500 words of 2 to 10 letters: one on each line, or all on one line. Numbering and further columns are
         left out. A phrase, such as “el perro”, is skipped.
       </small>
-      <label class="button small">Open a file<input class="unseen" type="file" onChange=${open} /></label>
+      <${FileButton} onFile=${open} />
     </div>
     ${problem && html`<p class="problem" role="alert">${problem}</p>`}
     ${error && error.code !== "bad_options" && html`<button type="button" class="button" onClick=${retry}>Read the list again</button>`}
