@@ -22,8 +22,8 @@ class TicTacToe(Game[Clock, Mark]):
     modes = ("versus",)
     min_seats = max_seats = 2
 
+    plays: dict[str, str]
     to_move: str
-    waiting: str
     turn_ms: int
     marks: dict[int, str] = {}
     winners: list[str] | None = None
@@ -32,29 +32,29 @@ class TicTacToe(Game[Clock, Mark]):
     def start(cls, options: Clock, turn: Turn) -> Self:
         first, second = turn.seats
         turn.deadline = turn.now + options.turn_seconds * 1000
-        return cls(to_move=first, waiting=second, turn_ms=options.turn_seconds * 1000)
+        return cls(plays={first: "X", second: "O"}, to_move=first, turn_ms=options.turn_seconds * 1000)
 
     def apply(self, action: Mark, turn: Turn) -> None:
         if turn.seat != self.to_move:
             raise IllegalMove("It is not your turn.")
         if (square := 3 * action.row + action.col) in self.marks:
             raise IllegalMove("That square is taken.")
-        mark = self.marks[square] = "XO"[len(self.marks) % 2]
-        if any(all(self.marks.get(place) == mark for place in line) for line in LINES):
-            self.winners = [turn.seat]
-        elif len(self.marks) == 9:
-            self.winners = []
-        self.to_move, self.waiting = self.waiting, self.to_move
+        mark = self.marks[square] = self.plays[turn.seat]
+        has_won = any(all(self.marks.get(place) == mark for place in line) for line in LINES)
+        if has_won or len(self.marks) == 9:
+            self.winners = [turn.seat] if has_won else []
+        self.to_move = next(seat for seat in self.plays if seat != turn.seat)
         turn.deadline = turn.now + self.turn_ms
 
     def on_deadline(self, turn: Turn) -> None:
         turn.log("timeout", f"{turn.seats[self.to_move]} ran out of time.")
-        self.winners = [self.waiting]
+        self.winners = [seat for seat in self.plays if seat != self.to_move]
 
     def view(self) -> View:
         cells = [{"row": square // 3, "col": square % 3, "text": mark} for square, mark in self.marks.items()]
+        fields = {"rows": 3, "cols": 3, "plays": self.plays}
         if self.winners is not None:
-            return View({"status": "ended", "rows": 3, "cols": 3, "winners": self.winners}, cells)
+            return View({**fields, "status": "ended", "winners": self.winners}, cells)
         free = [divmod(square, 3) for square in range(9) if square not in self.marks]
         menu = [{"label": f"Row {r + 1}, column {c + 1}", "action": Mark(r, c), "seat": self.to_move} for r, c in free]
-        return View({"status": "playing", "rows": 3, "cols": 3, "turn": self.to_move, "actions": menu}, cells)
+        return View({**fields, "status": "playing", "turn": self.to_move, "actions": menu}, cells)

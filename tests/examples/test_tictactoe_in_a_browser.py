@@ -48,6 +48,8 @@ async def test_two_pages_play_the_installed_game_while_a_third_watches(serve, tm
         for page in (bob, spectator):
             await heading(page, "to move").to_be_visible()
             await expect(square(page, 1, 1)).to_have_count(0)
+        sides = bob.get_by_role("table", name="Each player").locator("tbody :is(th, td)")
+        await expect(sides).to_have_text(["Player 1", "X", "Bob (you)", "O"])
 
         for page, row, col in [(ann, 1, 1), (bob, 2, 2), (ann, 1, 2), (bob, 1, 3), (ann, 3, 3), (bob, 3, 1)]:
             await square(page, row, col).click()
@@ -74,3 +76,10 @@ async def test_a_game_brings_its_own_view(launch, tmp_path):
         await expect(square(spectator, 1, 1)).to_have_text("🐔")
         await expect(square(spectator, 1, 2)).to_be_disabled()
         await expect(spectator.locator(".noughts")).to_have_css("display", "grid")
+        await heading(bob, "🦊 Player 1 to move").to_be_visible()
+        for page, row, col in [(ann, 3, 3), (bob, 1, 2), (ann, 2, 2)]:
+            await square(page, row, col).click()
+            await heading(bob if page is ann else ann, "🐔 Bob to" if page is ann else "🦊 Player 1 to").to_be_visible()
+        await square(bob, 1, 3).click()
+        for page in (ann, bob, spectator):
+            await heading(page, "🐔 Bob wins").to_be_visible()
