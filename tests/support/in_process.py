@@ -15,6 +15,7 @@ from kibitz_server.games.catalogue import Catalogue, installed_games
 from kibitz_server.runtime.clock import Clock
 from kibitz_server.runtime.ids import Ids
 from kibitz_server.services.assembly import open_services
+from kibitz_server.services.room_actions import is_room_action
 from kibitz_server.stores.opening import store_at
 
 
@@ -33,7 +34,10 @@ def move(number, action, in_round=None):
 async def play(services, opened, mover, action):
     """Plays a seat's next move as a socket would, and returns the answer."""
     next_move = move(opened.room.last_move_of(mover.seat) + 1, action)
-    command, _ = await services.moves.prepare(opened.replica, mover, next_move)
+    if is_room_action(next_move):
+        command, _ = await services.room_actions.prepare(opened.replica, opened.presence, mover, next_move)
+    else:
+        command = await services.moves.prepare(opened.replica, mover, next_move)
     return await opened.replica.ask(command)
 
 
