@@ -14,7 +14,7 @@ import { Connection, loadCompanyStyles } from "../room/connection.js";
 import { EndedBy } from "../room/ended-by.js";
 import { Players } from "../room/players.js";
 import { Roles } from "../room/roles.js";
-import { listed } from "../room/seating.js";
+import { hasFreeSeat, listed } from "../room/seating.js";
 import { LiveStage } from "../room/stage.js";
 import { Outcome } from "../ui/figures.js";
 import { Fitted } from "../ui/fitted.js";
@@ -56,7 +56,7 @@ function Table(props) {
   const { room } = view;
   const over = room.phase === "finished";
   const ranks = room.mode === "versus" && ranked(view).length > 0;
-  const invites = invite && room.mode !== "solo" && !room.locked;
+  const invites = invite && !room.locked && hasFreeSeat(room, game);
   // The generic view names the winners itself. A game's own may not.
   const winners = over && !ranks && game.view && live.board?.fields.winners;
   const most = invites ? MOST_STANDINGS_ABOVE_A_CODE : MOST_STANDINGS;
@@ -91,6 +91,7 @@ function Screen(props) {
         code &&
         room.phase !== "waiting" &&
         !room.locked &&
+        hasFreeSeat(room, game) &&
         html`<p>Join at <b>${joinAddress()}</b> with <b>${spaced(code)}</b></p>`
       }
       ${room.phase === "playing" && (race || room.ends_at) && html`<${RaceClock} live=${live} room=${room} />`}

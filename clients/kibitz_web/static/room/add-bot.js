@@ -2,11 +2,11 @@ import { humanised } from "../app/format.js";
 import { html } from "../app/preact.js";
 import { BusyButton } from "../ui/busy-button.js";
 import { DialogButton } from "../ui/dialog.js";
-import { isFull, playersOf } from "./seating.js";
+import { hasFreeSeat, isFull } from "./seating.js";
 
 /** Only the server knows whether a game has a menu for a bot to pick from, so it may refuse. @param {RoomProps} props */
 export function AddBot({ live, view: { room }, game }) {
-  if (room.mode !== "race" && playersOf(room).length >= (game.max_seats ?? Infinity)) return null;
+  if (!hasFreeSeat(room, game)) return null;
   const add = (/** @type {string | undefined} */ role) => live.move({ kind: "room.add_bot", role });
   if (!room.roles) return html`<${BusyButton} onClick=${() => add(undefined)}>Add a bot<//>`;
   const show = (/** @type {() => void} */ close) => {

@@ -1,6 +1,6 @@
 // The parts of a room's page that only a room of several seats has. A solo game never loads them.
 
-import { seatName } from "../app/format.js";
+import { humanised, seatName } from "../app/format.js";
 import { html } from "../app/preact.js";
 import { isFinished } from "../kibitz.js";
 import { Countdown } from "../race/clocks.js";
@@ -30,6 +30,14 @@ export function OwnPlace({ live, view }) {
   return (
     own &&
     html`<span class="badge live"><span class="unseen">Your place: </span>#${own.place} of ${racers.length}</span>`
+  );
+}
+
+/** A role may have been dealt, and on a phone the players' list is far down. @param {RoomProps} props */
+export function OwnRole({ live, view: { room } }) {
+  const role = isUnderWay(room) && room.seats[live.you?.seat]?.role;
+  return (
+    role && html`<span class="badge live own-role"><span class="unseen">Your role: </span>${humanised(role)}</span>`
   );
 }
 
@@ -104,6 +112,7 @@ export function Play(props) {
       html`<${LiveStage} ...${props} board=${!race && room.results ? withoutStandings(live.board, game) : live.board} />`
     }
     ${over && plays && hostPlays(room) && html`<${Rematch} ...${props} />`}
+    ${over && plays && !late && !hostPlays(room) && html`<p class="masked">The host starts the next round.</p>`}
     ${race && idle && html`<${Wall} view=${view} module=${module} linkOf=${over ? replayOf(room) : undefined} />`}`;
 }
 

@@ -11,11 +11,12 @@ import { Loading, Notice, Paused } from "../ui/states.js";
 
 /** @typedef {{id: string, seat?: Seat, onWatch?(): void, show(room: RoomProps): Children}} ConnectionProps */
 
+const CLOSED_HERE = 1000;
 const SEAT_LOST = 4403;
 const NO_ROOM = 4404;
 const SEAT_TAKEN = 4409;
 
-/** The links whose seat asked to leave. The server closes them just as it does a removed seat's. @type {WeakSet<Room>} */
+/** The links whose seat asked to leave. Their close code does not tell them from a removed seat's. @type {WeakSet<Room>} */
 export const leavers = new WeakSet();
 
 export const loadCompanyStyles = () => Promise.all(["styles/race.css", "styles/seats.css"].map(loadStyles));
@@ -43,13 +44,14 @@ function Link({ id, seat, show, onWatch, onReopen }) {
   const { view, closed } = live;
   const game = view && gameNamed(view.room.game);
   const parts = useLoad(async () => view && loadParts(view.room), [game?.name]);
+  const left = leavers.has(live) && (closed?.code === SEAT_LOST || closed?.code === CLOSED_HERE);
   useEffect(() => {
-    if (seat && (closed?.code === SEAT_LOST || closed?.code === NO_ROOM)) dropSeat(seat);
+    if (seat && (left || closed?.code === SEAT_LOST || closed?.code === NO_ROOM)) dropSeat(seat);
   }, [closed]);
 
   if (parts.error) throw parts.error;
   if (closed)
-    return html`<${Ended} closed=${closed} seated=${Boolean(seat)} left=${leavers.has(live)} onWatch=${onWatch} onReopen=${onReopen} />`;
+    return html`<${Ended} closed=${closed} seated=${Boolean(seat)} left=${left} onWatch=${onWatch} onReopen=${onReopen} />`;
   const page = view && game && parts.value && show({ live, view, game, ...parts.value });
   if (!page && live.paused) return html`<${Paused} />`;
   const trouble = live.paused ? PAUSED : `Reconnecting…${seat ? " Your moves are kept." : ""}`;
@@ -79,7 +81,7 @@ function Ended({ closed, seated, left, onWatch, onReopen }) {
       ${reopen("Play here")}${watch}
     <//>`;
   }
-  if (closed.code === SEAT_LOST && left) {
+  if (left) {
     return html`<${Notice} title="You left the room" text="To play here again, ask for the invite.">${watch}<//>`;
   }
   if (closed.code === SEAT_LOST) {

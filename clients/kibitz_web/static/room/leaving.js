@@ -2,15 +2,13 @@ import { html } from "../app/preact.js";
 import { ask } from "../ui/ask.js";
 import { BusyButton } from "../ui/busy-button.js";
 import { leavers } from "./connection.js";
-import { isUnderWay } from "./seating.js";
+import { isInRound } from "./seating.js";
 
 /** What leaving now would cost, or nothing. @param {Json} room @param {string} seat @param {Json} heir */
 function costOfLeaving(room, seat, heir) {
-  const { plays, waiting, points } = room.seats[seat];
-  const inRound = isUnderWay(room) && plays !== false && !waiting;
   const sentences = [
-    inRound && (room.mode === "coop" ? "The others play on without you." : "You give up this round."),
-    points > 0 && "If you join again, your points start from 0.",
+    isInRound(room, seat) && (room.mode === "coop" ? "The others play on without you." : "You give up this round."),
+    room.seats[seat].points > 0 && "If you join again, your points start from 0.",
     seat === room.host && `${heir.name} becomes the host.`,
   ];
   return sentences.filter(Boolean).join(" ");
@@ -28,13 +26,10 @@ export function Leave({ live, view: { room } }) {
     const text = costOfLeaving(room, seat, heir);
     if (text && !(await ask({ title: "Leave the room?", text, yes: "Leave" }))) return;
     leavers.add(live);
-    try {
-      await live.move({ kind: "room.leave" });
-    } catch (error) {
-      // If the link dropped before the ack, the seat is gone all the same.
-      if (!live.closed) leavers.delete(live);
+    await live.leave().catch((error) => {
+      leavers.delete(live);
       throw error;
-    }
+    });
   };
   return html`<${BusyButton} look="danger" onClick=${leave}>Leave the room<//>`;
 }

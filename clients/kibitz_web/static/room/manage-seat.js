@@ -8,7 +8,7 @@ import { LinkField } from "../ui/copy.js";
 import { Field, Form } from "../ui/fields.js";
 import { bindsHost, lossWarning } from "./fairness.js";
 import { DangerButton } from "./host.js";
-import { isConnected, isUnderWay } from "./seating.js";
+import { isConnected, isInRound, isUnderWay } from "./seating.js";
 
 /** @typedef {{live: Room, room: Json, seat: string}} SeatProps */
 
@@ -47,6 +47,8 @@ function Relink({ live, room, seat }) {
 
 /** @param {SeatProps} props */
 function HandOver({ live, room, seat }) {
+  if (bindsHost(room) && isUnderWay(room) && !isInRound(room, seat))
+    return html`<small>They are not in this round, so you can make them the host once it is over.</small>`;
   const stops = room.hosted ? " The host of this game does not play, so they stop playing." : "";
   return html`<${DangerButton}
     title="Make them the host"
@@ -59,8 +61,8 @@ function HandOver({ live, room, seat }) {
 
 /** @param {SeatProps} props */
 function Remove({ live, room, seat }) {
-  const { name, bot, plays, waiting } = room.seats[seat];
-  const loss = plays === false || waiting ? "" : lossWarning(room);
+  const { name, bot } = room.seats[seat];
+  const loss = isInRound(room, seat) ? lossWarning(room) : "";
   // The server looks again when it is asked, and they may be back by then.
   const ifBack = loss && " They are not connected. If they are back before you answer, you lose the round.";
   const effect = bot

@@ -22,7 +22,7 @@ function RoomHead(props) {
     ${!live.you && html`<span class="badge live"><span class="live-dot" />${onTv ? "On TV" : "Watching"}</span>`}
     <span class="badge wide-only">${kind}${room.round > 1 && ` · round ${room.round}`}</span>
     ${live.you && room.public && html`<span class="badge live">Public</span>`}
-    ${company && html`<${company.OwnPlace} ...${props} />`}
+    ${company && html`<${company.OwnPlace} ...${props} /><${company.OwnRole} ...${props} />`}
     ${!live.you && room.mode === "solo" && html`<bdi class="players">${seatName(room, room.host)}</bdi>`}
     <span class="last" data-testid="viewers" data-count=${live.presence.viewers}><${Viewers} count=${live.presence.viewers} /></span>
     ${company && timed && html`<${company.RaceClock} live=${live} room=${room} />`}

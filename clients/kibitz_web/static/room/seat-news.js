@@ -3,7 +3,22 @@ import { toast } from "../app/notices.js";
 import { useLayoutEffect, useRef } from "../app/preact.js";
 import { playersOf } from "./seating.js";
 
-/** Tells a seat why its board or its controls have changed. @param {RoomProps} props */
+/** In a larger room, people come and go too often to tell of each. */
+const MOST_SEATS_TO_FOLLOW = 12;
+
+/** Who has gone from a round, or come back to it. @param {Json} before @param {Json} room @param {string} own */
+function comingsAndGoings(before, room, own) {
+  const players = playersOf(before);
+  if (before.phase !== "playing" || players.length > MOST_SEATS_TO_FOLLOW) return [];
+  return players.flatMap(([seat, { name, away }]) => {
+    const now = room.seats[seat];
+    if (seat === own) return [];
+    if (!now) return `${name} is no longer in the room.`;
+    return room.phase === "playing" && now.away !== away ? `${name} is ${away ? "back" : "away"}.` : [];
+  });
+}
+
+/** Tells a seat why its board, its controls or its company have changed. @param {RoomProps} props */
 export function SeatNews({ live, view: { room } }) {
   const last = useRef(room);
   useLayoutEffect(() => {
@@ -13,6 +28,7 @@ export function SeatNews({ live, view: { room } }) {
     const hosts = live.you.seat === room.host;
     const host = seatName(room, room.host);
     const wasAskedFor = playersOf(before).some(([, { again }]) => again);
+    for (const news of comingsAndGoings(before, room, live.you.seat)) toast(news);
     if (before.host !== room.host) toast(hosts ? "You are the host now." : `${host} is the host now.`);
     if (before.round !== room.round && !hosts && !wasAskedFor && room.mode !== "race")
       toast(`${host} started a new game.`);

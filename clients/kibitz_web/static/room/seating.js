@@ -7,8 +7,16 @@ export const playersOf = (room) => Object.entries(room.seats).filter(([, seat]) 
 export const missingPlayers = (room, game) =>
   Math.max(1, room.mode === "versus" ? game.min_seats : 1) - playersOf(room).length;
 
+/** @param {Json} room @param {Json} game */
+export const hasFreeSeat = (room, game) =>
+  room.mode === "race" || (room.mode !== "solo" && playersOf(room).length < (game.max_seats ?? Infinity));
+
 /** @param {Json} room */
 export const isUnderWay = (room) => room.phase === "countdown" || room.phase === "playing";
+
+/** Whether a seat of the room plays in the round that is under way. @param {Json} room @param {string} seat */
+export const isInRound = (room, seat) =>
+  isUnderWay(room) && room.seats[seat].plays !== false && !room.seats[seat].waiting;
 
 /** @param {Room} live @param {string} seat */
 export const isConnected = (live, seat) => seat === live.you?.seat || Boolean(live.presence.online?.includes(seat));

@@ -1,0 +1,216 @@
+"""Leaving, handing over, rematches, roles, bots and fairness, as the pages offer them for any game."""
+
+import asyncio
+import os
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from support import seated_games
+from support.browser import SMALL_PHONE
+from support.pages import IN_BROWSER, axe_faults, button, field, heading, in_view, room_of, seat_link, toast
+from support.processes import ROOT, Server
+
+pytestmark = IN_BROWSER
+
+PROJECTOR = {"viewport": {"width": 1280, "height": 720}}
+
+
+@pytest.fixture(scope="module")
+def url(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("seats")
+    path = os.pathsep.join([str(ROOT / "tests"), str(ROOT / "examples/four_in_a_row")])
+    flags = [*seated_games.FLAGS, "--game=four_in_a_row:FourInARow", "--max-bots=3"]
+    server = Server(folder, folder / "kibitz.db", *flags, env={"PYTHONPATH": path}).start()
+    yield server.url
+    server.kill()
+
+
+async def table(client, game, *guests, mode="versus"):
+    host = await client.create(game, mode=mode, name="Ann", fair=True)
+    return host, *[await client.join(host.room, host.invite, name=name) for name in guests]
+
+
+def player(page, name):
+    return page.get_by_role("list", name="Players").get_by_role("listitem").filter(has_text=name)
+
+
+def role(page, name):
+    return page.locator(".role").filter(has_text=name)
+
+
+def question(page):
+    return page.locator(".question").get_by_role("dialog")
+
+
+def saying(text):
+    """Names in a sentence are set between marks that keep their direction of writing."""
+    return re.compile("[\u2068\u2069]?".join(map(re.escape, text)))
+
+
+async def test_a_playing_host_is_warned_of_the_loss_and_a_rematch_waits_for_both(visit, client, url):
+    ann = await visit(url, SMALL_PHONE)
+    await button(ann, "Play Menu").tap()
+    bo = await visit(await field(ann, "Invite link").input_value(), SMALL_PHONE)
+    await field(bo, "Your name").fill("Bo")
+    await button(bo, "Join").tap()
+    await button(ann, "Start").tap()
+    await expect(player(ann, "Bo").get_by_role("img", name="Connected", exact=True)).to_be_visible()
+
+    async def is_warned_by(*presses):
+        for name in presses:
+            await button(ann, name).tap()
+        await expect(question(ann)).to_contain_text("counts as your loss")
+
+    for presses in [("Manage Bo", "Remove from the room"), ("New round", "Begin the round")]:
+        await is_warned_by(*presses)
+        await button(ann, "Cancel").tap()
+        await expect(question(ann)).to_have_count(0)
+        await expect(button(ann, "Make a link back to this seat")).to_have_count(0)
+        await button(ann, "Close").tap()
+    await is_warned_by("End the round")
+    await button(ann, "End it now").tap()
+    await expect(heading(bo, "You win!")).to_be_visible()
+    await expect(bo.get_by_text("The host cut this round short")).to_be_visible()
+
+    await in_view(button(bo, "Play again"))
+    await button(bo, "Play again").tap()
+    await expect(ann.locator(".rematch")).to_contain_text(saying("Bo wants to play again. Waiting for you."))
+    await button(bo, "Take it back").tap()
+    await expect(ann.locator(".rematch").get_by_role("status")).to_be_empty()
+    await button(ann, "Play again").tap()
+    await expect(ann.locator(".rematch")).to_contain_text(saying("You want to play again. Waiting for Bo."))
+    await expect(button(ann, "New round")).to_be_visible()
+    await button(bo, "Play again").tap()
+    await expect(button(bo, "Hello")).to_be_visible()
+    assert (await client.view(room_of(ann))).room["round"] == 2
+
+
+async def test_a_host_who_leaves_is_told_so_and_the_last_person_gets_the_room(visit, client, url):
+    host, guest = await table(client, "plain", "Bo")
+    ann, bo = await visit(seat_link(url, host), SMALL_PHONE), await visit(seat_link(url, guest))
+    await button(ann, "Add a bot").tap()
+    await expect(toast(ann)).to_have_text("The computer cannot play this game.")
+    await button(ann, "Start").tap()
+    await ann.locator(".stage").wait_for()
+    await button(ann, "Leave the room").tap()
+    await expect(question(ann)).to_contain_text("You give up this round. Bo becomes the host.")
+    await button(ann, "Leave").tap()
+    await expect(heading(ann, "You left the room")).to_be_visible()
+    await button(ann, "Just watch").tap()
+    await expect(ann.get_by_text("too few players were left")).to_be_visible()
+    assert host.room not in await ann.evaluate("JSON.stringify(localStorage)")
+
+    await expect(field(bo, "Invite link")).to_have_value(re.compile(re.escape(host.invite)))
+    await expect(bo.locator(".rematch")).to_contain_text("It takes 1 more player.")
+    await expect(button(bo, "Leave the room")).to_have_count(0)
+    await bo.reload()
+    await button(bo, "Delete the room").click()
+    await button(bo, "Delete it").click()
+    await expect(heading(ann, "There is no such room")).to_be_visible()
+
+
+async def test_roles_are_picked_by_team_and_a_latecomer_waits(visit, client, url):
+    host, guest = await table(client, "teams", "Bo")
+    bo = await visit(seat_link(url, guest), SMALL_PHONE)
+    screen = await visit(f"{url}/#/screen/{host.room}?code={host.code}&invite={host.invite}", PROJECTOR)
+    await in_view(role(bo, "Rival"))
+    await role(bo, "Captain").tap()
+    await expect(role(screen.get_by_role("group", name="Us"), "Captain")).to_contain_text(re.compile("Full.*Bo"))
+    await role(bo, "Captain").tap()
+    await expect(role(bo, "Captain")).to_contain_text("Needs 1")
+    async with client.play(host) as room:
+        await room.pick("captain")
+        await expect(role(bo, "Captain")).to_be_disabled()
+        assert await axe_faults(bo) == []
+        await room.start()
+        await expect(player(bo, "Bo")).to_contain_text("you, rival")
+        await in_view(bo.get_by_text("Your role: Rival"))
+        await expect(button(bo, "Say")).to_be_visible()
+
+        await bo.goto("about:blank")
+        await bo.goto(seat_link(url, await client.join(host.room, host.invite, name="Cy")))
+        await in_view(bo.get_by_text("You play from the next round."))
+        await expect(bo.locator(".stage")).to_be_visible()
+        await expect(bo.locator(".stage form")).to_have_count(0)
+        await expect(player(screen, "Cy")).to_contain_text("plays next round")
+        await in_view(screen.get_by_alt_text("QR code of the invite link"))
+        await room.move({"kind": "finish", "winners": [guest.seat]})
+    await in_view(heading(screen, "Bo wins"))
+    await role(bo, "Crew").tap()
+    await expect(player(screen, "Cy")).to_contain_text("crew")
+
+
+async def test_a_hosted_game_has_standings_on_the_big_screen_and_its_host_can_change(visit, client, url):
+    host, first, second = await table(client, "hosted", "Bo", "Cy")
+    ann, cy = await visit(seat_link(url, host)), await visit(seat_link(url, second), SMALL_PHONE)
+    async with ann.context.expect_page() as opened:
+        await ann.get_by_role("link", name="Open the big screen").click()
+    screen = await opened.value
+    await expect(field(ann, "I am playing too")).to_have_count(0)
+    await expect(button(ann, "Leave the room")).to_have_count(0)
+    await button(ann, "Start").click()
+    await expect(heading(ann, "Only you see this")).to_be_visible()
+    async with client.play(first) as room:
+        await room.move({"kind": "say", "word": "7"})
+    standings = screen.get_by_role("table", name="Standings").locator("tbody tr")
+    await expect(standings).to_have_text([re.compile("Bo7 points"), re.compile("Cy0 points")])
+    await button(ann, "Finish").click()
+    await expect(screen.get_by_role("list", name="Podium").locator("bdi")).to_have_text(["Bo"])
+    assert await axe_faults(screen) == []
+    await expect(ann.get_by_role("link", name="Download results as CSV")).to_be_visible()
+    await expect(cy.get_by_role("list", name="Podium")).to_be_visible()
+    await expect(button(cy, "Play again")).to_have_count(0)
+
+    for name in ("Manage Cy", "Make them the host", "Hand over"):
+        await button(ann, name).click()
+    await expect(button(cy, "Next round")).to_be_visible()
+    await expect(field(cy, "Invite link")).to_be_visible()
+    await ann.reload()
+    await field(ann, "I am playing too").click()
+    await expect(player(cy, "Ann")).not_to_contain_text("not playing")
+    await expect(field(ann, "Invite link").or_(button(ann, "Delete the room"))).to_have_count(0)
+
+
+async def test_a_seat_that_is_away_is_marked_and_a_bot_never_looks_so(visit, client, url):
+    host, guest = await table(client, "listening", "Bo", mode="coop")
+    async with client.play(guest):
+        ann = await visit(seat_link(url, host))
+        await expect(player(ann, "Bo").get_by_role("img", name="Connected", exact=True)).to_be_visible()
+    await expect(player(ann, "Bo")).to_contain_text("Away")
+    await button(ann, "Add a bot").click()
+    await expect(player(ann, "Bot 1")).to_have_text(re.compile("bot$"))
+    await expect(player(ann, "Bot 1").get_by_role("img")).to_have_count(0)
+    for name in ("Manage Bot 1", "Remove from the room", "Remove it"):
+        await button(ann, name).click()
+    await expect(player(ann, "Bot 1")).to_have_count(0)
+
+
+async def race_the_bots_twice(visit, client, url, title):
+    page = await visit(url, SMALL_PHONE)
+    await button(page, f"Race the bots at {title}").tap()
+    await page.locator(".stage").wait_for()
+    await expect(page.get_by_role("table", name="Standings").locator("tbody tr")).to_have_count(4)
+    async with client.watch(room_of(page)) as room:
+        dealt = room.view.seq
+        await room.until(lambda: room.view.seq > dealt)  # Nobody else moves, so a bot has.
+        await button(page, "End the round").tap()
+        await button(page, "End it now").tap()
+        await button(page, "Play again").tap()
+        await expect(heading(page, "Get ready")).to_be_visible()
+    await button(page, "Add a bot").tap()
+    await expect(toast(page)).to_have_text("This room cannot have any more bots.")
+
+
+async def test_one_press_on_the_home_page_races_the_bots_and_another_races_again(visit, client, url):
+    # Side by side, because most of the time goes on the countdown and the bots' human pace.
+    titles = ["Minesweeper", "Wordle", "Homework Roguelike"]
+    await asyncio.gather(*(race_the_bots_twice(visit, client, url, title) for title in titles))
+
+
+async def test_one_press_starts_a_versus_game_against_its_bot(visit, url):
+    page = await visit(url, SMALL_PHONE)
+    await button(page, "Against a bot at Four in a row").tap()
+    await expect(heading(page, "Your turn")).to_be_visible()
+    await expect(player(page, "Bot 1")).to_be_visible()
