@@ -45,7 +45,15 @@ function asGameSays({ room, boards }) {
   // A game that does not rank its seats may have a field of its own by this name.
   return standings.flatMap((row) => {
     const seat = room.seats[row?.seat];
-    return seat?.points === undefined ? [] : { ...row, name: seat.name, total: seat.points, status: "playing" };
+    if (seat?.points === undefined) return [];
+    return {
+      seat: row.seat,
+      place: row.place,
+      result: row.result,
+      name: seat.name,
+      total: seat.points,
+      status: "playing",
+    };
   });
 }
 

@@ -3,7 +3,7 @@ import { html, useState } from "../app/preact.js";
 import { recall, remember } from "../app/storage.js";
 import { AddBot } from "../room/add-bot.js";
 import { RoomSwitch } from "../room/host.js";
-import { missingPlayers, playersOf } from "../room/seating.js";
+import { missingPlayers, ownSeat, playersOf } from "../room/seating.js";
 import { Choice, Form, NumberField } from "../ui/fields.js";
 
 const COUNTDOWNS = { 0: "None", 3: "3 s", 5: "5 s", 10: "10 s" };
@@ -13,7 +13,7 @@ export const PlayingSwitch = ({ live, room }) => html`<${RoomSwitch}
   live=${live}
   action=${(/** @type {boolean} */ on) => ({ kind: "room.play", on })}
   label="I am playing too"
-  value=${room.seats[live.you?.seat].plays !== false}
+  value=${ownSeat(live, room)?.plays !== false}
 />`;
 
 /** @param {RoomProps} props */

@@ -8,13 +8,13 @@ import { hasFreeSeat, isFull } from "./seating.js";
 export function AddBot({ live, view: { room }, game }) {
   if (!hasFreeSeat(room, game)) return null;
   const add = (/** @type {string | undefined} */ role) => live.move({ kind: "room.add_bot", role });
-  if (!room.roles) return html`<${BusyButton} onClick=${() => add(undefined)}>Add a bot<//>`;
+  const { roles } = room;
+  if (!roles) return html`<${BusyButton} onClick=${() => add(undefined)}>Add a bot<//>`;
   const show = (/** @type {() => void} */ close) => {
     // A refusal is a toast, which an open dialog would cover.
     const choice = (/** @type {string} */ label, /** @type {string | undefined} */ role) =>
       html`<${BusyButton} key=${role} onClick=${() => add(role).finally(close)}>${label}<//>`;
-    /** @type {Json[]} */
-    const free = room.roles.filter((/** @type {Json} */ role) => !isFull(room, role));
+    const free = roles.filter((role) => !isFull(room, role));
     return [...free.map(({ name }) => choice(humanised(name), name)), choice("Any role", undefined)];
   };
   return html`<${DialogButton} title="Add a bot" show=${show} />`;

@@ -16,7 +16,7 @@ import { EndRound, NextRound, nextRoundNote } from "./host.js";
 import { Players } from "./players.js";
 import { Rematch } from "./rematch.js";
 import { Roles } from "./roles.js";
-import { isUnderWay } from "./seating.js";
+import { isUnderWay, ownSeat } from "./seating.js";
 import { LiveStage } from "./stage.js";
 
 export { RaceClock } from "../race/clocks.js";
@@ -35,7 +35,7 @@ export function OwnPlace({ live, view }) {
 
 /** A role may have been dealt, and on a phone the players' list is far down. @param {RoomProps} props */
 export function OwnRole({ live, view: { room } }) {
-  const role = isUnderWay(room) && room.seats[live.you?.seat]?.role;
+  const role = isUnderWay(room) && ownSeat(live, room)?.role;
   return (
     role && html`<span class="badge live own-role"><span class="unseen">Your role: </span>${humanised(role)}</span>`
   );
@@ -50,8 +50,7 @@ const Welcome = ({ room, seat, text, brief }) => html`<section class="card waiti
 
 /** Someone who sat out as the host still does after handing over. @param {{live: Room, room: Json}} props */
 function SittingOut({ live, room }) {
-  const seat = live.you?.seat;
-  if (seat === room.host || room.seats[seat]?.plays !== false) return null;
+  if (live.you?.seat === room.host || ownSeat(live, room)?.plays !== false) return null;
   if (isUnderWay(room)) return html`<p class="warning">You are not playing. You can join in after this round.</p>`;
   return html`<section class="card"><${PlayingSwitch} live=${live} room=${room} /></section>`;
 }
@@ -98,7 +97,7 @@ export function Play(props) {
   if (room.phase === "countdown") return html`<${Countdown} live=${live} room=${room} />`;
   const race = room.mode === "race";
   const over = room.phase === "finished";
-  const own = room.seats[seat];
+  const own = ownSeat(live, room);
   const plays = own && own.plays !== false;
   const late = plays && (race ? !live.board && seat !== room.host : own.waiting);
   const idle = !live.board || isFinished(live.board);

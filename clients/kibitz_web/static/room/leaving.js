@@ -16,7 +16,8 @@ function costOfLeaving(room, seat, heir) {
 
 /** @param {RoomProps} props */
 export function Leave({ live, view: { room } }) {
-  const seat = live.you?.seat;
+  if (!live.you) return null;
+  const { seat } = live.you;
   const hosts = seat === room.host;
   // Seats are numbered as they come, so this is the person who has been here longest.
   const heir = Object.entries(room.seats).find(([other, { bot }]) => other !== seat && !bot)?.[1];

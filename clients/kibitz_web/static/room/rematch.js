@@ -2,7 +2,7 @@ import { counted } from "../app/format.js";
 import { html } from "../app/preact.js";
 import { BusyButton } from "../ui/busy-button.js";
 import { NextRound } from "./host.js";
-import { isConnected, listed, missingPlayers, playersOf } from "./seating.js";
+import { isConnected, listed, missingPlayers, ownSeat, playersOf } from "./seating.js";
 
 /** Who has asked, and who or what the round waits for. @param {RoomProps} props */
 function progressOf({ live, view: { room }, game }) {
@@ -27,7 +27,7 @@ export function Rematch(props) {
   const { live, view } = props;
   const { room } = view;
   const seat = live.you?.seat;
-  const asked = Boolean(room.seats[seat].again);
+  const asked = Boolean(ownSeat(live, room)?.again);
   return html`<section class="card rematch" aria-label="Next round">
     <p role="status">${progressOf(props)}</p>
     <div class="row">

@@ -1,7 +1,7 @@
 import { humanised } from "../app/format.js";
 import { orToast } from "../app/notices.js";
 import { html } from "../app/preact.js";
-import { holdersOf, isFull, playersOf } from "./seating.js";
+import { holdersOf, isFull, ownSeat, playersOf } from "./seating.js";
 
 /** @param {Json} room @param {Json} role */
 function spaceIn(room, role) {
@@ -34,7 +34,7 @@ function Role({ room, role, own, pick }) {
 export function Roles({ live, room }) {
   /** @type {Json[]} */
   const roles = room.roles;
-  const seat = room.seats[live.you?.seat];
+  const seat = ownSeat(live, room);
   const own = seat?.plays === false ? undefined : seat;
   const undecided = playersOf(room).filter(([, { role }]) => !role);
   const pick = (/** @type {string | null} */ role) => orToast(live.move({ kind: "room.pick", role }));

@@ -54,7 +54,7 @@ export function RoomPage(props) {
         <${Sharing} ...${props} />
         ${room.round > 1 && html`<${Rounds} room=${room} />`}
         ${hosts && html`<${HostPanel} ...${props} />`}
-        ${company && live.you && !hosts && html`<${company.Leave} ...${props} />`}
+        ${company && !hosts && html`<${company.Leave} ...${props} />`}
         ${props.children}
       </div>
     </div>`;

@@ -3,6 +3,9 @@
 /** @param {Json} room @returns {[string, Json][]} */
 export const playersOf = (room) => Object.entries(room.seats).filter(([, seat]) => seat.plays !== false);
 
+/** This browser's entry in `room.seats`. A spectator has none. @param {Room} live @param {Json} room @returns {Json | undefined} */
+export const ownSeat = (live, room) => room.seats[live.you?.seat ?? ""];
+
 /** How many more players a round needs. @param {Json} room @param {Json} game */
 export const missingPlayers = (room, game) =>
   Math.max(1, room.mode === "versus" ? game.min_seats : 1) - playersOf(room).length;

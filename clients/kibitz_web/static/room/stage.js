@@ -29,7 +29,7 @@ export function LiveStage(props) {
   const { room, boards } = view;
   const seat = live.you?.seat;
   const hosts = seat === room.host;
-  const own = room.seats[seat];
+  const own = seat && room.seats[seat];
   const takesPart = own && (own.plays === false ? hosts && room.hosted : !own.waiting);
   const plays = takesPart && !isFinished(board);
   // After a round with guests, the page has its own buttons for the next.
