@@ -29,13 +29,18 @@ function Unplayable({ seat, hand }) {
 
 /** @param {{table: import("./table.js").Table, inspected: Json}} props */
 export function Seats({ table, inspected: { room, hands } }) {
-  const panes = Object.entries(room.seats).map(([id, seat]) => {
+  const playable = Object.entries(room.seats).filter(([id]) => id in table.tokens);
+  const others = Object.entries(room.seats).filter(([id]) => !(id in table.tokens));
+  const pane = (/** @type {[string, Json]} */ [id, seat]) => {
     const token = table.tokens[id];
     const notes = [`seat ${id}`, id === room.host && "host", seat.role, seat.waiting && "waiting", seat.away && "away"];
     const src = token && `/${href(`room/${room.id}`, { seat: id, token })}`;
     return html`<${Pane} key=${id} name=${seat.name} notes=${notes} src=${src}>
       <${Unplayable} seat=${seat} hand=${hands[id]} />
     <//>`;
-  });
-  return html`${panes}<${Pane} key="spectator" name="Spectator" notes=${[]} src="/${href(`room/${room.id}`)}" />`;
+  };
+  return html`
+    ${playable.map(pane)}
+    <${Pane} name="Spectator" notes=${[]} src="/${href(`room/${room.id}`)}" />
+    ${others.map(pane)}`;
 }

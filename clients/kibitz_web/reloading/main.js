@@ -6,6 +6,16 @@ import { hearViewErrors } from "./view-errors.js";
 const ASK_MS = 300;
 const ASK_A_STOPPED_SERVER_MS = 2000;
 const { edition } = /** @type {HTMLElement} */ (document.querySelector("[data-edition]")).dataset;
+/** The room in which a view last failed. @type {string | null} */
+let failedIn = null;
+
+const openRoom = () => location.hash.match(/^#\/\w+\/([\w-]+)/)?.[1] ?? "";
+
+/** @param {string | null} text */
+function showViewError(text) {
+  failedIn = text === null ? null : openRoom();
+  showProblem("view", text === null ? null : { kind: "view", text, id: failedIn + text });
+}
 
 /** A frame of the playground is a person of its own, so it must not see or change the seats that this browser holds. */
 function keepStorageApart() {
@@ -21,13 +31,15 @@ function wakeRooms() {
 
 /** @param {string} [process] The server that answered last. */
 async function follow(process) {
-  const room = location.hash.match(/^#\/\w+\/([\w-]+)/)?.[1] ?? "";
-  const status = await fetch(`/reloading/status?room=${room}`)
+  const status = await fetch(`/reloading/status?room=${openRoom()}`)
     .then((response) => (response.ok ? response.json() : null))
     .catch(() => null);
   if (!status) return void setTimeout(follow, ASK_A_STOPPED_SERVER_MS, process);
-  if (status.edition !== edition) return location.reload();
-  if (process && status.process !== process) wakeRooms();
+  const hasRestarted = process && status.process !== process;
+  // A view can fail over a field that the rules left out, and then it is the Python that gets mended.
+  if (status.edition !== edition || (hasRestarted && failedIn !== null)) return location.reload();
+  if (hasRestarted) wakeRooms();
+  if (failedIn && failedIn !== openRoom()) showViewError(null);
   showProblem("server", status.problem && { ...status.problem, id: `${status.process}.${status.problem.number}` });
   setTimeout(follow, ASK_MS, status.process);
 }
@@ -40,8 +52,7 @@ if (frameElement?.classList.contains("seat-frame")) {
   keepStorageApart();
   hearViewErrors((detail) => parent.dispatchEvent(new CustomEvent("kibitz:view-error", { detail })));
 } else {
-  const show = (/** @type {string} */ text) => showProblem("view", { kind: "view", text, id: text });
-  addEventListener("kibitz:view-error", (event) => show(/** @type {CustomEvent} */ (event).detail));
-  hearViewErrors(show);
+  addEventListener("kibitz:view-error", (event) => showViewError(/** @type {CustomEvent} */ (event).detail));
+  hearViewErrors(showViewError);
   follow();
 }
