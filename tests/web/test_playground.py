@@ -16,6 +16,7 @@ async def test_one_person_is_a_quizs_host_and_its_class_with_a_bot_and_a_latecom
         await button(page, "Set up…").click()
         await field(page, "Players").fill("1")
         await field(page, "Bots").fill("1")
+        await field(page, "Seconds each").fill("600")
         await button(page, "Set up").click()
         await expect(page.get_by_role("region", name="Bot 1")).to_contain_text("A bot plays this seat")
 

@@ -5,7 +5,7 @@ import { href } from "../app/router.js";
 import { client } from "../app/server.js";
 
 /**
- * @typedef {{game: string, mode: string, people: number, bots: number, starts: boolean, options: Json}} Setup
+ * @typedef {{game: string, mode: import("../kibitz.js").Mode, people: number, bots: number, starts: boolean, options: Json}} Setup
  * @typedef {{setup: Setup, room: string, invite?: string, tokens: Record<string, string>}} Table
  */
 
@@ -25,7 +25,7 @@ export function keepTable(table) {
   history.replaceState(null, "", href(`room/${table.room}`));
 }
 
-/** The fewest players that show what a mode is about. @param {Json} game @param {string} mode @returns {Setup} */
+/** The fewest players that show what a mode is about. @param {Json} game @param {Setup["mode"]} mode @returns {Setup} */
 export function usualSetup(game, mode = game.modes[0]) {
   const people = Math.min(Math.max(game.min_seats, 2), game.max_seats ?? Infinity);
   return { game: game.name, mode, people, bots: 0, starts: true, options: {} };

@@ -13,7 +13,8 @@ from kibitz_server.games.errors import Halted, UnreadableState
 
 MOST_CHARACTERS = 20_000
 _HERE = os.path.join(os.getcwd(), "")
-_MACHINERY = {"importlib", "kibitz_cli", "kibitz_engines", "kibitz_server", "asyncio", "concurrent", "contextlib.py"}
+_MACHINERY = {"kibitz_cli", "kibitz_engines", "kibitz_server", "msgspec"}
+_STANDARD_LIBRARY = Path(os.__file__).parent
 
 
 class Problem(NamedTuple):
@@ -58,7 +59,7 @@ class Problems:
 
 
 def explain(error: BaseException, *, otherwise: str | None = None) -> str:
-    """A traceback without Kibitz's own frames. `otherwise` is for an error that has no place in the author's code."""
+    """A traceback without Kibitz's frames or Python's. `otherwise` is for an error that leaves none."""
     described = traceback.TracebackException.from_exception(error)
     own = [frame for frame in described.stack if not _is_machinery(frame.filename)]
     if otherwise is not None and not own and not isinstance(error, SyntaxError):
@@ -68,4 +69,6 @@ def explain(error: BaseException, *, otherwise: str | None = None) -> str:
 
 
 def _is_machinery(filename: str) -> bool:
-    return filename.startswith("<frozen") or not _MACHINERY.isdisjoint(Path(filename).parts[-3:])
+    path = Path(filename)
+    is_pythons = path.is_relative_to(_STANDARD_LIBRARY) and "site-packages" not in path.parts
+    return filename.startswith("<frozen") or is_pythons or not _MACHINERY.isdisjoint(path.parts[-3:])

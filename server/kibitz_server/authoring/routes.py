@@ -1,12 +1,13 @@
 """Stands in front of the server's HTTP. It adds a script to the page, and answers all that is under `/playground`."""
 
+from functools import partial
 from hashlib import blake2b
 from importlib.resources import files
 
 import orjson
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from kibitz_engines import Refusal
 from kibitz_protocol.codes import http_status
@@ -23,6 +24,7 @@ from kibitz_server.stores.errors import StoreError, as_refusal
 WEB = files("kibitz_web")
 MEDIA_TYPES = {"html": "text/html", "js": "text/javascript", "css": "text/css"}
 HEADERS = {**site.HEADERS, "Cache-Control": "no-store"}
+REVALIDATED, BRIEFLY_CACHED = (b"cache-control", b"no-cache"), (b"cache-control", b"max-age=5")
 FIRST_SCRIPT = '<script type="module"'
 
 
@@ -45,7 +47,7 @@ class AuthoringRoutes:
         except (Refusal, StoreError) as error:
             refusal = as_refusal(error)
             response = answer({"error": {"code": refusal.code, "message": refusal.message}}, http_status(refusal.code))
-        await (response or self._app)(scope, receive, send)
+        await (response or self._app)(scope, receive, partial(_send_cacheable, send))
 
     async def _answer(self, request: Request) -> Response | None:
         """None leaves it to the ordinary server, which has nothing at these addresses but its own page."""
@@ -82,6 +84,13 @@ class AuthoringRoutes:
     def _page(self, html: str) -> Response:
         added = f'{FIRST_SCRIPT} src="reloading/main.js" data-edition="{self._edition}"></script>\n    '
         return Response(html.replace(FIRST_SCRIPT, added + FIRST_SCRIPT, 1), headers=HEADERS, media_type="text/html")
+
+
+async def _send_cacheable(send: Send, message: Message) -> None:
+    """Or every frame of the playground would ask about each of Kibitz's own files. A game's view is never cached."""
+    if "headers" in message:
+        message["headers"] = [BRIEFLY_CACHED if each == REVALIDATED else each for each in message["headers"]]
+    await send(message)
 
 
 def _file(folder: str, name: str) -> Response | None:
