@@ -1,18 +1,11 @@
 """What the screen shows and what typing sends, with a real room behind them."""
 
 import asyncio
-import io
-from contextlib import asynccontextmanager
 
 import pytest
-from rich.cells import cell_len
-from rich.console import Console
 
 from kibitz_cli.autoplay import play_round
 from kibitz_cli.terminal import keys
-from kibitz_cli.terminal.games import view_for
-from kibitz_cli.terminal.prompt import Prompt
-from kibitz_cli.terminal.screen import Screen
 from kibitz_client import Refused
 from kibitz_client.bots import STRATEGIES
 from kibitz_engines import Action, Game, IllegalMove, Options, View
@@ -21,6 +14,7 @@ from kibitz_engines.roguelike import RoguelikeGame
 from kibitz_engines.wordle import WordleGame
 from kibitz_testing.table import open_table
 from support.authored_games import Cards
+from support.terminal import terminals
 
 HOSTILE = "[b]x[/b]:smile:\x1b]0;t\x07\x9b2J\u202e"
 TAMED = "[b]x[/b]:smile:�]0;t��2J�"
@@ -60,37 +54,6 @@ class Quiz(Wall):
             {"label": "Say", "action": Write(0, 1, ""), "input": "text"},
         ]
         return View({"status": "playing", "said": [note.text for note in self.notes], "actions": items})
-
-
-class Terminal:
-    def __init__(self, room, game, width):
-        console = Console(file=io.StringIO(), width=width, color_system=None)
-        self.room, self.screen = room, Screen(console, room, view_for(game), "", keyboard=True)
-        self.prompt = Prompt(self.screen)
-
-    def shown(self, height=24):
-        lines = ["".join(part.text for part in line) for line in self.screen.frame(height).lines]
-        assert len(lines) <= height and max(map(cell_len, lines)) <= self.screen.console.width
-        assert all(line.replace("\u200e", "").isprintable() for line in lines)
-        return "\n".join(lines)
-
-    async def enter(self, text):
-        for key in (*text, keys.ENTER):
-            await self.prompt.press(key)
-        return self.shown()
-
-    async def confirm(self, command):
-        assert "Y for yes" in " ".join((await self.enter(command)).split())
-        await self.prompt.press("y")
-        return self.shown()
-
-
-@asynccontextmanager
-async def terminals(game, options=None, *, width=80, **table):
-    """One for each seat, and then the spectator's."""
-    async with open_table(game, options, **table) as opened:
-        (described,) = await opened.client.games()
-        yield [Terminal(room, described, width) for room in (*opened.players, opened.spectator)]
 
 
 async def test_wordle_shows_typing_to_spectators_and_keeps_a_refused_word():

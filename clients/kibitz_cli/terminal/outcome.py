@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from kibitz_cli.terminal.games.view import Scene
-from kibitz_cli.terminal.parts import known_seats, names_of
+from kibitz_cli.terminal.parts import names_of
 from kibitz_cli.terminal.standings import ranking
 from kibitz_cli.terminal.text import plain
 from kibitz_protocol import RoomView
@@ -40,7 +40,7 @@ def _of_versus(winners: list[str], view: RoomView, own: str | None) -> Text:
         return Text("Nobody wins." if view.room.get("hosted") else "A draw.", "bold")
     # Where the losers have gone, those who are left have all won.
     losers_may_be_gone = "ended_by" in view.room or "roles" in view.room
-    is_draw = len(winners) > 1 and set(winners) == set(known_seats(view)) and not losers_may_be_gone
+    is_draw = len(winners) > 1 and set(winners) == set(view.room["seats"]) and not losers_may_be_gone
     return Text("A draw.", "bold") if is_draw else _naming(winners, view, own)
 
 

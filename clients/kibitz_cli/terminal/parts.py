@@ -9,6 +9,8 @@ from kibitz_protocol import RoomView
 from kibitz_protocol.views import Json
 
 MOST_NAMED = 5
+SEEN_SEATS = "seen_seats"
+"""A key that the screen adds to its own copy of the room."""
 
 
 def clock(ms: float) -> str:
@@ -22,8 +24,9 @@ def bar(value: float, most: float, colour: str, width: int = 20) -> Text:
 
 
 def known_seats(view: RoomView) -> Json:
-    """A seat that has gone since the round finished is still in its results."""
-    return {**{row["seat"]: row for row in view.room.get("results", ())}, **view.room["seats"]}
+    """Those that have gone too, if the round's results have them or this screen has shown them."""
+    placed = {row["seat"]: row for row in view.room.get("results", ())}
+    return {**view.room.get(SEEN_SEATS, {}), **placed, **view.room["seats"]}
 
 
 def name_of(view: RoomView, seat: object) -> Text:

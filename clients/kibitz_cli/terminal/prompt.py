@@ -114,11 +114,11 @@ class Prompt:
             raise Quit
         if line.lower() in ("/help", "?"):
             listed = Text(commands(scene.view, screen.room.seat), "cyan")
-            rules = screen.game.how_to_play(scene)
-            screen.message = Text.assemble(listed, ("\nHow to play: ", "bold"), plain(rules)) if rules else listed
+            rules = Text("\n").join(plain(line) for line in screen.game.how_to_play(scene).split("\n"))
+            screen.message = Text.assemble(listed, ("\nHow to play: ", "bold"), rules) if rules else listed
             return None
         if line.lower() == "/seats":
-            screen.message = Group(*roster(scene.view, screen.room.seat))
+            screen.message = Group(*roster(scene.view, screen.room.seat), *screen.links())
             return None
         if line.startswith("/"):
             return slash_action(line, scene.view, screen.room.seat)

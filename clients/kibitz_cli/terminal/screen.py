@@ -11,14 +11,14 @@ from kibitz_cli.terminal.games.view import GameView, Scene
 from kibitz_cli.terminal.links import links_to
 from kibitz_cli.terminal.next_step import after_round, before_start
 from kibitz_cli.terminal.outcome import outcome, why_ended
-from kibitz_cli.terminal.parts import clock, dotted, name_of
+from kibitz_cli.terminal.parts import SEEN_SEATS, clock, dotted, name_of
 from kibitz_cli.terminal.refusals import PAUSED
 from kibitz_cli.terminal.roster import cast, notes, roster
 from kibitz_cli.terminal.standings import ranking, standings
 from kibitz_cli.terminal.text import plain
 from kibitz_client import Room
 from kibitz_client.turns import can_move
-from kibitz_protocol import BoardView
+from kibitz_protocol import BoardView, RoomView
 from kibitz_protocol.views import Json
 
 Lines = list[list[Segment]]
@@ -35,6 +35,7 @@ class Screen:
         """Links begin with `base`. Without one, none is shown."""
         self.console, self.room, self.game, self.keyboard = console, room, game, keyboard
         self._base, self._host = base, room.view.room["host"]
+        self._seen_seats: Json = {}
         self.line = ""
         self.message: RenderableType = Text()
         self.news = Text()
@@ -48,8 +49,9 @@ class Screen:
         return bool(self.room.seat == self.room.view.room["host"])
 
     def scene(self) -> Scene:
-        room, view = self.room, self.room.view
-        board = room.board
+        room, board = self.room, self.room.board
+        self._seen_seats |= room.view.room["seats"]
+        view = RoomView(room.view.seq, {**room.view.room, SEEN_SEATS: self._seen_seats}, room.view.boards)
         if not board.fields and view.room["phase"] == "finished" and (placed := ranking(view)):
             board = view.boards.get(placed[0].seat, board)
         seat = room.seat if room.seat and can_move(view, room.seat) else None
@@ -108,9 +110,12 @@ class Screen:
     def _names(self) -> Text:
         return Text(", ").join(name_of(self.room.view, seat) for seat in self.room.view.room["seats"])
 
+    def links(self, *, every: bool = True) -> Iterator[Text]:
+        for label, link in (links_to(self.room, self._base, big_screen=every) if self._base else {}).items():
+            yield Text.assemble((f"{label} ", "dim"), plain(link))
+
     def _link_lines(self) -> Lines:
-        links = links_to(self.room, self._base) if self._base else {}
-        return self._lines(Group(*(Text.assemble((f"{label} ", "dim"), plain(link)) for label, link in links.items())))
+        return self._lines(Group(*self.links(every=self.room.view.room["phase"] == "waiting")))
 
     def _body(self, scene: Scene) -> Lines:
         shown = scene.view.room

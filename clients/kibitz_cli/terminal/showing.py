@@ -19,6 +19,7 @@ from kibitz_protocol import Close
 
 CLOCK_S = 0.2
 FRAME_S = 0.03
+NEW_ROUND = Text("A new round has begun.")
 
 
 async def show(client: Client, room: Room, base: str = "") -> bool:
@@ -74,7 +75,9 @@ async def _follow(screen: Screen, changed: asyncio.Event) -> None:
             round_shown = room.view.room["round"]
             screen.line, screen.message, screen.in_question = "", Text(), None
             if room.seat and not screen.is_host:
-                screen.message = Text("A new round has begun.")
+                screen.message = NEW_ROUND
+        elif screen.message is NEW_ROUND and room.view.room["phase"] == "finished":
+            screen.message = Text()
         changed.set()
 
 

@@ -21,8 +21,10 @@ class Placed(NamedTuple):
 
 def is_standings(value: object) -> bool:
     """Whether a game's field of that name is the protocol's."""
-    keys = {"seat", "place", "result"}
-    return isinstance(value, list) and all(isinstance(row, dict) and row.keys() == keys for row in value)
+    shape = {"seat": str, "place": int, "result": str}
+    return isinstance(value, list) and all(
+        isinstance(row, dict) and {key: type(item) for key, item in row.items()} == shape for row in value
+    )
 
 
 def _of_versus(view: RoomView) -> list[Json]:
@@ -34,7 +36,7 @@ def ranking(view: RoomView) -> list[Placed]:
     if "results" in view.room:
         return [Placed(row["place"], row["seat"]) for row in view.room["results"]]
     if view.room["mode"] != "race":
-        return [Placed(row["place"], str(row["seat"])) for row in _of_versus(view)]
+        return [Placed(row["place"], row["seat"]) for row in _of_versus(view)]
     ranks = {seat: tuple(board.fields["rank"]) for seat, board in view.boards.items() if "rank" in board.fields}
     places: dict[tuple[int, ...], int] = {}
     ordered = sorted(ranks, key=lambda seat: (ranks[seat], len(seat), seat))
@@ -54,17 +56,19 @@ def standings(scene: Scene, game: GameView, own_seat: str | None) -> Table:
     )
     table.add_column(no_wrap=True)
     table.add_column(no_wrap=True)
-    table.add_column("pts", justify="right")
-    results = {str(row["seat"]): row for row in view.room.get("results") or _of_versus(view)}
+    # Beside a game's own scores, the points of earlier rounds would only confuse.
+    shows_points = view.room["mode"] == "race" or "results" in view.room
+    table.add_column("pts" * shows_points, justify="right")
+    results = {row["seat"]: row for row in view.room.get("results") or _of_versus(view)}
     for place, seat in shown:
         board = view.boards.get(seat)
         row = {**_as_it_stands(view, seat), **results.get(seat, {})}
         table.add_row(
-            plain(place),
+            str(place),
             name_of(view, seat),
             game.progress(scene._replace(board=board)) if board else "",
             plain(row["result"] or row["status"], STATUS_STYLES.get(row["status"], "")),
-            Text(str(row["total"])),
+            Text(str(row["total"]) if shows_points else ""),
             style="bold" if seat == own_seat else None,
         )
     return table

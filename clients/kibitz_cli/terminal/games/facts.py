@@ -51,7 +51,8 @@ def facts(board: BoardView, scene: Scene) -> Iterator[Text]:
     for key, value in board.fields.items():
         if key == "turn" and isinstance(value, str) and value in scene.view.room["seats"]:
             who = Text("Your turn") if value == scene.seat else name_of(scene.view, value) + " to move"
-            yield Text.assemble(who, style="bold green" if value == scene.seat else "bold")
+            if not scene.board.finished:  # A round that was cut short still says whose turn it was.
+                yield Text.assemble(who, style="bold green" if value == scene.seat else "bold")
         elif not _is_shown_elsewhere(key, value):
             label, is_time = _label(key, value)
             shown = words(value, scene.view, is_time=is_time)
@@ -83,9 +84,12 @@ def _pairs(value: dict[str, object], view: RoomView | None, is_time: bool) -> It
 
 
 def _is_by_seat(value: dict[str, object], view: RoomView) -> bool:
-    """A game may still list seats that have left. But most of a tally by number, such as of dice, is no seat's."""
+    if view.room["mode"] == "race":  # Each board calls its own seat "1".
+        return False
     known = known_seats(view)
-    return all(key.isdecimal() for key in value) and 2 * sum(key in known for key in value) >= len(value)
+    # A screen that was opened after a seat went has never heard of it.
+    may_have_gone = view.room.get("ended_by") in ("too_few", "conceded") and any(key in known for key in value)
+    return all(key in known or (may_have_gone and key.isdecimal()) for key in value)
 
 
 def _time(ms: float) -> str:

@@ -32,7 +32,7 @@ class GenericView(MenuView):
 
     def how_to_play(self, scene: Scene) -> str:
         found = (board.fields.get("help") for board in (scene.board, scene.view.boards.get("private", BoardView())))
-        return " ".join(text for text in found if isinstance(text, str))
+        return "\n".join(text for text in found if isinstance(text, str))
 
     def ask(self, scene: Scene) -> RenderableType:
         if has_menu(scene.view):
