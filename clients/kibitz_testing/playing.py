@@ -41,6 +41,8 @@ class Round:
     def __init__(self, game: type[AnyGame], script: Script, random: Random, report: Report) -> None:
         self._game, self._script, self._random, self._report = game, script, random, report
         self._now, self._bot_moves_left = script.now, 0
+        self._door: Door | None = None
+        self._last_leaver: str | None = None
         with blaming("exception", "`start`, or the first view,"):
             self.board = script.start(game)
             script.sent.append(snapshots(self.board))
@@ -50,16 +52,17 @@ class Round:
     async def play(self, steps: int, choose: Choose | None, *, dawdle: bool, restless: bool, with_bots: bool) -> None:
         """With `dawdle`, the players sometimes let a deadline pass. With `restless`, they come and go."""
         board, random, seating = self.board, self._random, seating_of(self._game)
-        door = Door(board, seating, self._script.mode, Random(self._script.key)) if seating and restless else None
+        if seating and restless:
+            self._door = Door(board, seating, self._script.mode, Random(self._script.key))
         self._bot_moves_left = _BOT_MOVES if with_bots and has_hook(self._game, "bot_move") else 0
         for step in range(steps):
             if board.finished:
                 break
             self._now += random.randrange(_LONGEST_THINK_MS)
             late = board.deadline is not None and (board.deadline <= self._now or (dawdle and random.random() < 0.2))
-            if door and not late and step % 4 == 1 and (passing := door.next(self._now)):
+            if self._door and not late and step % 4 == 1 and (passing := self._door.next(self._now)):
                 self._pass(passing)
-                if door.has_too_few:
+                if self._last_leaver:
                     self._perform(Stop(self._now), "exception")
                 continue
             moved = not late and await self._move(choose)
@@ -98,6 +101,8 @@ class Round:
         try:
             self._perform(passing, "seating")
         except ContractError as error:
+            if passing.event == "leave" and error.check == "view_shape":
+                raise ContractError("seating", f"Seat {passing.seat} has left. {error.problem}") from error
             if not (passing.event == "join" and isinstance(error.__cause__, Refusal)):
                 raise
             self._script.entries.pop()
@@ -161,6 +166,8 @@ class Round:
                     ) from refusal
                 raise
         self._script.sent.append(sent)
+        if isinstance(entry, Passing) and entry.event == "leave" and self._door and self._door.has_too_few:
+            self._last_leaver = entry.seat
         if isinstance(entry, Stop):
             self._follower = Follower(snapshots(self.board))
         else:
@@ -170,5 +177,5 @@ class Round:
     def _check(self) -> None:
         if self.board.deadline is not None and not overrides(self._game, "on_deadline"):
             raise ContractError("deadline", "The game sets `turn.deadline`, but nothing happens when it passes.")
-        check_views(self.board, self._script.mode)
+        check_views(self.board, self._script.mode, self._last_leaver)
         self._follower.check(self.board)

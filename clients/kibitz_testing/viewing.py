@@ -11,7 +11,8 @@ from kibitz_testing.failures import ContractError, blaming, difference
 from kibitz_testing.script import everyone_at, hand_of
 
 
-def check_views(board: Board, mode: Mode) -> None:
+def check_views(board: Board, mode: Mode, last_leaver: str | None = None) -> None:
+    """`last_leaver` ended the round by leaving, so the game's menu may still name it."""
     game, seats = deepcopy(board.game), everyone_at(board)
     with blaming("exception", "A view"):
         views, again = _read(game, seats), _read(game, seats)
@@ -20,7 +21,7 @@ def check_views(board: Board, mode: Mode) -> None:
     if views != again:
         raise ContractError("pure_view", f"Two looks at the same game differ: {difference(views, again)}.")
     for name, view in views.items():
-        for problem in _shape_problems(view, seats):
+        for problem in _shape_problems(view, [*seats, last_leaver] if last_leaver else seats):
             raise ContractError("view_shape", f"In `{name}`, {problem}.")
     for problem in _status_problems(views, mode, list(board.seats)):
         raise ContractError("view_shape", problem)

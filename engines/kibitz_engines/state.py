@@ -1,6 +1,6 @@
 """All that a board stores, and the rules of time and rank that are the same in every game."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from functools import cache
 from typing import Generic, TypeVar
 
@@ -15,6 +15,10 @@ FINISHED = ("won", "lost", "ended")
 STATUSES = ("ready", "playing", *FINISHED)
 
 GameT = TypeVar("GameT", bound=AnyGame)
+
+
+LEAVERS_RANKED = 1_000
+"""Every step stores their standings, and any number of seats can come and go in one round."""
 
 
 class Unstorable(TypeError):
@@ -61,12 +65,14 @@ class State(msgspec.Struct, Generic[GameT], omit_defaults=True):
             raise ValueError(f"`standing` returned the order {order!r} and the text {text!r}")
         return Standing(tuple(order), text)
 
-    def rank_seats(self, seats: Iterable[str]) -> None:
+    def rank_seats(self, seats: Collection[str]) -> None:
         for seat in seats:
             order, text = self.game.seat_standing(seat)
             if not isinstance(text, str) or not all(type(number) is int for number in order):
                 raise ValueError(f"`seat_standing` returned the order {order!r} and the text {text!r}")
             self.seat_standings[seat] = Standing(tuple(order), text)
+        if len(self.seat_standings) > len(seats) + LEAVERS_RANKED:
+            del self.seat_standings[next(seat for seat in self.seat_standings if seat not in seats)]
 
     def common_fields(self, status: str, seats: Collection[str]) -> Json:
         """The fields that mean the same in every game."""

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from msgspec import Struct
 
 from kibitz_engines import Action, Board, Game, Options, Role, Seating, View
+from kibitz_engines.state import LEAVERS_RANKED
 from kibitz_testing import ContractError, check_game
 from support import seated_games
 from support.docs import code_blocks
@@ -116,6 +117,36 @@ def test_check_game_drives_every_hook_but_none_of_a_game_that_only_shares_their_
     assert min(report.joins, report.leaves, report.aways, report.bot_moves) > 0
     report = check_game(seated_games.Lookalike, choose=chatter, steps=10)
     assert report.moves == 100 and report.joins + report.leaves + report.aways + report.bot_moves == 0
+
+
+class InTurn(seated_games.Plain):
+    """Has no `on_leave`, so its menu goes on naming a seat that has left."""
+
+    seating = Seating()
+
+    def view(self):
+        menu = [{"label": "Hello", "action": seated_games.Say(), "seat": seat} for seat in self.about["seats"]]
+        return View({**super().view().fields, "actions": menu})
+
+
+class Duel(InTurn):
+    max_seats = 2
+
+
+def test_a_menu_may_name_a_leaver_only_where_that_ends_the_round():
+    assert check_game(Duel, steps=10).leaves > 0
+    with pytest.raises(ContractError, match="has left") as raised:
+        check_game(InTurn, steps=10)
+    assert raised.value.check == "seating"
+
+
+def test_a_board_does_not_grow_for_ever_with_those_who_come_and_go():
+    board = Board.start(seated_games.Hosted)
+    for seat in map(str, range(3, 3 + LEAVERS_RANKED + 20)):
+        board.join(seat, "Passer-by")
+        board.leave(seat)
+    assert len(board.seat_standings()) == 1 + LEAVERS_RANKED
+    assert {"2", seat} <= board.seat_standings().keys()
 
 
 def test_the_games_on_the_seats_page_keep_the_contract():

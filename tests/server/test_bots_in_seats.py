@@ -1,7 +1,10 @@
 import asyncio
+import time
+from contextlib import AsyncExitStack, asynccontextmanager
 
 import pytest
 
+from kibitz_server.games.thinking import THREADS_PER_GAME
 from support import seated_games
 from support.seating import heard, party_at, refused, seats_of
 from support.waiting import until
@@ -66,6 +69,7 @@ TROUBLES = {
     "spins": "raised TimeoutError",
     "waits": "raised TimeoutError",
     "exits": "raised RuntimeError",
+    "interrupts": "raised RuntimeError",
     "nonsense": "raised TypeError",
     "illegal": "the refusal illegal_move",
     "manages": "the refusal bad_message",
@@ -87,6 +91,34 @@ async def test_a_bot_that_misbehaves_harms_only_its_own_seat(serve):
             refused_moves = host.view.seq - seq - (host.board.fields["moves"][good] - moves)
             assert refused_moves <= 3, trouble
     assert "a secret" not in server.log and "halted" not in server.log
+
+
+@asynccontextmanager
+async def trouble_on_every_thread(server, trouble):
+    async with AsyncExitStack() as stack:
+        for _ in range(THREADS_PER_GAME):
+            party = await stack.enter_async_context(
+                party_at([server], "troubled", 1, options={"bot": trouble}, mode="coop")
+            )
+            await party.rooms[0].add_bot()
+        await until(lambda: server.log.count(f"A bot {trouble}.") >= THREADS_PER_GAME)
+        yield
+
+
+async def test_bots_that_hang_in_c_leave_threads_for_the_others(serve):
+    server = serve(*seated_games.FLAGS, "--max-bot-seconds", 0.3)
+    async with trouble_on_every_thread(server, "sleeps"), party_at([server], "troubled", 1, mode="coop") as party:
+        [host] = party.rooms
+        bot = await host.add_bot()
+        await until(lambda: host.board.fields["moves"].get(bot, 0) > 2)
+
+
+@pytest.mark.skipif(not hasattr(time, "pthread_getcpuclockid"), reason="This system has no clock for another thread.")
+async def test_what_bots_compute_does_not_count_against_another_rooms_move(serve):
+    server = serve(*seated_games.FLAGS, "--max-game-seconds", 0.3)
+    async with trouble_on_every_thread(server, "spins"), party_at([server], "troubled", 1, mode="coop") as party:
+        await party.rooms[0].move({"kind": "say", "word": "costly"})
+    assert "halted" not in server.log
 
 
 async def test_bots_stop_once_their_address_has_had_its_share(serve):

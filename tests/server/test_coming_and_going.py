@@ -2,14 +2,18 @@
 
 import asyncio
 import signal
+import time
 
+import httpx
 import pytest
+from redis import Redis
 
 from kibitz_client import Closed
 from kibitz_protocol import RoomView
 from support import seated_games
 from support.command import kibitz
 from support.seating import heard, in_phase, party_at, refused, seats_of
+from support.waiting import until
 
 FINISH = {"kind": "finish"}
 
@@ -106,6 +110,31 @@ async def test_a_seat_is_away_once_and_back_once_whichever_process_it_uses(seate
             await host.until(lambda: "away" not in seats_of(host)["2"])
             await asyncio.sleep(1)
             assert heard(host) == heard(guest) == ["away 2", "back 2"] * lap
+
+
+async def test_a_process_with_no_viewers_counts_from_the_last_drop(seated_pair):
+    async with party_at(seated_pair, "patient", 1, mode="coop") as party:
+        watcher = await party.watch()
+        await watcher.until(lambda: watcher.online == ["1"])
+        await party.rooms[0].__aexit__()
+        await watcher.until(lambda: watcher.online == [])
+        await asyncio.sleep(0.5)  # The first process has now called its last roll.
+        elsewhere = await party.connect(party.seats[0])
+        await asyncio.sleep(2)
+        dropped_at = time.monotonic()
+        await elsewhere.__aexit__()
+        await watcher.until(lambda: heard(watcher) == ["away 1"])
+        assert time.monotonic() - dropped_at >= 4
+
+
+async def test_a_room_that_the_store_loses_while_a_seat_is_missing_is_let_go(serve, redis):
+    server = serve(*seated_games.FLAGS, "--heartbeat-seconds", 60, store=redis.url)
+    async with party_at([server], "patient", 1, mode="coop") as party:
+        await party.rooms[0].__aexit__()
+        await asyncio.sleep(2.5)  # The viewers have been counted for the last time.
+        with Redis.from_url(redis.url) as store:
+            store.flushall()
+        await until(lambda: "kibitz_rooms 0" in httpx.get(f"{server.url}/metrics").text)
 
 
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM])

@@ -125,16 +125,25 @@ async def test_a_fair_host_may_remove_someone_who_has_gone_and_wins(seated_pair)
         assert await party.outcomes() == [("1", 1, "won"), ("2", 2, "lost")]
 
 
-@pytest.mark.parametrize(
-    ("game", "mode", "has_secrets"), [("menu", "versus", True), ("wordle", "race", True), ("plain", "versus", False)]
-)
-async def test_a_fair_host_cannot_open_a_seat_that_holds_a_secret(seated_pair, game, mode, has_secrets):
+@pytest.mark.parametrize(("game", "mode"), [("menu", "versus"), ("wordle", "race")])
+async def test_a_fair_host_cannot_open_a_seat_that_holds_a_secret(seated_pair, game, mode):
     async with party_at(seated_pair, game, mode=mode, fair=True) as party:
         host = party.rooms[0]
         await party.start()
-        if has_secrets:
-            await refused("not_allowed", host.relink("2"), "secrets")
-            await host.end()
+        await refused("not_allowed", host.relink("2"), "secrets")
+        await host.end()
+        assert await host.relink("2")
+
+
+async def test_a_fair_host_cannot_cut_off_a_rival_but_can_bring_back_one_who_has_gone(seated_pair):
+    async with party_at(seated_pair, "plain", fair=True) as party:
+        host, guest = party.rooms
+        await party.start()
+        await host.until(lambda: host.online == ["1", "2"])
+        await refused("not_allowed", host.relink("2"), "connected")
+        await guest.move({"kind": "say"})
+        await guest.__aexit__()
+        await host.until(lambda: host.online == ["1"])
         assert await host.relink("2")
 
 

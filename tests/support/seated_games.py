@@ -1,8 +1,8 @@
 """Games that opt in to hearing of their seats, and some that only look as if they did."""
 
 import asyncio
+import logging
 import time
-from typing import Literal
 
 from kibitz_engines import Action, Game, IllegalMove, Options, Role, Seating, Standing, View
 
@@ -86,6 +86,11 @@ class Listening(Plain):
         return Say(str(said)) if said < 20 else None
 
 
+class Patient(Listening):
+    name = "patient"
+    seating = Seating(away_seconds=4)
+
+
 class Teams(Plain):
     name = "teams"
     seating = Seating(roles=(Role("captain", "us"), Role("crew", "us", 0, None), Role("rival", "them", 1, 2)))
@@ -112,7 +117,7 @@ class Menu(Plain):
 
 
 class Trouble(Options):
-    bot: Literal["fine", "raises", "spins", "sleeps", "waits", "exits", "illegal", "nonsense", "manages"] = "fine"
+    bot: str = "fine"
 
 
 class Troubled(Game[Trouble, Say]):
@@ -132,6 +137,9 @@ class Troubled(Game[Trouble, Say]):
     def apply(self, action, turn):
         if action.word == "illegal":
             raise IllegalMove("Not that.")
+        ends_at = time.thread_time() + (0.15 if action.word == "costly" else 0)
+        while time.thread_time() < ends_at:
+            pass
         self.moves[turn.seat] = self.moves.get(turn.seat, 0) + 1
 
     def view(self):
@@ -139,7 +147,10 @@ class Troubled(Game[Trouble, Say]):
 
     @classmethod
     async def bot_move(cls, bot):
-        match bot.board.fields["trouble"] if bot.seat == "2" else "fine":
+        trouble = bot.board.fields["trouble"] if bot.seat == "2" else "fine"
+        if trouble in ("spins", "sleeps"):
+            logging.getLogger("troubled").warning("A bot %s.", trouble)
+        match trouble:
             case "raises":
                 raise RuntimeError(" ".join(["a", "secret"]))
             case "spins":
@@ -151,6 +162,8 @@ class Troubled(Game[Trouble, Say]):
                 await asyncio.Event().wait()
             case "exits":
                 raise SystemExit
+            case "interrupts":
+                raise KeyboardInterrupt
             case "illegal":
                 return Say("illegal")
             case "nonsense":
@@ -160,5 +173,5 @@ class Troubled(Game[Trouble, Say]):
         return Say()
 
 
-NAMES = ["Plain", "Lookalike", "Listening", "Teams", "Hosted", "Menu", "Troubled"]
+NAMES = ["Plain", "Lookalike", "Listening", "Patient", "Teams", "Hosted", "Menu", "Troubled"]
 FLAGS = ["--no-rate-limits", *(f"--game=support.seated_games:{name}" for name in NAMES)]

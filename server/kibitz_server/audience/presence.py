@@ -1,6 +1,7 @@
 """Who is connected to a room, on all processes. None of it is journaled."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import orjson
@@ -133,9 +134,14 @@ class Presence(Follower):
 
     async def _exchange_shares(self) -> list[Share]:
         share = self._own_share()
-        head, others = await self._store.visit(
-            self._room.id, share, self._lasts_ms, announce=share != self._stored_share
-        )
+        try:
+            head, others = await self._store.visit(
+                self._room.id, share, self._lasts_ms, announce=share != self._stored_share
+            )
+        except (RoomGone, NewerData):
+            self._stored_share = ""
+            self._replica.catch_up_soon()  # Which closes it.
+            raise
         self._stored_share = share
         if head != self._room.position and not self._replica.in_flight:
             self._replica.catch_up_soon()
@@ -147,13 +153,8 @@ class Presence(Follower):
         self._visit_is_near = False
         if self._feed or self._expected or self._stored_share:
             self._visit_in(self._heartbeat_seconds)
-        try:
-            shares = await self._exchange_shares()
-        except (RoomGone, NewerData):
-            self._stored_share = ""
-            self._replica.catch_up_soon()
-            return
-        self._tell(shares, self._store.now() + self._lasts_ms)
+        with suppress(RoomGone, NewerData):
+            self._tell(await self._exchange_shares(), self._store.now() + self._lasts_ms)
 
     def _tell(self, shares: list[Share], good_until: int) -> None:
         viewers, online = sum(share[0] for share in shares), sorted(_roll_of(shares).seats, key=int)

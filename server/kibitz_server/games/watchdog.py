@@ -38,15 +38,17 @@ class Watchdog:
         self._interrupting = threading.Lock()
 
     @contextmanager
-    def watching(self, shortest_limit: float) -> Iterator[None]:
-        """Watches the calls of the thread that enters this."""
+    def watching(self, shortest_limit: float, *, counts_other_threads: bool = False) -> Iterator[None]:
+        """Watches the calls of the thread that enters this. What others compute meanwhile is not held against it."""
         self._thread_id, stop = threading.get_ident(), threading.Event()
-        arguments = stop, shortest_limit / LOOKS_PER_LIMIT
-        threading.Thread(target=self._watch, args=arguments, name="kibitz-watchdog", daemon=True).start()
+        arguments = stop, shortest_limit / LOOKS_PER_LIMIT, time.process_time if counts_other_threads else _own_clock()
+        watcher = threading.Thread(target=self._watch, args=arguments, name="kibitz-watchdog", daemon=True)
+        watcher.start()
         try:
             yield
         finally:
             stop.set()
+            watcher.join()  # This thread's clock ends with it.
 
     def run(self, work: Callable[[], T], seconds: float) -> T:
         """Raises `OutOfTime` here or not at all. Calls must not nest."""
@@ -80,12 +82,12 @@ class Watchdog:
         except OutOfTime:
             pass
 
-    def _watch(self, stop: threading.Event, interval: float) -> None:
-        cpu_before = time.process_time()
+    def _watch(self, stop: threading.Event, interval: float, cpu_time: Callable[[], float]) -> None:
+        cpu_before = cpu_time()
         while not stop.wait(interval):
-            now, cpu = time.monotonic(), time.process_time()
+            now, cpu = time.monotonic(), cpu_time()
             if (call := self._call) is not None:
-                # The process's CPU time leaves out a pause, and the time that has passed leaves out other cores.
+                # CPU time leaves out a pause, and the time that has passed leaves out other cores.
                 used = min(cpu - cpu_before, now - call.counted_until)
                 call.seconds_left -= max(used, interval * WAITING_COUNTS_FOR)
                 call.counted_until = now
@@ -114,6 +116,13 @@ def in_stretches(work: Generator[Any, Any, Any], run: Callable[[Callable[[], Any
             resume = partial(work.send, (yield awaited))
         except BaseException as error:
             resume = partial(work.throw, error)
+
+
+def _own_clock() -> Callable[[], float]:
+    """This thread's CPU time, for another to read. Where the system has no such clock, the whole process's."""
+    if not hasattr(time, "pthread_getcpuclockid"):
+        return time.process_time
+    return partial(time.clock_gettime, time.pthread_getcpuclockid(threading.get_ident()))
 
 
 def _raise_in_thread(thread_id: int) -> None:

@@ -158,7 +158,7 @@ class Manage(_Move):
     as_leaving: bool = False
     """A removal counts as that seat's leaving the round. Kibitz 0.1 only takes the seat away."""
     was_connected: bool = False
-    """Of a seat that is removed from a fair room."""
+    """Of a player who is removed or relinked in a fair room."""
 
     @property
     def room_format(self) -> int:

@@ -15,12 +15,16 @@ def concede_if_playing(room: Room, now: int, emit: Emit) -> None:
     room.award([seat for seat, team in teams.items() if own is None or team != own], "conceded", now, emit)
 
 
-def check_relink(room: Room) -> None:
-    """The host is told the seat's new token, and could open it."""
+def check_relink(room: Room, *, is_connected: bool) -> None:
+    """The seat's player is cut off, and the host is told its new token."""
     current = room.round
     has_secrets = room.mode.board_each or (current.rules is not None and current.rules.has_hands)
-    if _binds_host(room) and current.is_under_way and has_secrets:
+    if not (_binds_host(room) and current.is_under_way):
+        return
+    if has_secrets:
         raise Refusal("not_allowed", "A host who plays could see that seat's secrets. Wait until the round is over.")
+    if is_connected and room.mode.needs_seats:
+        raise Refusal("not_allowed", "That player is connected, and a host who plays cannot cut off a rival.")
 
 
 def check_hand_over(room: Room, seat_id: str) -> None:

@@ -49,7 +49,7 @@ def manage(room: Room, move: Manage, answer: Answer, now: int, emit: Emit) -> No
             assert move.token_hash is not None
             if (seat := _guest(room, seat_id)).is_played_by_server:
                 raise IllegalMove("The server plays that seat.")
-            fairness.check_relink(room)
+            fairness.check_relink(room, is_connected=move.was_connected)
             seat.replace_tokens(move.token_hash)
             answer.evicts = seat_id, Close.FORBIDDEN
         case messages.Play(on):

@@ -48,6 +48,11 @@ class Register(Follower):
     def on_applied(self, answer: Answer | None) -> None:
         self._review()
 
+    def on_presence_hint(self) -> None:
+        """A process with no viewers calls no roll by itself, and would miss that the seat came back for a while."""
+        if self._timer.is_set and self._not_before <= self._now():
+            self._request_check()
+
     def on_closed(self, code: Close, reason: str) -> None:
         self._timer.cancel()
 

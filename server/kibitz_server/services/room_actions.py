@@ -8,6 +8,7 @@ from kibitz_engines import Refusal
 from kibitz_protocol import messages
 from kibitz_protocol.views import Json
 from kibitz_server.access import tokens
+from kibitz_server.access.allowance import Allowance
 from kibitz_server.access.decoding import decode
 from kibitz_server.access.limits import RESTART_COST
 from kibitz_server.access.names import clean_name, distinct_name
@@ -62,19 +63,16 @@ class RoomActions:
             case messages.Rename(seat_id, name):
                 action.name = self._new_name(room, seat_id, name)
             case messages.Relink(seat_id):
-                fairness.check_relink(room)
+                command.was_connected = await _is_connected_rival(room, presence, seat_id)
+                fairness.check_relink(room, is_connected=command.was_connected)
                 code, token = await seat_codes.issue(self._store, self._ids, room.id)
                 command.token_hash = tokens.hashed(token)
                 return command, {"seat": seat_id, "token": token, "code": code}
             case messages.Remove(seat_id):
-                current, fair = room.round, room.profile.fair
-                # Kibitz 0.1 cannot follow such a removal, so it is asked for only where it can make a difference.
-                command.as_leaving = bool(
-                    fair or current.plan.seating or (room.mode.needs_seats and current.is_under_way)
-                )
-                command.was_connected = fair and seat_id in (await presence.call_roll()).seats
+                command.as_leaving = _removal_is_leaving(room)
+                command.was_connected = await _is_connected_rival(room, presence, seat_id)
             case messages.AddBot():
-                self._check_takes_bot(room)
+                self._check_takes_bot(room, allowance)
                 if allowance:
                     allowance.deal(room.round.plan.cells if room.mode.board_each else 0)
                 taken = {name.casefold() for name in room.seats.names().values()}
@@ -87,7 +85,7 @@ class RoomActions:
             raise Refusal("bad_message", "`name` is empty.")
         return name
 
-    def _check_takes_bot(self, room: Room) -> None:
+    def _check_takes_bot(self, room: Room, allowance: Allowance | None) -> None:
         room.check_space(self._settings.max_seats)
         if len(room.seats.server_bots()) >= (most := self._settings.max_bots):
             raise Refusal("room_full", f"A room may have {most} bots (max_bots).")
@@ -100,8 +98,20 @@ class RoomActions:
             or any("actions" in each.fields for each in current.boards.values())
         ):
             return
+        if allowance:
+            allowance.deal(current.plan.cells)  # Looking for a menu takes a board.
         if not self._planner.shows_menu(rules, current.plan, room.mode):
             raise Refusal("not_allowed", "The computer cannot play this game.")
+
+
+def _removal_is_leaving(room: Room) -> bool:
+    """Kibitz 0.1 cannot follow such a removal, so it is asked for only where it can make a difference."""
+    may_be_under_way = room.round.is_under_way or any(seat.again for seat in room.seats.by_id.values())
+    return bool(room.profile.fair or room.round.plan.seating or (room.mode.needs_seats and may_be_under_way))
+
+
+async def _is_connected_rival(room: Room, presence: Presence, seat_id: str) -> bool:
+    return room.profile.fair and seat_id != room.host and seat_id in (await presence.call_roll()).seats
 
 
 def _is_way_out(room: Room, action: messages.AnyRoomAction) -> bool:
