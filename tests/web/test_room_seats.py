@@ -20,8 +20,8 @@ PROJECTOR = {"viewport": {"width": 1280, "height": 720}}
 @pytest.fixture(scope="module")
 def url(tmp_path_factory):
     folder = tmp_path_factory.mktemp("seats")
-    path = os.pathsep.join([str(ROOT / "tests"), str(ROOT / "examples/four_in_a_row")])
-    flags = [*seated_games.FLAGS, "--game=four_in_a_row:FourInARow", "--max-bots=3"]
+    path = os.pathsep.join(str(ROOT / each) for each in ("tests", "examples/four_in_a_row", "examples/hint_hunt"))
+    flags = [*seated_games.FLAGS, "--game=four_in_a_row:FourInARow", "--game=hint_hunt:HintHunt", "--max-bots=3"]
     server = Server(folder, folder / "kibitz.db", *flags, env={"PYTHONPATH": path}).start()
     yield server.url
     server.kill()
@@ -187,6 +187,16 @@ async def test_a_seat_that_is_away_is_marked_and_a_bot_never_looks_so(visit, cli
     await expect(player(ann, "Bot 1")).to_have_count(0)
 
 
+async def test_a_bot_is_added_for_a_role_that_has_space(visit, client, url):
+    [host] = await table(client, "hint_hunt")
+    ann = await visit(seat_link(url, host), SMALL_PHONE)
+    await role(ann, "Red hinter").tap()
+    await button(ann, "Add a bot").tap()
+    await expect(ann.get_by_role("dialog")).not_to_contain_text("Red hinter")
+    await button(ann, "Blue guesser").tap()
+    await expect(role(ann, "Blue guesser")).to_contain_text("Bot 1")
+
+
 async def race_the_bots_twice(visit, client, url, title):
     page = await visit(url, SMALL_PHONE)
     await button(page, f"Race the bots at {title}").tap()
@@ -198,7 +208,8 @@ async def race_the_bots_twice(visit, client, url, title):
         await button(page, "End the round").tap()
         await button(page, "End it now").tap()
         await button(page, "Play again").tap()
-        await expect(heading(page, "Get ready")).to_be_visible()
+        await room.until(lambda: room.view.room["round"] == 2 and room.view.room["phase"] != "waiting")
+        assert len(room.view.room["seats"]) == 4
     await button(page, "Add a bot").tap()
     await expect(toast(page)).to_have_text("This room cannot have any more bots.")
 
