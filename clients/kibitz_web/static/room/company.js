@@ -11,8 +11,9 @@ import { Downloads, Standings, Totals } from "../race/standings.js";
 import { PlayingSwitch, StartForm } from "../race/start-form.js";
 import { Wall } from "../race/wall.js";
 import { AddBot } from "./add-bot.js";
+import { EndRound } from "./end-round.js";
 import { hostPlays } from "./fairness.js";
-import { EndRound, NextRound, nextRoundNote } from "./host.js";
+import { NextRound, nextRoundNote } from "./host.js";
 import { Players } from "./players.js";
 import { Rematch } from "./rematch.js";
 import { Roles } from "./roles.js";
@@ -20,8 +21,10 @@ import { isUnderWay, ownSeat } from "./seating.js";
 import { LiveStage } from "./stage.js";
 
 export { RaceClock } from "../race/clocks.js";
+export { lossWarning } from "./fairness.js";
 export { Leave } from "./leaving.js";
 export { SeatNews } from "./seat-news.js";
+export { EndRound };
 
 /** @param {RoomProps} props */
 export function OwnPlace({ live, view }) {

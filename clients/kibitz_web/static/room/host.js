@@ -10,7 +10,6 @@ import { ask } from "../ui/ask.js";
 import { BusyButton } from "../ui/busy-button.js";
 import { DialogButton } from "../ui/dialog.js";
 import { Form, Switch } from "../ui/fields.js";
-import { lossWarning } from "./fairness.js";
 import { restartRound } from "./restarting.js";
 
 /**
@@ -65,14 +64,6 @@ export function NextRound({ title, look, ...room }) {
 export const DangerButton = ({ onYes, look = "danger", ...question }) =>
   html`<${BusyButton} look=${look} onClick=${async () => (await ask(question)) && onYes()}>${question.title}<//>`;
 
-/** @param {{live: Room, room: Json}} props */
-export const EndRound = ({ live, room }) => html`<${DangerButton}
-  title="End the round"
-  text="Play stops now.${lossWarning(room) || " It is as if time were up."}"
-  yes="End it now"
-  onYes=${() => live.move({ kind: "room.end" })}
-/>`;
-
 /** @param {RoomProps & {held: Seat}} props */
 export function HostPanel(props) {
   const { live, view, held, company } = props;
@@ -107,7 +98,7 @@ export function HostPanel(props) {
       value=${room.public}
     />
     ${restartsHere && html`<${NextRound} ...${props} title="New round" />`}
-    ${endsHere && room.phase === "playing" && html`<${EndRound} live=${live} room=${room} />`}
+    ${endsHere && room.phase === "playing" && html`<${company?.EndRound} live=${live} room=${room} />`}
     ${company && html`<${company.Leave} ...${props} />`}
     <${DangerButton}
       title="Delete the room"
