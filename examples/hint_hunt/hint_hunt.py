@@ -1,11 +1,10 @@
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from msgspec import Meta
 
-from kibitz_engines import Action, Cell, Game, IllegalMove, Options, Role, Seating, Turn, View
+from kibitz_engines import Action, Bot, Cell, Game, IllegalMove, Options, Role, Seating, Turn, View
 
-SIDE, OTHER = 4, {"red": "blue", "blue": "red"}
-GRID = {"rows": SIDE, "cols": SIDE}
+SIDE, GRID, OTHER = 4, {"rows": 4, "cols": 4}, {"red": "blue", "blue": "red"}
 KEY = ["red"] * 6 + ["blue"] * 5 + ["tan"] * 4 + ["black"]
 ROLES = tuple(Role(f"{team} {job}", team, most=n) for team in OTHER for job, n in (("hinter", 1), ("guesser", 5)))
 RULES = "Hinters name a word and how many of their team's cards it fits. Tan ends the turn, and black loses."
@@ -104,3 +103,8 @@ class HintHunt(Game[Options, Hint | Guess | Stop]):
         guesses = [{"label": self.words[card], "action": Guess(*divmod(card, SIDE))} for card in self.hidden()]
         menu = [*guesses, {"label": "Stop guessing", "action": Stop()}]
         return View({**fields, "actions": menu if is_to_move else []})
+
+    @classmethod
+    async def bot_move(cls, bot: Bot) -> Any:  # As a hinter it gives a word's first letters. It guesses at random.
+        own = [cell["text"] for cell in bot.hand.cells.values() if cell["color"] == cls.seating.team_of(bot.role)]
+        return Hint(f"{bot.random.choice(own)[:2]}…", 1) if own and bot.menu else await super().bot_move(bot)

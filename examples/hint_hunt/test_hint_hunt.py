@@ -2,7 +2,7 @@ import pytest
 from hint_hunt import Guess, Hint, HintHunt
 
 from kibitz_client import Refused
-from kibitz_engines import Board, IllegalMove
+from kibitz_engines import Board, Bot, IllegalMove, Randomness, Sight
 from kibitz_testing import check_game
 
 
@@ -39,6 +39,15 @@ def test_a_team_guesses_as_often_as_its_hint_says_and_black_loses():
     board.play(Hint("stuff", 1), seat=seats["blue hinter"])
     board.play(card(board, "black"), seat=seats["blue guesser"])
     assert sorted(board.fields["winners"]) == sorted([seats["red hinter"], seats["red guesser"]])
+
+
+async def test_a_bot_that_is_dealt_the_key_gives_a_hint():
+    board = Board.start(HintHunt)
+    seat, random = by_role(board)["red hinter"], Randomness.from_seed("test").stream()
+    key = Sight.of(board.private_view(seat))
+    hint = await HintHunt.bot_move(Bot(seat, "red hinter", Sight.of(board.view()), key, random))
+    assert any(cell["text"].startswith(hint.word[:2]) for cell in key.cells.values() if cell["color"] == "red")
+    board.play(hint, seat=seat)
 
 
 async def test_a_latecomer_takes_over_from_a_hinter_who_left(kibitz_table):

@@ -1,9 +1,16 @@
 import asyncio
+from types import SimpleNamespace
 
 import pytest
 
+from kibitz_protocol.requests import NewRoom, NewSeat
+from kibitz_server import Settings, create_app
+from kibitz_server.rooms.starting import rematch_of
+from kibitz_testing.table import serving
 from support import seated_games
+from support.in_process import move, play, services_on, sit
 from support.seating import in_phase, party_at, refused, seats_of
+from support.waiting import until
 
 FINISH = {"kind": "finish"}
 
@@ -153,3 +160,30 @@ async def test_a_fair_host_cannot_hand_over_to_a_second_seat_outside_the_round(s
         outsider = await party.join()
         await refused("not_allowed", party.rooms[0].hand_over(outsider.seat), "plays in it")
         await party.rooms[0].hand_over("2")
+
+
+async def test_a_fair_host_who_deletes_the_room_is_reported_to_have_lost(tmp_path):
+    results = []
+
+    async def on_result(result):
+        results.append(result)
+
+    app = create_app(Settings(store=str(tmp_path / "kibitz.db")), games=[seated_games.Plain], on_result=on_result)
+    async with serving(app) as url, party_at([SimpleNamespace(url=url)], "plain", fair=True) as party:
+        await party.start()
+        await party.client.delete(party.seats[0])
+        await until(lambda: results)
+    assert [(each.seat, each.status) for each in results[0].seats] == [("2", "won"), ("1", "lost")]
+
+
+async def test_a_removal_that_a_rematch_overtakes_still_ends_the_new_round(tmp_path):
+    async with services_on(tmp_path / "kibitz.db", seated_games.Plain) as (_, services):
+        opened, host = await sit(services, made := await services.rooms.create(NewRoom("plain", mode="versus")))
+        await services.rooms.join(made["room"], NewSeat(made["invite"]))
+        for action in ({"kind": "room.start"}, FINISH, {"kind": "room.again"}):
+            await play(services, opened, host, action)
+        room, remove = opened.room, move(4, {"kind": "room.remove", "seat": "2"})
+        removal, _ = await services.room_actions.prepare(opened.replica, opened.presence, host, remove)
+        await opened.replica.ask(rematch_of(room, room.round.plan))
+        await opened.replica.ask(removal)
+        assert (room.round.number, room.view().get("ended_by")) == (2, "too_few")

@@ -49,7 +49,7 @@ class RoomRoutes:
         token = request.headers.get(TOKEN_HEADER) or (token if scheme.lower() == "bearer" else "")
         if not await self._rooms.is_hosts_token(room_id, token.strip()):
             raise Refusal("not_allowed", "Deleting a room takes the host's token, in `Authorization: Bearer`.")
-        await self._rooms.delete(room_id)
+        await self._rooms.delete(room_id, by_host=True)
         return Response(status_code=204)
 
     async def show_replay(self, request: Request) -> Response:

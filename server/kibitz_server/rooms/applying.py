@@ -5,7 +5,7 @@ from math import inf
 from kibitz_engines import Refusal
 from kibitz_protocol import Close
 from kibitz_server.games.errors import Halted
-from kibitz_server.rooms import arrivals, commands, managing, starting
+from kibitz_server.rooms import arrivals, commands, fairness, managing, starting
 from kibitz_server.rooms.change import Answer, Change, Emit, Sealed
 from kibitz_server.rooms.commands import (
     Attendance,
@@ -137,6 +137,8 @@ def _other(room: Room, command: Command, entry: Entry, emit: Emit) -> Answer | N
         case Retire():
             _retire(room, command, entry.at, emit)
         case Delete() if command.only_after in (None, entry.seq - 1):
+            if command.by_host:
+                fairness.concede_if_playing(room, entry.at, emit)
             state.deleted = True
     return None
 

@@ -225,6 +225,7 @@ class Seal(_Command):
 class Delete(_Command):
     only_after: int | None = None
     """An expiry is void if any entry came after this one."""
+    by_host: bool = False
 
 
 class Needs(_Command):

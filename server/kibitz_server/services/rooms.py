@@ -117,7 +117,7 @@ class Rooms:
         room = await self._registry.open_or_unplayed(room_id, fresh=True)
         return tokens.hashed(token) in room.seats.named(room.host).token_hashes
 
-    async def delete(self, room_id: str) -> None:
+    async def delete(self, room_id: str, *, by_host: bool = False) -> None:
         """The entry closes the room's sockets everywhere, and lets any server finish the job if this one cannot."""
         try:
             opened = await self._registry.open_even_if_deleted(room_id)
@@ -128,7 +128,7 @@ class Rooms:
             await self._append(room_id, Delete(), even_if_full=True)
             await listings.erase_room(self._store, room_id)
         else:
-            await opened.replica.ask(Delete())
+            await opened.replica.ask(Delete(by_host=by_host))
             await opened.settler.settle()
 
     async def remove(self, room_id: str) -> None:
