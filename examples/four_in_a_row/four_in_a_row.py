@@ -6,6 +6,7 @@ from kibitz_engines import Action, Bot, Game, IllegalMove, Options, Seating, Tur
 
 ROWS, COLS, LOOK_AHEAD = 6, 7, 4
 DISCS = {"red": "●", "yellow": "◆"}
+SHADES = {"red": "crimson", "yellow": "gold"}
 OTHER = {"red": "yellow", "yellow": "red"}
 Columns = list[list[str]]  # The colours in each, from the bottom up.
 
@@ -85,7 +86,7 @@ class FourInARow(Game[Clocks, Drop]):
 
     def view(self) -> View:
         discs = [(ROWS - 1 - up, col, each) for col in range(COLS) for up, each in enumerate(self.columns[col])]
-        cells = [{"row": row, "col": col, "text": DISCS[colour], "color": colour} for row, col, colour in discs]
+        cells = [{"row": row, "col": col, "text": DISCS[each], "color": SHADES[each]} for row, col, each in discs]
         sides = {seat: f"{DISCS[colour]} {colour}" for colour, seat in self.seats.items()}
         fields = {"rows": ROWS, "cols": COLS, "plays": sides, "left_ms": self.left_ms}
         if self.winners is not None:
@@ -99,7 +100,8 @@ class FourInARow(Game[Clocks, Drop]):
         if not bot.menu:
             return None
         from_bottom = sorted(bot.board.cells.values(), key=lambda cell: -cell["row"])
-        columns = [[cell["color"] for cell in from_bottom if cell["col"] == col] for col in range(COLS)]
+        colours = {disc: colour for colour, disc in DISCS.items()}
+        columns = [[colours[cell["text"]] for cell in from_bottom if cell["col"] == col] for col in range(COLS)]
         colour = "yellow" if len(from_bottom) % 2 else "red"
         central_first = sorted(open_columns(columns), key=lambda col: abs(col - COLS // 2) + 2 * bot.random.random())
         return Drop(max(central_first, key=lambda col: worth(columns, col, colour, LOOK_AHEAD)))

@@ -6,6 +6,7 @@ from kibitz_engines import Action, Bot, Cell, Game, IllegalMove, Options, Role, 
 
 SIDE, GRID, OTHER = 4, {"rows": 4, "cols": 4}, {"red": "blue", "blue": "red"}
 KEY = ["red"] * 6 + ["blue"] * 5 + ["tan"] * 4 + ["black"]
+SHADES = {"red": "crimson", "blue": "royalblue", "tan": "tan", "black": "black"}
 ROLES = tuple(Role(f"{team} {job}", team, most=n) for team in OTHER for job, n in (("hinter", 1), ("guesser", 5)))
 RULES = "Hinters name a word and how many of their team's cards it fits. Tan ends the turn, and black loses."
 WORDS = """anchor apple bell bridge brush cable camel castle cloud comet crown desert dragon drum eagle engine fence
@@ -82,7 +83,7 @@ class HintHunt(Game[Options, Hint | Guess | Stop]):
 
     def cell(self, card: int, *, shown: bool) -> Cell:
         place = {"row": card // SIDE, "col": card % SIDE, "text": self.words[card]}
-        return {**place, "color": self.key[card]} if shown else place
+        return {**place, "color": SHADES[self.key[card]]} if shown else place
 
     def view(self) -> View:
         cells = [self.cell(card, shown=card in self.found or bool(self.winning_team)) for card in range(len(KEY))]
@@ -93,9 +94,11 @@ class HintHunt(Game[Options, Hint | Guess | Stop]):
         task = f"guesses “{self.hint}”: {self.guesses_left} to go" if self.hint else "thinks of a hint"
         return View({**fields, "status": "playing", "prompt": f"{self.team.title()} {task}"}, cells)
 
-    def private_view(self, seat: str) -> View:
-        is_to_move = self.roles[seat] == self.role_to_move() and not self.winning_team
-        fields = {"you_are": self.roles[seat], "turn": seat if is_to_move else None}
+    def private_view(self, seat: str) -> View | None:
+        if self.winning_team:
+            return None
+        is_to_move = self.roles[seat] == self.role_to_move()
+        fields = {"turn": seat if is_to_move else None}
         if self.roles[seat].endswith("hinter"):
             menu = [{"label": "Give hint", "action": {"kind": "hint"}, "input": ["word", "count"]}]
             key = [self.cell(card, shown=True) for card in self.hidden()]

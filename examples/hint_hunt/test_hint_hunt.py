@@ -1,5 +1,5 @@
 import pytest
-from hint_hunt import Guess, Hint, HintHunt
+from hint_hunt import SHADES, Guess, Hint, HintHunt
 
 from kibitz_client import Refused
 from kibitz_engines import Board, Bot, IllegalMove, Randomness, Sight
@@ -12,7 +12,7 @@ def by_role(board):
 
 def card(board, colour):
     key = board.private_view(by_role(board)["red hinter"])["cells"]
-    return next(Guess(cell["row"], cell["col"]) for cell in key if cell["color"] == colour)
+    return next(Guess(cell["row"], cell["col"]) for cell in key if cell["color"] == SHADES[colour])
 
 
 def test_it_keeps_the_contract():

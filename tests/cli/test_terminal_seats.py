@@ -54,8 +54,8 @@ async def test_four_in_a_row_is_won_and_after_a_rematch_the_host_leaves_it_to_a_
         for terminal, column in zip([host, guest] * 7, "1111114545454", strict=False):
             await terminal.sees("Your turn")
             await terminal.enter(column)
-        assert host.room.board.cells[5, 3]["color"] == "red", "4 is column 4, although the first is full"
-        await guest.sees("Player 1 wins. Type /rematch", "● is red")
+        assert host.room.board.cells[5, 3]["text"] == "●", "4 is column 4, although the first is full"
+        await guest.sees("Player 1 wins. Type /rematch", "● is crimson")
         assert "You have asked" in await guest.enter("/again")
         await host.sees("You win!", "Ready for a rematch: Player 2.")
         assert "You have asked" not in await guest.enter("/rematch off")
@@ -80,8 +80,8 @@ async def test_hint_hunt_has_roles_a_key_and_hints_and_a_leaver_is_replaced(exam
         assert re.search(r"blue hinter +blue +1 +free", await guesser.enter("/unpick"))
         await guesser.enter("/pick red guesser")
         await leaver.enter("/pick blue hinter")
-        key = re.findall(r"(\w+) \((red|black)\)", await hinter.enter("/start"))
-        reds = [word for word, colour in key if colour == "red"]
+        key = re.findall(r"(\w+) \((crimson|black)\)", await hinter.enter("/start"))
+        reds = [word for word, colour in key if colour == "crimson"]
         assert (len(reds), len(key)) == (6, 7)
         assert "(black)" not in await guesser.sees("red guesser: Player 2", "/help says how to play")
         assert "How to play: Hinters" in await guesser.enter("/help")
@@ -167,7 +167,7 @@ async def test_two_pipes_take_turns_in_a_fair_room_and_one_leaves(examples):
 async def test_the_documented_pipe_plays_against_a_bot(examples):
     (typed, words) = re.findall(r"printf '(.*)' \| kibitz (.*)", "".join(code_blocks("terminal.md", "sh")))[1]
     run = await kibitz(examples.url, *words.split(), typed=typed.replace(r"\n", "\n"))
-    assert run.status == 0 and "◆ is yellow" in run.out and "to choose yet" not in run.out
+    assert run.status == 0 and "◆ is gold" in run.out and "to choose yet" not in run.out
 
 
 async def test_kibitz_bot_waits_for_the_round_that_it_came_too_late_for(seated_pair):

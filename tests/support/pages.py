@@ -44,6 +44,12 @@ async def press(locator, device):
     await (locator.tap() if device is PHONE else locator.click())
 
 
+async def tap_on(locator):
+    """Whatever lies over it gets the tap, as with a finger."""
+    box = await locator.bounding_box()
+    await locator.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+
 async def guess(page, word, device=DESKTOP):
     await button(page, "Enter").wait_for()
     if device is PHONE:

@@ -21,7 +21,7 @@ def url(tmp_path_factory):
 
 async def test_files_are_read_as_spreadsheets_save_them_and_a_bad_one_loses_nothing(visit, client, url):
     page = await visit(url)
-    await page.get_by_role("link", name="Options for Class quiz").click()
+    await button(page, "Play Class quiz").click()
     box, alert = field(page, "Questions"), page.locator("form").get_by_role("alert")
 
     async def open_file(content):

@@ -6,7 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from support.browser import SMALL_PHONE
-from support.pages import IN_BROWSER, axe_faults, button, field, heading, seat_link
+from support.pages import IN_BROWSER, axe_faults, button, field, heading, seat_link, tap_on
 from support.processes import Server
 
 pytestmark = IN_BROWSER
@@ -45,12 +45,6 @@ def put(label, **place):
 
 def squares(page, grid="Board"):
     return page.get_by_role("table", name=grid).locator("td > *")
-
-
-async def tap_on(locator):
-    """Whatever lies over it gets the tap, as with a finger."""
-    box = await locator.bounding_box()
-    await locator.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
 
 def last_move(page):

@@ -88,7 +88,8 @@ class ClassQuiz(Game[Paper, Answer | Next]):
             best = max(self.scores.values(), default=0)
             return View({"status": "ended", "winners": [seat for seat, own in self.scores.items() if own == best > 0]})
         asked, given = self.question(), [choice for choice, _ in self.answers.values()]
-        fields = {"status": "playing", "prompt": asked.text, "number": f"{self.step // 2 + 1} of {len(self.questions)}"}
+        number = f"{self.step // 2 + 1} of {len(self.questions)}"
+        fields = {"status": "playing", "prompt": asked.text, "question": number}
         if self.step % 2:
             texts = [f"{'✓' if each == asked.right else '✗'} {each} ({given.count(each)})" for each in asked.choices]
             return View({**fields, "choices": texts})

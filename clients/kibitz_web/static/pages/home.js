@@ -2,7 +2,7 @@ import { modeText } from "../app/format.js";
 import { useLoad } from "../app/hooks.js";
 import { html, useEffect } from "../app/preact.js";
 import { inPlainWords } from "../app/refusals.js";
-import { href } from "../app/router.js";
+import { go, href } from "../app/router.js";
 import { startGame } from "../app/seats.js";
 import { liveRooms, site } from "../app/server.js";
 import { BusyButton } from "../ui/busy-button.js";
@@ -14,12 +14,19 @@ import { CodeForm } from "./join.js";
 
 const REFRESH_MS = 5000;
 
+/** A game that must be told something, or that plays a document such as a quiz's questions, asks first. @param {Json} game */
+async function play({ name, modes, options }) {
+  const { required = [], properties = {} } = options.$defs?.[options.$ref?.split("/").pop()] ?? options;
+  const asks = required.length || Object.values(properties).some((option) => option.contentMediaType);
+  return asks ? go(href(`new/${name}`)) : startGame(name, { mode: modes.includes("solo") ? "solo" : modes[0] });
+}
+
 /** @param {{game: Json}} props */
 function AgainstBots({ game }) {
   const mode = game.bot && ["race", "versus"].find((each) => game.modes.includes(each));
   const label = mode === "race" ? "Race the bots" : "Against a bot";
-  const play = async () => (await import("../race/against-bots.js")).playBots(game, mode);
-  return mode && html`<${BusyButton} aria-label="${label} at ${game.title}" onClick=${play}>${label}<//>`;
+  const begin = async () => (await import("../race/against-bots.js")).playBots(game, mode);
+  return mode && html`<${BusyButton} aria-label="${label} at ${game.title}" onClick=${begin}>${label}<//>`;
 }
 
 /** @param {{game: Json}} props */
@@ -32,7 +39,7 @@ const GameCard = ({ game }) => html`<article class="card game-card">
       <${BusyButton}
         look="primary"
         aria-label="Play ${game.title}"
-        onClick=${() => startGame(game.name, { mode: game.modes.includes("solo") ? "solo" : game.modes[0] })}
+        onClick=${() => play(game)}
       >Play<//>
       <a class="button" href=${href(`new/${game.name}`)} aria-label="Options for ${game.title}">Options</a>
       <${AgainstBots} game=${game} />

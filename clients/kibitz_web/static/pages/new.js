@@ -34,13 +34,16 @@ export default function NewRoom({ id, params }) {
         value=${id}
         onChange=${(/** @type {string} */ name) => redirect(href(`new/${name}`, { mode }))}
       />
-      <${Choice}
-        label="Mode"
-        choices=${modes}
-        value=${mode}
-        hint=${MODE_HINTS[mode]}
-        onChange=${(/** @type {string} */ name) => redirect(href(`new/${id}`, { mode: name }))}
-      />
+      ${
+        game.modes.length > 1 &&
+        html`<${Choice}
+          label="Mode"
+          choices=${modes}
+          value=${mode}
+          hint=${MODE_HINTS[mode]}
+          onChange=${(/** @type {string} */ name) => redirect(href(`new/${id}`, { mode: name }))}
+        />`
+      }
       <${RoomForm} game=${game} mode=${mode} />
     </div>
   </div>`;

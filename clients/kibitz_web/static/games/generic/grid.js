@@ -8,7 +8,7 @@ import { paintOf } from "./colours.js";
 import { sizeOf } from "./places.js";
 
 /** A grid with a text wider than this many ems has wide cards in place of squares. */
-const WIDEST_IN_A_SQUARE = 2.7;
+const WIDEST_IN_A_SQUARE = 2.9;
 /** When more cells than this change at once, a mark on each would tell nothing. */
 const MOST_MARKED = 2;
 

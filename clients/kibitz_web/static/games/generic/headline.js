@@ -36,10 +36,10 @@ export function Headline({ room, board: { fields }, hand, seat, clock }) {
   const showsTimer = fields.deadline ? !hasRunningClock(fields) : !prompt;
   const state = whose ?? (fields.status === "ready" ? "Ready" : "In play");
   return html`<div class="generic-headline">
+    ${showsTimer && html`<span class="badge generic-timer"><${Icon} name="clock" />${timer}</span>`}
     ${prompt ? html`<${Prompt} text=${prompt} />` : html`<h2 class=${isOwn ? "urgent" : ""}><bdi>${state}</bdi></h2>`}
     ${prompt && whose && html`<bdi class="badge ${isOwn ? "live" : ""}">${whose}</bdi>`}
     ${mover && html`<small>Last move: <${SeatBadge} room=${room} seat=${mover} /></small>`}
-    ${showsTimer && html`<span class="badge"><${Icon} name="clock" />${timer}</span>`}
   </div>`;
 }
 
