@@ -13,5 +13,6 @@ export const css = `
   .field label { text-transform: uppercase; }
 `;
 
-export const View = ({ html }) => html`<p class="bar">Inside</p>
-  <p title="a, b::c" style=${{ animation: "own-fade 100s" }}>Quoted</p>`;
+export const View = ({ html, restart }) => html`<p class="bar">Inside</p>
+  <p title="a, b::c" style=${{ animation: "own-fade 100s" }}>Quoted</p>
+  ${restart && html`<button onClick=${() => restart()}>Once more</button>`}`;

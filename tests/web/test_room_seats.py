@@ -187,6 +187,16 @@ async def test_a_seat_that_is_away_is_marked_and_a_bot_never_looks_so(visit, cli
     await expect(player(ann, "Bot 1")).to_have_count(0)
 
 
+async def test_a_page_opened_after_a_player_was_removed_still_names_the_others(visit, client, url):
+    host, guest = await table(client, "four_in_a_row", "Bo")
+    async with client.play(host) as room, client.play(guest):
+        await room.start()
+        await room.move({"kind": "room.remove", "seat": guest.seat})
+        await room.until(lambda: room.view.room.get("ended_by") == "conceded")
+    page = await visit(client.link(host.room))
+    await expect(page.get_by_role("table", name="Each player")).to_contain_text("Ann")
+
+
 async def test_a_bot_is_added_for_a_role_that_has_space(visit, client, url):
     [host] = await table(client, "hint_hunt")
     ann = await visit(seat_link(url, host), SMALL_PHONE)

@@ -36,6 +36,8 @@ type Wording = Record<string, string | ((message: string) => string | undefined)
 
 type ViewModule = {
   View(props: ViewProps): Children;
+  /** Whether `View` is the game's own, and not one of Kibitz's. */
+  hasOwnView?: boolean;
   Thumbnail(props: { board: Board }): Children;
   Options(props: OptionsProps): Children;
   HowToPlay?(props: { game: Json; room: Json; board: Board | undefined; hand?: Board }): Children;

@@ -22,5 +22,5 @@ export function adopt(game, own, generic) {
     /** @type {Json} */ (Object.fromEntries(COMPONENTS.map((name) => [name, equipped(name)])))
   );
   const hasHelp = own.HowToPlay ? undefined : generic.hasHelp;
-  return { ...components, hasHelp, refusals, progress, hasProgress, nextRound };
+  return { ...components, hasOwnView: Boolean(own.View), hasHelp, refusals, progress, hasProgress, nextRound };
 }

@@ -32,9 +32,9 @@ export function LiveStage(props) {
   const own = seat && room.seats[seat];
   const takesPart = own && (own.plays === false ? hosts && room.hosted : !own.waiting);
   const plays = takesPart && !isFinished(board);
-  // After a round with guests, the page has its own buttons for the next.
-  const restarts =
-    hosts && room.mode !== "race" && !room.daily && !room.challenge && !(company && room.phase === "finished");
+  // After a round with guests the page has buttons for the next, but only a game's own view knows its options for it.
+  const leavesItToPage = company && room.phase === "finished" && !module.hasOwnView;
+  const restarts = hosts && room.mode !== "race" && !room.daily && !room.challenge && !leavesItToPage;
   /** @type {Send} */
   const send = (action, { seen } = {}) =>
     orToast(live.move(action, { seen: seen && room.mode === "coop" ? view.seq : undefined }));

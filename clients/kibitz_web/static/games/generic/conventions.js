@@ -23,7 +23,8 @@ export function isBySeat(value, room) {
   const keys = isDict(value) && room.mode !== "race" ? Object.keys(value) : [];
   const seated = keys.filter((key) => Object.hasOwn(room.seats, key));
   // A page that was opened after a seat left has never heard of it.
-  const mayHaveLeft = (/** @type {string} */ key) => room.ended_by === "too_few" && /^[1-9]\d*$/.test(key);
+  const mayHaveLeft = (/** @type {string} */ key) =>
+    ["too_few", "conceded"].includes(room.ended_by) && /^[1-9]\d*$/.test(key);
   return seated.length > 0 && keys.every((key) => seated.includes(key) || mayHaveLeft(key));
 }
 

@@ -1,10 +1,11 @@
-"""A game's own `css` styles its view, and nothing else of the page."""
+"""A game's own view: its `css` styles nothing else of the page, and it keeps the props that it has always had."""
 
 import pytest
+from playwright.async_api import expect
 
 from kibitz_client import Client
 from support.firefox import firefox
-from support.pages import IN_BROWSER, seat_link
+from support.pages import IN_BROWSER, button, seat_link
 from support.processes import Server
 
 # An element of the app's that has the same class and animation as the view's.
@@ -44,7 +45,7 @@ def url(tmp_path_factory):
 
 
 @IN_BROWSER
-async def test_in_chromium(visit, client, url):
+async def test_its_styles_stay_inside_in_chromium(visit, client, url):
     page = await visit(seat_link(url, await client.create("styled", mode="coop")))
     await page.get_by_text("Inside").wait_for()
     await page.evaluate(ADD_A_BAR)
@@ -52,7 +53,18 @@ async def test_in_chromium(visit, client, url):
     assert await page.get_by_text("Watch link").inner_text() == "Watch link"
 
 
-async def test_in_firefox(url, tmp_path):
+@IN_BROWSER
+async def test_it_can_restart_a_finished_round_with_guests(visit, client, url):
+    host = await client.create("styled", mode="coop")
+    async with client.play(await client.join(host.room, host.invite)) as guest:
+        await guest.move({"kind": "show", "fields": {"status": "won"}})
+    page = await visit(seat_link(url, host))
+    await button(page, "Play again").wait_for()
+    await button(page, "Once more").click()
+    await expect(page.get_by_text("round 2")).to_be_visible()
+
+
+async def test_its_styles_stay_inside_in_firefox(url, tmp_path):
     async with firefox(tmp_path) as browser, Client(url) as client:
         window = await browser.window()
         await window.goto(seat_link(url, await client.create("styled", mode="coop")))
