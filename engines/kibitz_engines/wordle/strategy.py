@@ -16,17 +16,17 @@ from kibitz_engines.wordle.rules import MAX_GUESSES, Row, score
 from kibitz_engines.wordle.spelling import WORD_LENGTH
 from kibitz_engines.wordle.words import bundled_answers, bundled_words
 
-OPENER = "slate"
+OPENERS = ("slate", "crane", "audio", "house", "train", "light")
 # Scoring every word against every answer takes seconds, so only the most promising guesses are tried.
 SHORTLIST = 25
 ANSWERS_SAMPLED = 200
 GAMES_REMEMBERED = 4_096
-"""Enough for every position that its own guesses can reach."""
+"""Positions, of which the early ones cost most and come up most."""
 
 Keys = Sequence[str]
 
 
-def choose(view: Seen, words: tuple[str, ...] = ()) -> dict[str, Any]:
+def choose(view: Seen, words: tuple[str, ...] = (), opener: str = OPENERS[0]) -> dict[str, Any]:
     """Guesses from `words`, or else from the bundled ones where they suit the round."""
     fields = view.fields
     language, cols, hard = language_of_round(view), fields.get("cols", WORD_LENGTH), fields.get("hard", False)
@@ -36,7 +36,7 @@ def choose(view: Seen, words: tuple[str, ...] = ()) -> dict[str, Any]:
         best = _best(_fitting(list(playable), rows), list(playable), rows, hard)
         word = best and playable[best]
     elif language is None or (cols == WORD_LENGTH and without_region(language) in ("en", UNDETERMINED)):
-        word = _bundled_word(rows, hard) if rows else OPENER
+        word = _bundled_word(rows, hard) if rows else opener
     else:
         word = None
     if not word:
