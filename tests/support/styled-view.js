@@ -10,6 +10,9 @@ export const css = `
   @supports (display: grid) { @keyframes pulse { from, to { opacity: 0.25; } } }
   @keyframes own-fade { from, to { opacity: 0.5; } }
   .bar { --long: 100s; animation: pulse var(--long); }
+  :root { --gap: 1px; &[data-theme="dark"] { --gap: 2px; } }
+  body { .bar { word-spacing: var(--gap, 9px); &[class]:not([title="&"]) { text-indent: 4px; } } }
+  .stage { p { font-weight: 300; } }
   .field label { text-transform: uppercase; }
 `;
 

@@ -24,6 +24,8 @@ READ = """(() => {
     pulses: [".stage .bar", "#outside"].map((selector) => frames(selector).find((frame) => frame.opacity < 1).opacity),
   };
   document.documentElement.dataset.theme = "dark";
+  const nested = (selector) => [of(selector).wordSpacing, of(selector).textIndent, of(selector).fontWeight];
+  seen.nested = [".stage .bar", "#outside"].map(nested);
   return { ...seen, dark: [of(".stage .bar").color, of(".stage .bar").fontStyle, of("#outside").fontStyle] };
 })()"""
 SEEN = {
@@ -32,6 +34,7 @@ SEEN = {
     "title": "none",
     "quoted": ["rgb(1, 2, 3)", "0.5"],
     "pulses": ["0.25", "0.35"],
+    "nested": [["2px", "4px", "300"], ["0px", "0px", "400"]],
     "dark": ["rgb(7, 8, 9)", "italic", "normal"],
 }
 

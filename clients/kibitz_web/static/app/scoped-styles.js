@@ -1,7 +1,7 @@
 // Confines a game's own style sheet to its view. `@scope` would do it, but Safari 16 and Firefox ESR lack it.
 
 /** An escape, a string, or one of the marks that give a selector its structure. */
-const TOKENS = /\\.|"(?:\\.|[^"\\])*"|::|[(),]/gs;
+const TOKENS = /\\.|"(?:\\.|[^"\\])*"|::|[(),&]/gs;
 
 /**
  * Splits a list of selectors, and parts each from its pseudo-element, if it has one.
@@ -34,6 +34,18 @@ const confined = (list, root) =>
       ...(pseudo ? [] : [`${element}:where(html, body) :where(${root})`]),
     ])
     .join(",");
+
+/**
+ * A nested rule's `&` must mean its parent as that was written, which may be outside the view. A selector with no `&`
+ * would get the confined parent put in front of it, so one stays where it decides nothing.
+ * @param {CSSRule | null} rule @returns {string}
+ */
+function spelledOut(rule) {
+  if (!rule) return "*";
+  if (!(rule instanceof CSSStyleRule)) return spelledOut(rule.parentRule);
+  const parent = () => `:is(${spelledOut(rule.parentRule)}):where(&, *)`;
+  return rule.selectorText.replace(TOKENS, (token) => (token === "&" && rule.parentRule ? parent() : token));
+}
 
 /** Every rule, also inside `@media` and the like. @param {CSSStyleSheet | CSSRule} parent @returns {CSSRule[]} */
 const rulesIn = (parent) =>
@@ -69,8 +81,9 @@ function renameAnimations(sheet, prefix) {
 export function addScopedStyles(css, game) {
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(css);
-  for (const rule of rulesIn(sheet))
-    if (rule instanceof CSSStyleRule) rule.selectorText = confined(rule.selectorText, `[data-view="${game}"]`);
+  // Backwards, so that a nested rule is read before its parent is changed.
+  for (const rule of rulesIn(sheet).reverse())
+    if (rule instanceof CSSStyleRule) rule.selectorText = confined(spelledOut(rule), `[data-view="${game}"]`);
   renameAnimations(sheet, `view-${game}`);
   document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
 }
