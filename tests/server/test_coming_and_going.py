@@ -3,12 +3,13 @@
 import asyncio
 import signal
 import time
+from contextlib import suppress
 
 import httpx
 import pytest
 from redis import Redis
 
-from kibitz_client import Closed
+from kibitz_client import Closed, Refused
 from kibitz_protocol import RoomView
 from support import seated_games
 from support.command import kibitz
@@ -180,6 +181,16 @@ async def test_roles_are_picked_or_dealt_and_a_taken_one_is_refused(seated_pair)
             await room.again()
         await in_phase(host, "playing", 2)
         assert host.board.fields["roles"] == {"1": "rival", "3": "captain"}
+
+
+async def test_a_bot_that_is_added_during_the_countdown_does_not_overfill_a_role(seated_pair):
+    async with party_at(seated_pair, "teams_by_menu") as party:
+        host = party.rooms[0]
+        await host.start(countdown_ms=500)
+        with suppress(Refused):  # On a slow machine the roles have been dealt by now.
+            await host.add_bot("captain")
+        await in_phase(host, "playing")
+        assert [seat.get("role") for seat in seats_of(host).values()].count("captain") == 1
 
 
 async def test_a_host_who_does_not_play_moves_has_a_hand_and_hands_over_before_leaving(seated_pair):

@@ -116,6 +116,11 @@ class Menu(Plain):
         return View({"actions": [{"label": "Hello", "action": Say("hello")}]})
 
 
+class TeamsByMenu(Menu):
+    name = "teams_by_menu"
+    seating = Teams.seating
+
+
 class Trouble(Options):
     bot: str = "fine"
 
@@ -173,5 +178,5 @@ class Troubled(Game[Trouble, Say]):
         return Say()
 
 
-NAMES = ["Plain", "Lookalike", "Listening", "Patient", "Teams", "Hosted", "Menu", "Troubled"]
+NAMES = ["Plain", "Lookalike", "Listening", "Patient", "Teams", "Hosted", "Menu", "TeamsByMenu", "Troubled"]
 FLAGS = ["--no-rate-limits", *(f"--game=support.seated_games:{name}" for name in NAMES)]

@@ -274,8 +274,9 @@ class Room:
             seats = Randomness(current.plan.entropy).stream("kibitz.roles").shuffled(list(current.players))
             dealt = current.seating.deal(seats, self.seats.roles(seats))
             roles = {seat_id: dealt[seat_id] for seat_id in current.players if seat_id in dealt}
-            for seat_id in seats:
-                self.seats.by_id[seat_id].role = roles.get(seat_id)
+            # A seat that came too late gives way too, as the role that it was added for may just have been dealt.
+            for seat_id, seat in self.seats.by_id.items():
+                seat.role = roles.get(seat_id)
         current.deal(now, roles)
         self.publish(Change(now, whole=True), emit)
 
