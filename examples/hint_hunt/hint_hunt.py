@@ -9,9 +9,8 @@ KEY = ["red"] * 6 + ["blue"] * 5 + ["tan"] * 4 + ["black"]
 SHADES = {"red": "crimson", "blue": "royalblue", "tan": "tan", "black": "black"}
 ROLES = tuple(Role(f"{team} {job}", team, most=n) for team in OTHER for job, n in (("hinter", 1), ("guesser", 5)))
 RULES = "Hinters name a word and how many of their team's cards it fits. Tan ends the turn, and black loses."
-WORDS = """anchor apple bell bridge brush cable camel castle cloud comet crown desert dragon drum eagle engine fence
-    flute forest ghost glove hammer honey island jelly kite ladder lemon magnet mirror needle oasis orbit paper piano
-    queen river robot saddle shadow spider tiger train tulip valley violin wagon whale winter yacht zebra"""
+WORDS = """anchor apple bell bridge brush cable camel castle cloud comet crown desert dragon drum eagle engine flute
+    forest ghost honey island kite lemon magnet mirror needle orbit piano queen river robot spider train whale zebra"""
 
 
 class Hint(Action):
@@ -24,8 +23,7 @@ class Guess(Action):
     col: Annotated[int, Meta(ge=0, lt=SIDE)]
 
 
-class Stop(Action):
-    pass
+class Stop(Action): ...
 
 
 class HintHunt(Game[Options, Hint | Guess | Stop]):
@@ -57,8 +55,7 @@ class HintHunt(Game[Options, Hint | Guess | Stop]):
         elif isinstance(action, Stop) or not self.turn_over(SIDE * action.row + action.col, turn):
             self.team, self.hint = OTHER[self.team], ""
 
-    def turn_over(self, card: int, turn: Turn) -> bool:
-        """Returns whether the team may guess again."""
+    def turn_over(self, card: int, turn: Turn) -> bool:  # Whether the team may guess again.
         if card in self.found:
             raise IllegalMove("That card is already turned.")
         self.found.append(card)
@@ -109,5 +106,5 @@ class HintHunt(Game[Options, Hint | Guess | Stop]):
 
     @classmethod
     async def bot_move(cls, bot: Bot) -> Any:  # As a hinter it gives a word's first letters. It guesses at random.
-        own = [cell["text"] for cell in bot.hand.cells.values() if cell["color"] == cls.seating.team_of(bot.role)]
+        own = [cell["text"] for cell in bot.hand.cells.values() if cell["color"] == SHADES[str(bot.role).split()[0]]]
         return Hint(f"{bot.random.choice(own)[:2]}…", 1) if own and bot.menu else await super().bot_move(bot)

@@ -46,7 +46,7 @@ async def test_a_bot_that_is_dealt_the_key_gives_a_hint():
     seat, random = by_role(board)["red hinter"], Randomness.from_seed("test").stream()
     key = Sight.of(board.private_view(seat))
     hint = await HintHunt.bot_move(Bot(seat, "red hinter", Sight.of(board.view()), key, random))
-    assert any(cell["text"].startswith(hint.word[:2]) for cell in key.cells.values() if cell["color"] == "red")
+    assert any(cell["text"].startswith(hint.word[:2]) for cell in key.cells.values() if cell["color"] == "crimson")
     board.play(hint, seat=seat)
 
 
