@@ -221,6 +221,8 @@ async def test_a_class_quiz_from_a_spreadsheet_to_the_export(visit, serve_exampl
     await picture("quiz-answer", phone=ann, laptop=teacher, screen=screen)
     await button(teacher, "Next").click()
 
+    # The shuffle may put this answer where the last was, and the page ignores the second tap of a double tap.
+    await heading(ann, "What is 3 ÷ 2?").tap()
     await button(ann, "1,5").tap()
     await expect(ann.get_by_role("region", name="Only you see this")).to_contain_text("1,5")
     await kill_and_restart(server, teacher, ann, bo, screen)
