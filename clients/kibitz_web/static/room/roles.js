@@ -25,6 +25,7 @@ function Role({ room, role, own, pick }) {
     type="button"
     class="role"
     aria-pressed=${held}
+    data-does=${held ? "give back" : "take"}
     disabled=${!held && isFull(room, role)}
     onClick=${() => pick(held ? null : role.name)}
   >${contents}</button>`;

@@ -80,7 +80,8 @@ export function Menu({ game, items, drafts, move }) {
   const show = (/** @type {Json} */ item) => {
     const { label, action } = item;
     const [draft, inputs] = [drafts.get(item), inputsOf(item)];
-    if (!draft) return html`<button class="button" onClick=${() => move(action)}>${label}</button>`;
+    if (!draft)
+      return html`<button class="button" data-does=${JSON.stringify(action)} onClick=${() => move(action)}>${label}</button>`;
     const schema = kindsOf(game).find(({ name }) => name === action.kind)?.schema;
     // Among several inputs, one that has a default may be left empty.
     const required = inputs.length > 1 ? schema?.required : inputs;

@@ -25,7 +25,11 @@ export const Choices = ({ choices, answers, move }) => html`<ul class="generic-c
     (text, index) => html`<li key=${`${index} ${text}`} dir="auto">
       ${
         answers[index]
-          ? html`<button class="button" onClick=${() => move(answers[index].action)}>${text}</button>`
+          ? html`<button
+            class="button"
+            data-does=${JSON.stringify(answers[index].action)}
+            onClick=${() => move(answers[index].action)}
+          >${text}</button>`
           : html`<span data-verdict=${VERDICTS[text[0]]}>${text}</span>`
       }
     </li>`,
