@@ -1,27 +1,18 @@
 // Works out how this browser enters a room: from a seat that it holds, by an invite, or as a spectator.
 
-import { seatName } from "../app/format.js";
 import { useLoad, useRedraw } from "../app/hooks.js";
-import { html, useState } from "../app/preact.js";
-import { inPlainWords } from "../app/refusals.js";
+import { html } from "../app/preact.js";
 import { href } from "../app/router.js";
-import { heldSeat, holdSeat, ownName } from "../app/seats.js";
-import { client, gameNamed, site } from "../app/server.js";
+import { heldSeat } from "../app/seats.js";
+import { client, site } from "../app/server.js";
 import { Connection } from "../room/connection.js";
 import { RoomPage } from "../room/room-page.js";
-import { Form, NameField } from "../ui/fields.js";
-import { Heading, Loaded, Notice } from "../ui/states.js";
-
-/** How often someone who waits at a locked room looks again. */
-const LOCKED_MS = 3000;
-
-/** @param {string} id @returns {Promise<Json>} */
-const roomNamed = async (id) => (await client.request("GET", `/api/rooms/${id}`)).room;
+import { Loaded } from "../ui/states.js";
 
 /** Takes the invite or token out of the address bar, where it would be copied as a watch link. @param {string} id */
 const tidyAddress = (id) => history.replaceState(null, "", href(`room/${id}`));
 
-/** @param {PageProps} props @returns {Promise<{seat?: Seat, invitedTo?: Json}>} */
+/** @param {PageProps} props @returns {Promise<{seat?: Seat, invitation?(onJoin: (seat?: Seat) => void): Children}>} */
 async function findWayIn({ id, params: { invite, seat, token } }) {
   // A link's token is kept only once it has opened the room, so a bad one never replaces a good one.
   if (token) return { seat: { room: id, seat, token } };
@@ -31,7 +22,11 @@ async function findWayIn({ id, params: { invite, seat, token } }) {
     return { seat: await (invite ? claim : claim.catch(spectateIfRefused)) };
   }
   if (heldSeat(id) || !invite) return { seat: heldSeat(id) };
-  return { invitedTo: await roomNamed(id) };
+  const [{ room }, { Invitation }] = await Promise.all([
+    client.request("GET", `/api/rooms/${id}`),
+    import("../room/invitation.js"),
+  ]);
+  return { invitation: (onJoin) => html`<${Invitation} room=${room} invite=${invite} onJoin=${onJoin} />` };
 }
 
 /** @param {Json} error */
@@ -40,48 +35,25 @@ function spectateIfRefused(error) {
   return undefined;
 }
 
-/** @param {{room: Json, invite: string, onJoin(seat?: Seat): void}} props */
-function Invitation({ room: first, invite, onJoin }) {
-  const room =
-    useLoad(async () => (first.locked ? roomNamed(first.id) : first), [], first.locked && LOCKED_MS).value ?? first;
-  const [full, setFull] = useState(room.mode === "solo" ? "It is a game for one." : "");
-  const join = () =>
-    client.join(room.id, invite, { name: ownName() }).then(
-      (seat) => onJoin(holdSeat(seat)),
-      (error) => (error.code === "room_full" ? setFull(inPlainWords(error)) : Promise.reject(error)),
-    );
-  const watch = html`<button type="button" class="button" onClick=${() => onJoin()}>Just watch</button>`;
-  if (room.locked) {
-    return html`<${Notice} title="This room is locked" text="Ask the host to unlock it. This page will notice.">${watch}<//>`;
-  }
-  if (full) return html`<${Notice} title="This room is full" text=${full}>${watch}<//>`;
-  return html`<div class="narrow">
-    <${Heading} title="Join ${gameNamed(room.game).title}">
-      <bdi>${seatName(room, room.host)}</bdi> has invited you to ${room.mode === "race" ? "race" : "play"}.
-    <//>
-    <div class="card"><${Form} submit="Join" onSubmit=${join} beside=${watch}><${NameField} /><//></div>
-    <small>Lost a seat that you had here? Ask the host for its code, and <a href="#/join">type that</a>.</small>
-  </div>`;
-}
-
 /** @param {PageProps} props */
 export default function RoomEntrance(props) {
   const { id, params } = props;
   const redraw = useRedraw();
+  // Each link that is followed gives new `params`, also the very invite by which someone came before they left.
   const wayIn = useLoad(async () => {
     const way = await findWayIn(props);
-    if (!way.invitedTo) tidyAddress(id);
+    if (!way.invitation) tidyAddress(id);
     return way;
-  }, [params.invite, params.token]);
+  }, [params]);
 
   /** @param {Awaited<ReturnType<typeof findWayIn>>} way */
   const show = (way) => {
     const enter = (/** @type {Seat | undefined} */ seat) => {
-      Object.assign(way, { seat, invitedTo: undefined });
+      Object.assign(way, { seat, invitation: undefined });
       tidyAddress(id);
       redraw();
     };
-    if (way.invitedTo) return html`<${Invitation} room=${way.invitedTo} invite=${params.invite} onJoin=${enter} />`;
+    if (way.invitation) return way.invitation(enter);
     const page = (/** @type {RoomProps} */ room) => html`<${RoomPage} ...${room} held=${way.seat} />`;
     return html`<${Connection}
       key=${way.seat?.token}

@@ -82,7 +82,7 @@ function Ended({ closed, seated, left, onWatch, onReopen }) {
     <//>`;
   }
   if (left) {
-    return html`<${Notice} title="You left the room" text="To play here again, ask for the invite.">${watch}<//>`;
+    return html`<${Notice} title="You left the room" text="To play here again, use the invite link or the code.">${watch}<//>`;
   }
   if (closed.code === SEAT_LOST) {
     return seated

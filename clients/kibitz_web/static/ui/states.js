@@ -8,13 +8,14 @@ import { inPlainWords, PAUSED } from "../app/refusals.js";
 export const Loading = ({ text = "Loading…" }) =>
   html`<p class="loading" role="status"><span class="spinner" />${text}</p>`;
 
-/** A whole page that says one thing. @param {{title: string, text?: string, children?: Children}} props */
-export function Notice({ title, text, children }) {
+/** A whole page that says one thing. @param {{title: string, text?: string, footnote?: Children, children?: Children}} props */
+export function Notice({ title, text, footnote, children }) {
   useTitle(title);
   return html`<section class="notice">
     <img src="favicon.svg" alt="" />
     <div role="alert" class="stack"><h1>${title}</h1><p>${text}</p></div>
     <div class="row">${children}<a class="button" href="#/">Home</a></div>
+    ${footnote}
   </section>`;
 }
 
