@@ -20,8 +20,9 @@ PROJECTOR = {"viewport": {"width": 1280, "height": 720}}
 @pytest.fixture(scope="module")
 def url(tmp_path_factory):
     folder = tmp_path_factory.mktemp("seats")
-    path = os.pathsep.join(str(ROOT / each) for each in ("tests", "examples/four_in_a_row", "examples/hint_hunt"))
-    flags = [*seated_games.FLAGS, "--game=four_in_a_row:FourInARow", "--game=hint_hunt:HintHunt", "--max-bots=3"]
+    examples = {"four_in_a_row": "FourInARow", "hint_hunt": "HintHunt", "class_quiz": "ClassQuiz"}
+    path = os.pathsep.join(map(str, [ROOT / "tests", *(ROOT / "examples" / name for name in examples)]))
+    flags = [*seated_games.FLAGS, *(f"--game={name}:{game}" for name, game in examples.items()), "--max-bots=3"]
     server = Server(folder, folder / "kibitz.db", *flags, env={"PYTHONPATH": path}).start()
     yield server.url
     server.kill()
@@ -77,12 +78,12 @@ async def test_a_playing_host_is_warned_of_the_loss_and_a_rematch_waits_for_both
     await in_view(button(bo, "Play again"))
     await button(bo, "Play again").tap()
     await expect(ann.locator(".rematch")).to_contain_text(saying("Bo wants to play again. Waiting for you."))
-    await button(bo, "Take it back").tap()
+    await button(bo, "Take it back").click()  # A second tap this soon would be half of a double tap.
     await expect(ann.locator(".rematch").get_by_role("status")).to_be_empty()
     await button(ann, "Play again").tap()
     await expect(ann.locator(".rematch")).to_contain_text(saying("You want to play again. Waiting for Bo."))
     await expect(button(ann, "New round")).to_be_visible()
-    await button(bo, "Play again").tap()
+    await button(bo, "Play again").click()
     await expect(button(bo, "Hello")).to_be_visible()
     assert (await client.view(room_of(ann))).room["round"] == 2
 
@@ -118,7 +119,7 @@ async def test_roles_are_picked_by_team_and_a_latecomer_waits(visit, client, url
     await in_view(role(bo, "Rival"))
     await role(bo, "Captain").tap()
     await expect(role(screen.get_by_role("group", name="Us"), "Captain")).to_contain_text(re.compile("Full.*Bo"))
-    await role(bo, "Captain").tap()
+    await role(bo, "Captain").click()
     await expect(role(bo, "Captain")).to_contain_text("Needs 1")
     async with client.play(host) as room:
         await room.pick("captain")
@@ -235,3 +236,84 @@ async def test_one_press_starts_a_versus_game_against_its_bot(visit, url):
     await button(page, "Against a bot at Four in a row").tap()
     await expect(heading(page, "Your turn")).to_be_visible()
     await expect(player(page, "Bot 1")).to_be_visible()
+
+
+async def double_click_slowly(control, between):
+    """The second click comes once the server's answer to the first is on the page, as it does on a good network."""
+    box, mouse = await control.bounding_box(), control.page.mouse
+    await mouse.click(box["x"] + 10, box["y"] + box["height"] / 2)
+    await between.wait_for()
+    await mouse.down(click_count=2)
+    await mouse.up(click_count=2)
+
+
+async def test_a_double_click_neither_skips_a_question_nor_undoes_a_role_or_a_rematch(visit, client, url):
+    host, _ = await table(client, "class_quiz", "Bo")
+    page = await visit(seat_link(url, host))
+    await button(page, "Start").click()
+    await button(page, "Show the answer").click()
+    await double_click_slowly(button(page, "Next"), button(page, "Show the answer"))
+    # One socket keeps its order, so once this shows, so has whatever the second click sent.
+    await field(page, "List this room").click()
+    await expect(page.get_by_text("Public", exact=True)).to_be_visible()
+    await expect(button(page, "Show the answer")).to_be_visible()
+
+    host, guest = await table(client, "teams", "Bo")
+    async with client.play(guest):
+        await page.goto(seat_link(url, host))
+        await double_click_slowly(role(page, "Captain"), page.get_by_text("Press your role again"))
+        await field(page, "List this room").click()
+        await expect(page.get_by_text("Public", exact=True)).to_be_visible()
+        await expect(role(page, "Captain")).to_have_attribute("aria-pressed", "true")
+        for name in ("Start", "End the round", "End it now"):
+            await button(page, name).click()
+        await double_click_slowly(button(page, "Play again"), button(page, "Take it back"))
+        await field(page, "List this room").click()
+        await expect(page.get_by_text("Public", exact=True)).to_have_count(0)
+        await expect(button(page, "Take it back")).to_be_visible()
+
+
+async def test_an_invite_works_again_after_leaving_and_a_full_room_says_so_until_it_is_not(visit, client, url):
+    host = await client.create("four_in_a_row", mode="versus")
+    invite = client.link(host.room, host.invite)
+    ann = await visit(seat_link(url, host), SMALL_PHONE)
+    await field(ann, "Your name").fill("Ann")
+    await button(ann, "Use this name").tap()
+    await expect(field(ann, "Your name")).to_have_count(0)
+    bo = await visit(invite, SMALL_PHONE)
+    await expect(bo.get_by_text("Ann has invited you")).to_be_visible()
+    await button(bo, "Join").tap()
+    await button(bo, "Leave the room").wait_for()
+    cy = await visit(invite, SMALL_PHONE)
+    await expect(heading(cy, "This room is full")).to_be_visible()
+    await in_view(cy.get_by_text("Lost a seat"))
+    await button(bo, "Leave the room").tap()
+    await expect(heading(bo, "You left the room")).to_be_visible()
+    await bo.goto(invite)
+    for page in (bo, cy):
+        await expect(button(page, "Join")).to_be_visible()
+
+
+async def test_a_guest_hears_that_a_restart_lost_the_host_the_round_and_that_a_rival_is_gone(visit, client, url):
+    host, guest = await table(client, "four_in_a_row", "Bo")
+    async with client.play(host) as room:
+        await room.start()
+        bo = await visit(seat_link(url, guest), SMALL_PHONE)
+        await bo.locator(".stage").wait_for()
+        await room.move({"kind": "room.restart"})
+        await expect(toast(bo)).to_have_text("Ann cut the round short, and so lost it.")
+        await room.start()
+        await room.move({"kind": "room.end"})
+    await expect(bo.locator(".rematch")).to_contain_text(saying("Ann is not connected."))
+
+
+async def test_a_playing_host_is_offered_a_link_back_only_to_a_seat_that_is_not_connected(visit, client, url):
+    host, guest = await table(client, "four_in_a_row", "Bo")
+    async with client.play(guest):
+        ann = await visit(seat_link(url, host))
+        await button(ann, "Start").click()
+        await ann.locator(".stage").wait_for()
+        await button(ann, "Manage Bo").click()
+        await expect(ann.get_by_role("dialog")).to_contain_text("Now they are connected.")
+    await button(ann, "Make a link back to this seat").click()
+    await expect(field(ann, "Seat link")).to_be_visible()

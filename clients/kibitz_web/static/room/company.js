@@ -14,6 +14,7 @@ import { AddBot } from "./add-bot.js";
 import { EndRound } from "./end-round.js";
 import { hostPlays } from "./fairness.js";
 import { NextRound, nextRoundNote } from "./host.js";
+import { HostName } from "./host-name.js";
 import { Players } from "./players.js";
 import { Rematch } from "./rematch.js";
 import { Roles } from "./roles.js";
@@ -65,7 +66,11 @@ function Waiting(props) {
   const { seat, code, invite } = live.you ?? {};
   const roles = room.roles && html`<${Roles} live=${live} room=${room} />`;
   if (seat === room.host) {
-    return html`<${StartForm} ...${props} />${roles}<${JoinPanel} room=${room} code=${code} invite=${invite} withLink />`;
+    return html`
+      <${StartForm} ...${props} />
+      ${roles}
+      <${JoinPanel} room=${room} code=${code} invite=${invite} withLink />
+      <${HostName} live=${live} room=${room} />`;
   }
   return html`
     <${Welcome} room=${room} seat=${seat} text="Waiting for the host to start." brief=${Boolean(roles)} />

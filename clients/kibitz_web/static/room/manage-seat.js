@@ -40,6 +40,8 @@ function Relink({ live, room, seat }) {
       You can make a link back to this seat after the round. You are playing, and it would show you what they see.
     </small>`;
   }
+  if (bindsHost(room) && isUnderWay(room) && room.mode === "versus" && isConnected(live, seat))
+    return html`<small>If they lose their seat, you can make a link back to it here. Now they are connected.</small>`;
   return html`<${Form} submit="Make a link back to this seat" look="" onSubmit=${relink}>
     <small>For a player who lost their seat. The old device is signed out.</small>
   <//>`;

@@ -10,6 +10,8 @@ function progressOf({ live, view: { room }, game }) {
   const players = playersOf(room).sort(([first], [second]) => Number(second === own) - Number(first === own));
   const asked = players.filter(([, { again }]) => again);
   const awaited = players.filter(([seat, { again, bot }]) => !again && !bot && isConnected(live, seat));
+  // A race does without an idle board, but a versus round would wait on their turn.
+  const absent = players.filter(([seat, { bot }]) => room.mode === "versus" && !bot && !isConnected(live, seat));
   const names = (/** @type {[string, Json][]} */ seats, /** @type {string} */ you) =>
     listed(seats.map(([seat, { name }]) => (seat === own ? you : name)));
   const missing = missingPlayers(room, game);
@@ -17,6 +19,7 @@ function progressOf({ live, view: { room }, game }) {
   const sentences = [
     asked.length > 0 && `${names(asked, "You")} ${verb} to play again.`,
     asked.length > 0 && awaited.length > 0 && `Waiting for ${names(awaited, "you")}.`,
+    absent.length > 0 && `${names(absent, "You")} ${absent.length > 1 ? "are" : "is"} not connected.`,
     missing > 0 && `It takes ${counted(missing, "more player")}.`,
   ];
   return sentences.filter(Boolean).join(" ");
@@ -31,7 +34,11 @@ export function Rematch(props) {
   return html`<section class="card rematch" aria-label="Next round">
     <p role="status">${progressOf(props)}</p>
     <div class="row">
-      <${BusyButton} look=${asked ? "" : "primary"} onClick=${() => live.move({ kind: "room.again", on: !asked })}>
+      <${BusyButton}
+        look=${asked ? "" : "primary"}
+        data-does=${asked ? "withdraw" : "ask"}
+        onClick=${() => live.move({ kind: "room.again", on: !asked })}
+      >
         ${asked ? "Take it back" : "Play again"}
       <//>
       ${seat === room.host && room.mode !== "race" && html`<${NextRound} ...${props} title="New round" />`}

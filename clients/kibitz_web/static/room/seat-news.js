@@ -1,6 +1,7 @@
 import { seatName } from "../app/format.js";
 import { toast } from "../app/notices.js";
 import { useLayoutEffect, useRef } from "../app/preact.js";
+import { lossWarning } from "./fairness.js";
 import { playersOf } from "./seating.js";
 
 /** In a larger room, people come and go too often to tell of each. */
@@ -14,7 +15,9 @@ function comingsAndGoings(before, room, own) {
     const now = room.seats[seat];
     if (seat === own) return [];
     if (!now) return `${name} is no longer in the room.`;
-    return room.phase === "playing" && now.away !== away ? `${name} is ${away ? "back" : "away"}.` : [];
+    // Going away can end the round, which then needs the explanation most.
+    if (now.away && !away) return `${name} is away.`;
+    return away && !now.away && room.phase === "playing" ? `${name} is back.` : [];
   });
 }
 
@@ -30,8 +33,10 @@ export function SeatNews({ live, view: { room } }) {
     const wasAskedFor = playersOf(before).some(([, { again }]) => again);
     for (const news of comingsAndGoings(before, room, live.you.seat)) toast(news);
     if (before.host !== room.host) toast(hosts ? "You are the host now." : `${host} is the host now.`);
-    if (before.round !== room.round && !hosts && !wasAskedFor && room.mode !== "race")
-      toast(`${host} started a new game.`);
+    if (before.round === room.round || hosts || wasAskedFor || room.mode === "race") return;
+    // A restart goes straight on to the lobby, so the page never shows how the round came out.
+    if (lossWarning(before)) toast(`${host} cut the round short, and so lost it.`);
+    else toast(room.phase === "waiting" ? `${host} is setting up a new round.` : `${host} started a new game.`);
   }, [room]);
   return null;
 }
