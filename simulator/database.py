@@ -115,7 +115,7 @@ class Database:
         if abs(off := entry.at / 1000 - self._world.wall()) > 1 and not self._world.skipped_seconds:
             self._world.fail(f"Entry {entry.seq} of {room} is timed {off:.0f} s from the true time.")
         self.journals[room].append(entry)
-        if entry.command == '{"do":"delete"}':
+        if entry.command.startswith('{"do":"delete"') and "only_after" not in entry.command:
             self._deleted.add(room)
         for mark in _marks_in([entry]):
             self.timelines_of[mark] |= -1 << self.timeline
