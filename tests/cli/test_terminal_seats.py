@@ -2,16 +2,19 @@
 
 import asyncio
 import os
+import pty
 import re
 from contextlib import asynccontextmanager
+from subprocess import DEVNULL
 
 import pytest
 
 from kibitz_cli.between_rounds import until_next_round
 from kibitz_cli.terminal.prompt import Quit
+from kibitz_client import Client
 from support.command import ended, kibitz, read_until, started
 from support.docs import code_blocks
-from support.processes import ROOT, Server
+from support.processes import KIBITZ, ROOT, Server, clean_environment
 from support.seating import in_phase, party_at, seats_of
 from support.terminal import Terminal
 from support.waiting import until
@@ -153,15 +156,35 @@ async def test_an_away_seat_is_named_and_what_a_game_lacks_is_refused(seated_pai
         await host.sees("Away: Player 2.")
 
 
-async def test_two_pipes_take_turns_in_a_fair_room_and_one_leaves(examples):
+async def test_two_pipes_take_turns_and_one_leaves(examples):
     async with started(examples.url, "play", "four_in_a_row", "--name=Ann") as host:
         code = re.search(r"code (\w+)", await read_until(host.stdout, "Join with the code"))[1]
         host.stdin.write(("/wait\n/start\n" + "/wait\n4\n" * 4 + "/rematch\n/wait\n/end\n").encode())
         typed = "/wait\n5\n" * 3 + "/wait\n/rematch\n/wait\n1\n/wait\n/leave\n/seats\n"
         guest = await kibitz(examples.url, "play", code, "--name=Bob", typed=typed)
-        assert "Ann wins." in guest.out and "counts as their loss" in guest.out
+        assert "Ann wins." in guest.out and "counts as their loss" not in guest.out
         assert (guest.status, guest.err) == (0, "") and guest.out.endswith("You have left the room.\n")
         assert "To take your seat again" in (await ended(host)).err
+
+
+async def test_a_room_that_is_made_from_a_keyboard_is_fair(examples):
+    ours, theirs = pty.openpty()
+    command = [*KIBITZ, "play", "four_in_a_row", "--public"]
+    env = clean_environment(KIBITZ_URL=examples.url)
+    child = await asyncio.create_subprocess_exec(*command, stdin=theirs, stdout=DEVNULL, stderr=DEVNULL, env=env)
+    try:
+        async with Client(examples.url) as client:
+
+            async def listed():
+                return (await client.lobby("four_in_a_row"))["rooms"]
+
+            [row] = await until(listed)
+            assert (await client.view(row["id"])).room["fair"]
+    finally:
+        child.kill()
+        await child.wait()
+        os.close(ours)
+        os.close(theirs)
 
 
 async def test_the_documented_pipe_plays_against_a_bot(examples):

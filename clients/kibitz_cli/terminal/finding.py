@@ -1,5 +1,6 @@
 """Finds the room or the seat that a command's argument means."""
 
+import sys
 from argparse import Namespace
 
 from kibitz_cli.errors import CommandError
@@ -60,8 +61,9 @@ async def _create(client: Client, game: Json, arguments: Namespace, *, bot: bool
     options = {key: typed(text, game["options"], key) for key, text in arguments.option}
     mode = arguments.mode or _usual_mode(game)
     room = {"mode": mode, "name": arguments.name, "public": arguments.public, "bot": bot, "daily": daily or None}
-    # A server that says nothing of a game's `bot` is Kibitz 0.1, which would refuse `fair`.
-    return await client.create(game["name"], options or None, **room, fair="bot" in game or None)
+    # A script cannot be warned that `/end` loses. A server that lists no `bot` is Kibitz 0.1, which refuses `fair`.
+    fair = not bot and sys.stdin.isatty() and "bot" in game
+    return await client.create(game["name"], options or None, **room, fair=fair or None)
 
 
 def _usual_mode(game: Json) -> str:
