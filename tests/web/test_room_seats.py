@@ -317,3 +317,20 @@ async def test_a_playing_host_is_offered_a_link_back_only_to_a_seat_that_is_not_
         await expect(ann.get_by_role("dialog")).to_contain_text("Now they are connected.")
     await button(ann, "Make a link back to this seat").click()
     await expect(field(ann, "Seat link")).to_be_visible()
+
+
+async def test_a_lobby_changes_its_options_and_a_new_question_comes_into_view(visit, client, url):
+    host, _ = await table(client, "class_quiz", "Bo")
+    page = await visit(seat_link(url, host), SMALL_PHONE)
+    await button(page, "Change the options").click()
+    await field(page, "Questions").fill("Up or down?,Up,Down\nLeft or right?,Left,Right")
+    for name in ("Use these options", "Change the options", "Use these options"):
+        await button(page, name).click()
+    await expect(page.get_by_role("dialog")).to_have_count(0)
+    assert (await client.view(host.room)).room["round"] == 2, "options that stay make no empty round"
+    for name in ("Start", "Show the answer"):
+        await button(page, name).click()
+    await button(page, "Next").wait_for()
+    await button(page, "Delete the room").scroll_into_view_if_needed()
+    await button(page, "Next").dispatch_event("click")
+    await in_view(heading(page, "Left or right?"))

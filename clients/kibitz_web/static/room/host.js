@@ -35,19 +35,27 @@ export function nextRoundNote({ view, module }) {
 /** @param {RoomProps & {options?: Json, setOptions(options?: Json): void, close(): void}} props */
 function NextRoundForm(props) {
   const { view, game, module, options, setOptions, close } = props;
-  const begin = async () => {
-    if (!(await restartRound(props, options))) return;
+  const begin = async (chosen = options) => {
+    if (!(await restartRound(props, chosen))) return;
     setOptions(undefined);
     close();
   };
-  return html`<${Form} submit="Begin the round" onSubmit=${begin}>
+  const fields = (/** @type {Json} */ value) =>
+    html`<${module.Options} game=${game} mode=${view.room.mode} value=${value} onChange=${setOptions} />`;
+  const kept = heldSeat(view.room.id)?.options;
+  // In a lobby it is Start that begins a round. A new host's form shows the defaults, which may not be the room's.
+  if (view.room.phase === "waiting") {
+    const use = async () => (options || !kept ? begin(options ?? {}) : close());
+    return html`<${Form} submit="Use these options" onSubmit=${use}>${fields(options ?? kept ?? {})}<//>`;
+  }
+  return html`<${Form} submit="Begin the round" onSubmit=${() => begin()}>
     <${Switch}
       label="Keep the same options"
       hint=${!options && nextRoundNote(props)}
       value=${!options}
-      onChange=${(/** @type {boolean} */ same) => setOptions(same ? undefined : (heldSeat(view.room.id)?.options ?? {}))}
+      onChange=${(/** @type {boolean} */ same) => setOptions(same ? undefined : (kept ?? {}))}
     />
-    ${options && html`<${module.Options} game=${game} mode=${view.room.mode} value=${options} onChange=${setOptions} />`}
+    ${options && fields(options)}
   <//>`;
 }
 
@@ -64,15 +72,20 @@ export function NextRound({ title, look, ...room }) {
 export const DangerButton = ({ onYes, look = "danger", ...question }) =>
   html`<${BusyButton} look=${look} onClick=${async () => (await ask(question)) && onYes()}>${question.title}<//>`;
 
+/** @param {Json} game */
+const hasOptions = ({ options }) =>
+  Object.keys((options.$defs?.[options.$ref?.split("/").pop()] ?? options).properties ?? {}).length > 0;
+
 /** @param {RoomProps & {held: Seat}} props */
 export function HostPanel(props) {
-  const { live, view, held, company } = props;
+  const { live, view, game, held, company } = props;
   const { room } = view;
   // A race's host who is not playing has this button at the top of the page.
   const endsHere = room.mode === "versus" || (room.mode === "race" && live.board && !isFinished(live.board));
   // Once a round with guests is over, this button is by the board.
   const restartsHere =
     room.mode !== "race" && !room.daily && !room.challenge && !(company && room.phase === "finished");
+  const next = room.phase === "waiting" ? hasOptions(game) && "Change the options" : "New round";
   const remove = async () => {
     await client.delete(held);
     dropSeat(held);
@@ -97,7 +110,7 @@ export function HostPanel(props) {
       hint="Anyone can find it on the home page and on TV."
       value=${room.public}
     />
-    ${restartsHere && html`<${NextRound} ...${props} title="New round" />`}
+    ${restartsHere && next && html`<${NextRound} ...${props} title=${next} />`}
     ${endsHere && room.phase === "playing" && html`<${company?.EndRound} live=${live} room=${room} />`}
     ${company && html`<${company.Leave} ...${props} />`}
     <${DangerButton}

@@ -1,6 +1,6 @@
 // Plays any game from its fields, cells, log and actions.
 
-import { html, useRef, useState } from "../../app/preact.js";
+import { html, useLayoutEffect, useRef, useState } from "../../app/preact.js";
 import { isFinished } from "../../kibitz.js";
 import { Choice } from "../../ui/fields.js";
 import { Log } from "../../ui/log.js";
@@ -50,6 +50,10 @@ export function View(props) {
   const drafts = useDrafts([...open, ...secret]);
   const [shared, own] = [conventionsOf(board.fields), conventionsOf(hand.fields)];
   const [answers, ownAnswers] = [answersTo(shared.choices, [...open, ...secret]), answersTo(own.choices, secret)];
+  useLayoutEffect(() => {
+    // Whoever scrolled down to the last answer, or to Next, must not miss the next question.
+    if (move && shared.choices) scrollTo(0, 0);
+  }, [shared.prompt]);
   const isElsewhere = (/** @type {Json} */ item) => !answers.includes(item) && !ownAnswers.includes(item);
   const items = shareOut(open.filter(isElsewhere), sizeOf(board), secret.filter(isElsewhere), sizeOf(hand));
 
