@@ -1,5 +1,6 @@
 import pytest
-from hint_hunt import SHADES, Guess, Hint, HintHunt
+from hint_hunt.cards import SHADES
+from hint_hunt.rules import Guess, Hint, HintHunt
 
 from kibitz_client import Refused
 from kibitz_engines import Board, Bot, IllegalMove, Randomness, Sight
@@ -41,13 +42,14 @@ def test_a_team_guesses_as_often_as_its_hint_says_and_black_loses():
     assert sorted(board.fields["winners"]) == sorted([seats["red hinter"], seats["red guesser"]])
 
 
-async def test_a_bot_that_is_dealt_the_key_gives_a_hint():
-    board = Board.start(HintHunt)
-    seat, random = by_role(board)["red hinter"], Randomness.from_seed("test").stream()
-    key = Sight.of(board.private_view(seat))
-    hint = await HintHunt.bot_move(Bot(seat, "red hinter", Sight.of(board.view()), key, random))
-    assert any(cell["text"].startswith(hint.word[:2]) for cell in key.cells.values() if cell["color"] == "crimson")
-    board.play(hint, seat=seat)
+async def test_a_bot_guesses_a_word_that_begins_as_its_partner_hints():
+    board, random = Board.start(HintHunt), Randomness.from_seed("test").stream()
+    for role in ("red hinter", "red guesser"):
+        seat = by_role(board)[role]
+        bot = Bot(seat, role, Sight.of(board.view()), Sight.of(board.private_view(seat)), random)
+        board.play(await HintHunt.bot_move(bot), seat=seat)
+    [turned] = [cell for cell in board.view()["cells"] if "color" in cell]
+    assert board.view()["log"][0]["word"] == f"{turned['text'][:2]}…"
 
 
 async def test_a_latecomer_takes_over_from_a_hinter_who_left(kibitz_table):

@@ -9,7 +9,7 @@ import pytest
 import kibitz_engines
 from support.processes import ROOT, clean_environment
 
-RULES = {"four_in_a_row": "four_in_a_row.py", "hint_hunt": "hint_hunt.py", "class_quiz": "class_quiz/rules.py"}
+RULES = {"four_in_a_row": "four_in_a_row.py", "hint_hunt": "hint_hunt/rules.py", "class_quiz": "class_quiz/rules.py"}
 
 
 @pytest.mark.parametrize("name", RULES)

@@ -38,6 +38,12 @@ def _rows(text: str, mark: str) -> dict[int, list[str]]:
 
 def _question(number: int, text: str, *answers: str) -> Question:
     choices = list(dict.fromkeys(filter(None, answers)))
-    if not (text and 2 <= len(choices) <= 6 and answers[0]):
-        raise BadOptions(f"Row {number} is not a question. {LAYOUT}")
+    for is_wrong, why in [
+        (not text, "Its first cell is empty."),
+        (not answers or not answers[0], "It has no right answer."),
+        (len(choices) < 2, "It has no wrong answer."),
+        (len(choices) > 6, "It has more than five wrong answers."),
+    ]:
+        if is_wrong:
+            raise BadOptions(f"Row {number} is not a question. {why}")
     return Question(text, answers[0], choices)

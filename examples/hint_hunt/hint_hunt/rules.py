@@ -2,15 +2,13 @@ from typing import Annotated, Any, Self
 
 from msgspec import Meta
 
+from hint_hunt.bot import choose
+from hint_hunt.cards import KEY, SHADES, WORDS
 from kibitz_engines import Action, Bot, Cell, Game, IllegalMove, Options, Role, Seating, Turn, View
 
 SIDE, GRID, OTHER = 4, {"rows": 4, "cols": 4}, {"red": "blue", "blue": "red"}
-KEY = ["red"] * 6 + ["blue"] * 5 + ["tan"] * 4 + ["black"]
-SHADES = {"red": "crimson", "blue": "royalblue", "tan": "tan", "black": "black"}
 ROLES = tuple(Role(f"{team} {job}", team, most=n) for team in OTHER for job, n in (("hinter", 1), ("guesser", 5)))
 RULES = "Hinters name a word and how many of their team's cards it fits. Tan ends the turn, and black loses."
-WORDS = """anchor apple bell bridge brush cable camel castle cloud comet crown desert dragon drum eagle engine flute
-    forest ghost honey island kite lemon magnet mirror needle orbit piano queen river robot spider train whale zebra"""
 
 
 class Hint(Action):
@@ -29,7 +27,7 @@ class Stop(Action): ...
 class HintHunt(Game[Options, Hint | Guess | Stop]):
     name = "hint_hunt"
     modes = ("versus",)
-    seating = Seating(late_join=True, roles=ROLES)
+    seating = Seating(late_join=True, roles=ROLES, bot_seconds=3)
 
     words: list[str]
     key: list[str]
@@ -51,7 +49,7 @@ class HintHunt(Game[Options, Hint | Guess | Stop]):
             if len(said := action.word.split()) != 1 or said[0].casefold() in self.words:
                 raise IllegalMove("A hint is one word that is not on the table.")
             self.hint, self.guesses_left = said[0], action.count
-            turn.log("hint", f"{turn.seats[turn.seat]} hints {said[0]}, for {action.count}.")
+            turn.log("hint", f"{turn.seats[turn.seat]} hints {said[0]}, for {action.count}.", word=said[0])
         elif isinstance(action, Stop) or not self.turn_over(SIDE * action.row + action.col, turn):
             self.team, self.hint = OTHER[self.team], ""
 
@@ -105,6 +103,5 @@ class HintHunt(Game[Options, Hint | Guess | Stop]):
         return View({**fields, "actions": menu if is_to_move else []})
 
     @classmethod
-    async def bot_move(cls, bot: Bot) -> Any:  # As a hinter it gives a word's first letters. It guesses at random.
-        own = [cell["text"] for cell in bot.hand.cells.values() if cell["color"] == SHADES[str(bot.role).split()[0]]]
-        return Hint(f"{bot.random.choice(own)[:2]}…", 1) if own and bot.menu else await super().bot_move(bot)
+    async def bot_move(cls, bot: Bot) -> dict[str, Any] | None:
+        return choose(bot)

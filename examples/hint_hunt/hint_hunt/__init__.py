@@ -1,0 +1,3 @@
+from hint_hunt.rules import HintHunt
+
+__all__ = ["HintHunt"]
