@@ -20,6 +20,7 @@ from kibitz_server.records import leaderboards, results
 from kibitz_server.records.listings import sortable
 from kibitz_server.replicas.rerun import Rerun
 from kibitz_server.runtime.clock import Clock
+from kibitz_server.runtime.pacer import Pacer
 from kibitz_server.services.puzzles import CHALLENGES
 from kibitz_server.stores.opening import store_at
 from kibitz_server.stores.whole_rooms import read_room
@@ -450,3 +451,14 @@ async def test_a_class_of_40_behind_one_address_meets_no_limit_in_an_expert_race
         paths = [f"/api/rooms/{made['room']}/{page}" for page in ("results", "replay?round=1")] * 40
         answers = await asyncio.gather(*(request(url, "GET", path) for path in paths))
         assert {answer.status_code for answer in answers} == {200}
+
+
+async def test_long_work_pays_and_rests_for_its_own_time_and_not_for_what_ran_while_it_waited():
+    now, charged = [0.0], []
+    pause = Pacer(Clock(lambda: now[0], lambda: now[0]), lambda _, seconds: charged.append(seconds)).pause_for("here")
+    await asyncio.sleep(0)
+    now[0] += 1
+    await pause()
+    now[0] += 1 / 128
+    await pause()
+    assert charged == [1 / 128]

@@ -23,7 +23,7 @@ from kibitz_engines.wordle.rules import (
     rows_of,
 )
 from kibitz_engines.wordle.spelling import WORD_LENGTH, parse_draft, parse_word
-from kibitz_engines.wordle.strategy import OPENERS, choose
+from kibitz_engines.wordle.strategy import choose
 from kibitz_engines.wordle.wire import Deal, Guess, Peek, Type, WordleOptions
 from kibitz_engines.wordle.words import Dictionary, bundled_dictionary, parser_for
 
@@ -145,7 +145,7 @@ class WordleGame(Game[WordleOptions, Move]):
 
     @classmethod
     async def bot_move(cls, bot: Bot) -> dict[str, Any]:
-        return choose(bot.board, tuple(cls.vocabulary.answers or ()), bot.random.choice(OPENERS))
+        return choose(bot.board, tuple(cls.vocabulary.answers or ()), casual=bot.random)
 
     def view(self) -> View:
         fields = self._public_fields()

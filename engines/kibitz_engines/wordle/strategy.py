@@ -9,7 +9,7 @@ from itertools import chain, cycle
 from string import ascii_lowercase
 from typing import Any
 
-from kibitz_engines import Refusal, Seen
+from kibitz_engines import Refusal, Seen, Stream
 from kibitz_engines.wordle.languages import UNDETERMINED, without_region
 from kibitz_engines.wordle.letters import Word, five_characters, spelling_of
 from kibitz_engines.wordle.rules import MAX_GUESSES, Row, score
@@ -20,14 +20,17 @@ OPENERS = ("slate", "crane", "audio", "house", "train", "light")
 # Scoring every word against every answer takes seconds, so only the most promising guesses are tried.
 SHORTLIST = 25
 ANSWERS_SAMPLED = 200
-GAMES_REMEMBERED = 4_096
+GAMES_REMEMBERED = 1_024
 """Positions, of which the early ones cost most and come up most."""
 
 Keys = Sequence[str]
 
 
-def choose(view: Seen, words: tuple[str, ...] = (), opener: str = OPENERS[0]) -> dict[str, Any]:
-    """Guesses from `words`, or else from the bundled ones where they suit the round."""
+def choose(view: Seen, words: tuple[str, ...] = (), casual: Stream | None = None) -> dict[str, Any]:
+    """Guesses from `words`, or else from the bundled ones where they suit the round.
+
+    With `casual` randomness it takes any bundled answer that fits, as a person would.
+    """
     fields = view.fields
     language, cols, hard = language_of_round(view), fields.get("cols", WORD_LENGTH), fields.get("hard", False)
     rows = tuple(_row(view, row, cols, language) for row in range(fields["guesses"]))
@@ -36,7 +39,10 @@ def choose(view: Seen, words: tuple[str, ...] = (), opener: str = OPENERS[0]) ->
         best = _best(_fitting(list(playable), rows), list(playable), rows, hard)
         word = best and playable[best]
     elif language is None or (cols == WORD_LENGTH and without_region(language) in ("en", UNDETERMINED)):
-        word = _bundled_word(rows, hard) if rows else opener
+        if casual is not None and (fitting := _fitting_answers(rows) if rows else OPENERS):
+            word = casual.choice(fitting)
+        else:
+            word = _bundled_word(rows, hard) if rows else OPENERS[0]
     else:
         word = None
     if not word:
@@ -77,9 +83,16 @@ def _bundled_word(rows: tuple[Row, ...], hard: bool) -> Keys | None:
     return _best(possible, bundled_answers(), rows, hard)
 
 
-@lru_cache(maxsize=GAMES_REMEMBERED)
 def _fitting_answers(rows: tuple[Row, ...]) -> Sequence[Keys]:
-    return _fitting(_fitting_answers(rows[:-1]), rows[-1:]) if rows else bundled_answers()
+    return _answers_by_marks(rows[:-1], rows[-1].word).get(rows[-1].marks, ()) if rows else bundled_answers()
+
+
+@lru_cache(maxsize=GAMES_REMEMBERED)
+def _answers_by_marks(earlier: tuple[Row, ...], guess: Keys) -> dict[Keys, list[Keys]]:
+    groups: dict[Keys, list[Keys]] = {}
+    for answer in _fitting_answers(earlier):
+        groups.setdefault(score(answer, guess), []).append(answer)
+    return groups
 
 
 def _best(possible: Sequence[Keys], others: Sequence[Keys], rows: tuple[Row, ...], hard: bool) -> Keys | None:

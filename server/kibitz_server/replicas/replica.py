@@ -240,7 +240,10 @@ class Replica:
             raise
 
     async def _take(self, pause: Pause, entry: Entry) -> None:
+        await pause()
         self._check_not_halted()
+        if not self.room.is_next(entry):
+            return
         if not self._is_late(entry):
             self._announce(entry, self._apply_timed(entry))
             await pause()

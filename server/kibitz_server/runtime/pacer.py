@@ -22,20 +22,30 @@ class Pacer:
 
     def pause_for(self, address: str | None) -> Pause:
         """What the work awaits between its steps. The address pays for it, and is None for the server's own work."""
-        clock = self._clock
-        resumed, cpu_then = clock.monotonic(), clock.cpu()
+        clock, stretch = self._clock, _Stretch(self._clock)
 
         async def pause() -> None:
-            nonlocal resumed, cpu_then
-            if (busy := clock.monotonic() - resumed) < SLICE_SECONDS:
-                return
-            # CPU time leaves out what the work spent waiting. Windows counts it too coarsely to use it alone.
-            busy = min(busy, max(SLICE_SECONDS, clock.cpu() - cpu_then))
-            if address is not None:
-                self._charge(address, busy)
-            # A move takes several turns of the loop, so yielding for one turn would not let it through.
-            async with self._resting:
-                await asyncio.sleep(busy if self.rests else 0)
-            resumed, cpu_then = clock.monotonic(), clock.cpu()
+            nonlocal stretch
+            if not stretch.has_ended:
+                if (busy := clock.monotonic() - stretch.began) < SLICE_SECONDS:
+                    return
+                # CPU time leaves out time in which another process ran. Windows counts it too coarsely to use it alone.
+                busy = min(busy, max(SLICE_SECONDS, clock.cpu() - stretch.cpu_then))
+                if address is not None:
+                    self._charge(address, busy)
+                # A move takes several turns of the loop, so yielding for one turn would not let it through.
+                async with self._resting:
+                    await asyncio.sleep(busy if self.rests else 0)
+            stretch = _Stretch(clock)
 
         return pause
+
+
+class _Stretch:
+    """Work that has not yet awaited anything. What comes after that is others' time, and must not be rested for."""
+
+    __slots__ = ("began", "cpu_then", "has_ended")
+
+    def __init__(self, clock: Clock) -> None:
+        self.began, self.cpu_then, self.has_ended = clock.monotonic(), clock.cpu(), False
+        asyncio.get_running_loop().call_soon(setattr, self, "has_ended", True)
