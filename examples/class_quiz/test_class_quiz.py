@@ -28,7 +28,15 @@ def test_questions_are_read_as_spreadsheets_save_them(saved):
     assert read_questions(saved) == ASKED
 
 
-@pytest.mark.parametrize(("saved", "words"), [("", "no questions"), ("A?,b,c\n\nD?,,e,f", "Row 3"), ("A?,b", "Row 1")])
+@pytest.mark.parametrize(
+    ("saved", "words"),
+    [
+        ("", "no questions"),
+        ("A?,b,c\n\nD?,,e,f", "Row 3"),
+        ("A?,b", "Row 1"),
+        ("No.,Question,Right\n1,A?,b", "first column"),
+    ],
+)
 def test_a_bad_file_is_refused_with_its_row(saved, words):
     with pytest.raises(BadOptions, match=words):
         read_questions(saved)

@@ -24,8 +24,11 @@ class Question(Struct):
 def read_questions(text: str) -> list[Question]:
     # Cells are parted by the spreadsheet's language, or by tabs when pasted. The right mark splits the most rows.
     rows = max((_rows(text, mark) for mark in "\t;,"), key=lambda rows: sum(len(row) > 2 for row in rows.values()))
-    if rows and next(iter(rows.values()))[0].casefold() in ("question", "questions"):
+    is_heading = [cell.casefold() in ("question", "questions") for cell in next(iter(rows.values()), [""])]
+    if is_heading[0]:
         del rows[min(rows)]
+    elif any(is_heading):
+        raise BadOptions(f"The questions must be in the first column. {LAYOUT}")
     if not rows:
         raise BadOptions(f"There are no questions. {LAYOUT}")
     return [_question(number, *row) for number, row in rows.items()]
