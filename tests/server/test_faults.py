@@ -5,8 +5,10 @@ import shutil
 import signal
 from contextlib import AsyncExitStack, suppress
 
-import psutil
+import psutilfrom contextlib import suppress
+
 import pytest
+from websockets.exceptions import ConnectionClosed
 
 from kibitz_client import Client
 from kibitz_protocol import RoomView
@@ -226,7 +228,8 @@ async def test_data_of_a_later_version_is_left_alone(serve, node):
         node.call("HSET", channel_of(later_format["room"]), "format", ROOM_FORMAT + 1)
         await store.append_and_wait(later_entry["room"], '{"do":"teleport"}')
         before = journal(later_format), journal(later_entry)
-        await one.send_move(guess("crane"))
+        with suppress(ConnectionClosed):  # The server's count of viewers may have met the format first.
+            await one.send_move(guess("crane"))
         assert (await one.closed())[0] == (await other.closed())[0] == 1012
         for made in (later_format, later_entry):
             async with opened(url, made["room"]) as again:
