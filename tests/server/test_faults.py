@@ -5,8 +5,7 @@ import shutil
 import signal
 from contextlib import AsyncExitStack, suppress
 
-import psutilfrom contextlib import suppress
-
+import psutil
 import pytest
 from websockets.exceptions import ConnectionClosed
 
