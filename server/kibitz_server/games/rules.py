@@ -1,12 +1,13 @@
 """A game as the server uses it: checked once, with decoders for its options and actions."""
 
+import operator
 import re
 from collections.abc import Awaitable, Callable
 from functools import partial
 from importlib import import_module
 from inspect import getfile, iscoroutinefunction
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar, get_args
+from typing import Any, ParamSpec, Protocol, TypeVar, get_args
 
 import msgspec
 from msgspec import Raw
@@ -24,6 +25,10 @@ T = TypeVar("T")
 
 SLOW_WORK_SECONDS = 30
 """For each run of a game's async methods."""
+
+
+class Call(Protocol):
+    def __call__(self, work: Callable[P, T], /, *arguments: P.args, **named: P.kwargs) -> T: ...
 
 
 class Overrun(Halted):
@@ -61,11 +66,10 @@ class Rules:
             self.code = fingerprint(game)
         except (TypeError, NameError, OSError, ImportError) as error:
             raise GameError(f"Cannot serve the game {game.__module__}:{game.__name__}: {error}") from error
+        self.call: Call = operator.call if self.code == SHIPPED else self._call_bounded
+        """Raises `Halted` in place of taking too long. Kibitz's own games need no bound, and so pay for none."""
 
-    def call(self, work: Callable[P, T], *arguments: P.args, **named: P.kwargs) -> T:
-        """Raises `Halted` in place of taking too long."""
-        if self.code == SHIPPED:
-            return work(*arguments, **named)
+    def _call_bounded(self, work: Callable[P, T], /, *arguments: P.args, **named: P.kwargs) -> T:
         return self._bounded(partial(work, *arguments, **named), self._most_seconds)
 
     async def call_async(self, work: Callable[P, Awaitable[T]], *arguments: P.args, **named: P.kwargs) -> T:
