@@ -43,11 +43,11 @@ class Step(Struct):
     private: Json | None = None
 
 
-class _Saved(Struct, omit_defaults=True):
+class _Saved(Struct):
     state: Raw
     log: list[Json]
     seats: dict[str, str]
-    company: Company | None = None
+    company: Company = Company()
 
 
 class Board:
@@ -283,9 +283,8 @@ class Board:
 
     def _step(self, now: int, change: Callable[[Turn], object], *, rank: bool = True) -> Step:
         """A step that is no move, and that clears the deadline."""
-        turn = Turn(
-            now, self._state.randomness, self._state.mode, self._state.shared, self._seats, company=self._company
-        )
+        turn = self._turn_of("", now)
+        turn.deadline = None
         try:
             change(turn)
             return self._commit(turn, rank=rank)

@@ -91,7 +91,7 @@ def _fire(room: Room, deadline: int, emit: Emit) -> None:
 
 
 def _move(room: Room, move: Play | Manage, entry: Entry, emit: Emit) -> Answer | None:
-    seat, current, now = room.seats.by_id.get(move.seat), room.round.state, entry.at
+    seat, current, now = room.seat(move.seat), room.round.state, entry.at
     answer = Answer(move.receipt, move.seat)
     if isinstance(move, ServerPlay):
         if seat is None or seat.holder or (move.round, move.id) != (current.number, seat.last_move + 1):
@@ -107,8 +107,7 @@ def _move(room: Room, move: Play | Manage, entry: Entry, emit: Emit) -> Answer |
     current.move_bytes += len(entry.command)
     current.idle_deadlines = 0
     try:
-        if move.round != current.number:
-            room.round.check_is(move.round)
+        room.round.check_is(move.round)
         if isinstance(move, Manage):
             managing.manage(room, move, answer, now, emit)
         else:

@@ -251,7 +251,7 @@ class Round:
         if self.state.phase == "finished" or self.rules is None:
             raise Refusal("game_over", "The game is over.")
         name = self.board_of(move.seat)
-        if (move.seat not in self.state.players and move.seat != self.state.host) or name not in self.boards:
+        if not self.takes_part(move.seat) or name not in self.boards:
             raise Refusal("not_allowed", "This seat does not play in this round.")
         if type(move) is SeenPlay:
             self._turns().check(move.seat, move.seen, seq)
