@@ -122,7 +122,7 @@ class Server:
             games = Catalogue(self.release, SETTINGS.max_game_seconds, self.watchdog)
             context = Context(SETTINGS, games, store, clock, ids)
             context.thinkers = ThinkersInLoop()
-            async with running(context, None, site.on_result) as self.apps:
+            async with running(context, None, site.on_result) as (self.apps, _):
                 self.lifelong_tasks = set(self.loop.tasks)
                 try:
                     await self._stopping.wait()

@@ -111,3 +111,9 @@ def midnight_soon(tmp_path):
     yield "Soon"
     zoneinfo.reset_tzpath()
     zoneinfo.ZoneInfo.clear_cache(only_keys=["Soon"])
+
+
+@pytest.fixture
+def midnight_far():
+    """A time zone in which it is about noon, so that the daily puzzles stay."""
+    return f"Etc/GMT{time.gmtime().tm_hour - 12:+}"

@@ -19,12 +19,15 @@ _FINAL = {Close.TOO_LARGE, Close.BAD_HELLO, Close.FORBIDDEN, Close.NO_ROOM, Clos
 
 _HTTP_STATUS = {
     "not_allowed": 403,
+    "unknown_player": 403,
     "not_found": 404,
     "unknown_room": 404,
     "unknown_round": 404,
     "unknown_code": 404,
     "unknown_challenge": 404,
+    "unknown_ticket": 404,
     "room_full": 409,
+    "already_matched": 409,
     "too_large": 413,
     "rate_limited": 429,
     "unavailable": 503,

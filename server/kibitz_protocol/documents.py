@@ -11,7 +11,7 @@ from msgspec.json import schema, schema_components
 from kibitz_protocol.codes import Close, reconnects
 from kibitz_protocol.messages import PROTOCOL, AnyRoomAction, ClientMessage
 from kibitz_protocol.operations import OPERATIONS, Operation
-from kibitz_protocol.requests import TOKEN_HEADER
+from kibitz_protocol.requests import PLAYER_HEADER, TOKEN_HEADER
 from kibitz_protocol.responses import Failure
 from kibitz_protocol.server_messages import ServerMessage
 from kibitz_protocol.views import Json
@@ -46,6 +46,7 @@ def openapi() -> Json:
             "securitySchemes": {
                 "hostToken": {"type": "http", "scheme": "bearer"},
                 "hostTokenHeader": {"type": "apiKey", "in": "header", "name": TOKEN_HEADER},
+                "playerKey": {"type": "apiKey", "in": "header", "name": PLAYER_HEADER},
             },
         },
     }
@@ -116,4 +117,6 @@ def _describe(operation: Operation, references: dict[Any, Json]) -> Json:
         described["requestBody"] = {"required": True, "content": {JSON: {"schema": references[operation.body]}}}
     if operation.needs_token:
         described["security"] = [{"hostToken": []}, {"hostTokenHeader": []}]
+    if operation.player is not None:
+        described["security"] = [{"playerKey": []}, *([{}] if operation.player == "optional" else [])]
     return described

@@ -30,6 +30,7 @@ class Hello(Message, tag="hello"):
     protocol: int
     token: Key | None = None
     client: ClientInfo | None = None
+    player_key: Key | None = None
 
 
 class Move(Message, tag="move"):

@@ -8,6 +8,8 @@ from msgspec import Meta
 from kibitz_protocol import requests, responses
 from kibitz_protocol.server_messages import Day, Snapshot
 
+Cursor = Annotated[str, Meta(pattern=requests.CURSOR)]
+
 
 class Operation(NamedTuple):
     name: str
@@ -21,22 +23,38 @@ class Operation(NamedTuple):
     text: str | None = None
     """The media type of an answer that is not JSON."""
     needs_token: bool = False
+    player: Literal["needed", "optional"] | None = None
+    """Whether it takes a player's key."""
 
 
 OPERATIONS = [
     Operation(
-        "createRoom", "POST /api/rooms", "Make a room, and be its host", responses.RoomMade, requests.NewRoom, 201
+        "createRoom",
+        "POST /api/rooms",
+        "Make a room, and be its host",
+        responses.RoomMade,
+        requests.NewRoom,
+        201,
+        player="optional",
     ),
     Operation(
         "listRooms",
         "GET /api/rooms",
         "List public rooms",
         responses.Lobby,
-        query={"game": str, "cursor": Annotated[str, Meta(pattern=requests.CURSOR)]},
+        query={"game": str, "cursor": Cursor},
     ),
     Operation("getRoom", "GET /api/rooms/{room}", "See a room as a spectator would", Snapshot),
     Operation("deleteRoom", "DELETE /api/rooms/{room}", "Delete a room and its records", status=204, needs_token=True),
-    Operation("takeSeat", "POST /api/rooms/{room}/seats", "Take a seat", responses.SeatTaken, requests.NewSeat, 201),
+    Operation(
+        "takeSeat",
+        "POST /api/rooms/{room}/seats",
+        "Take a seat",
+        responses.SeatTaken,
+        requests.NewSeat,
+        201,
+        player="optional",
+    ),
     Operation(
         "getReplay",
         "GET /api/rooms/{room}/replay",
@@ -62,7 +80,13 @@ OPERATIONS = [
         requests.NewChallenge,
         201,
     ),
-    Operation("getChallenge", "GET /api/challenges/{challenge}", "See a challenge's best tries", responses.Challenge),
+    Operation(
+        "getChallenge",
+        "GET /api/challenges/{challenge}",
+        "See a challenge's best tries",
+        responses.Challenge,
+        player="optional",
+    ),
     Operation(
         "getLeaderboard",
         "GET /api/leaderboards/{game}",
@@ -70,6 +94,59 @@ OPERATIONS = [
         responses.Leaderboard,
         query={"category": str, "day": Day},
     ),
+    Operation(
+        "createPlayer",
+        "POST /api/players",
+        "Make a player, or another key to one",
+        responses.PlayerMade,
+        requests.NewPlayer,
+        201,
+    ),
+    Operation(
+        "getPlayer", "GET /api/players/{player}", "See a player's ratings and rated rounds", responses.PlayerProfile
+    ),
+    Operation("getMe", "GET /api/me", "See your name, ratings and streaks", responses.Me, player="needed"),
+    Operation(
+        "changeMe",
+        "PATCH /api/me",
+        "Change your name, or add earlier daily puzzles",
+        responses.Me,
+        requests.PlayerChanges,
+        player="needed",
+    ),
+    Operation("forgetMe", "DELETE /api/me", "Delete what is kept about you", status=204, player="needed"),
+    Operation(
+        "listMyRooms",
+        "GET /api/me/rooms",
+        "List your rooms, unfinished first",
+        responses.OwnRooms,
+        query={"cursor": Cursor},
+        player="needed",
+    ),
+    Operation(
+        "createLink",
+        "POST /api/me/links",
+        "Make a code for another device",
+        responses.LinkMade,
+        status=201,
+        player="needed",
+    ),
+    Operation("signOutOthers", "DELETE /api/me/keys", "Sign out every other device", status=204, player="needed"),
+    Operation(
+        "createTicket",
+        "POST /api/tickets",
+        "Ask for a match",
+        responses.TicketMade,
+        requests.NewTicket,
+        201,
+        player="needed",
+    ),
+    Operation(
+        "pollTicket", "GET /api/tickets/{ticket}", "Wait up to 20 s for a match", responses.TicketState, player="needed"
+    ),
+    Operation("cancelTicket", "DELETE /api/tickets/{ticket}", "Stop waiting", status=204, player="needed"),
+    Operation("countWaiting", "GET /api/waiting", "Count those who wait for a match", responses.Waiting),
+    Operation("getLadder", "GET /api/ratings/{game}", "See a game's best ratings", responses.Ladder),
     Operation("listGames", "GET /api/games", "List the games", responses.Games),
     Operation("getGameView", "GET /api/games/{game}/view.js", "Get a game's browser module", text="text/javascript"),
     Operation(

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from msgspec import UNSET, Struct, UnsetType
 
-from kibitz_protocol.server_messages import Board, Day, Mode, Placing, RoomChanges, Snapshot, Status, Time
+from kibitz_protocol.server_messages import Board, Day, Mode, Phase, Placing, RoomChanges, Snapshot, Status, Time
 
 
 class Reason(Struct):
@@ -24,6 +24,7 @@ class RoomMade(Struct):
     token: str
     invite: str
     code: str | UnsetType = UNSET
+    unranked: bool = False
 
 
 class SeatTaken(Struct):
@@ -94,9 +95,17 @@ class Attempt(Struct):
     assisted: bool = False
 
 
+class OwnAttempt(Struct):
+    """A player's one ranked attempt. It has no `room` once that is deleted."""
+
+    status: Status
+    room: str | UnsetType = UNSET
+
+
 class Challenge(Struct):
     game: str
     results: list[Attempt]
+    own: OwnAttempt | UnsetType = UNSET
 
 
 class Leader(Struct):
@@ -118,7 +127,8 @@ class Leaderboard(Struct):
 class Game(Struct):
     """`options` and `actions` are JSON Schemas. `view` is the path of the game's own browser module.
 
-    `bot` says that it brings a bot of its own. A game with a menu can have bots without.
+    `bot` says that it brings a bot of its own. A game with a menu can have bots without. `match` is the mode in which
+    strangers meet, if they can.
     """
 
     name: str
@@ -131,6 +141,7 @@ class Game(Struct):
     daily: bool
     bot: bool
     view: str | None
+    match: Mode | None
 
 
 class Games(Struct):
@@ -145,7 +156,114 @@ class Server(Struct):
     accounts: bool
     today: Day
     time_zone: str
+    login_url: str | UnsetType = UNSET
 
 
 class Health(Struct):
     status: Literal["ok"]
+
+
+class PlayerMade(Struct):
+    """A user of the host site gets no `key`."""
+
+    player: str
+    key: str | UnsetType = UNSET
+
+
+class Rating(Struct):
+    rating: int
+    rounds: int
+
+
+class DailyRecord(Struct):
+    """`guesses` counts the wins by their number of guesses, in a game that has such a field."""
+
+    played: int
+    won: int
+    streak: int
+    longest: int
+    fastest_ms: int | None
+    guesses: dict[str, int]
+    today: OwnAttempt | None
+
+
+class Me(Struct):
+    player: str
+    name: str
+    named: bool
+    ratings: dict[str, Rating]
+    dailies: dict[str, DailyRecord]
+
+
+class OwnRoom(Struct):
+    """`seat` is null in a room that the player has left."""
+
+    room: str
+    game: str
+    mode: Mode
+    seat: str | None
+    round: int
+    phase: Phase
+    status: Status
+    progress: str
+    others: list[str]
+    moved_at: Time
+    matched: bool = False
+    daily: Day | UnsetType = UNSET
+    challenge: str | UnsetType = UNSET
+
+
+class OwnRooms(Struct):
+    rooms: list[OwnRoom]
+    cursor: str | None
+
+
+class LinkMade(Struct):
+    code: str
+    expires_at: Time
+
+
+class Rival(Struct):
+    player: str
+    name: str
+
+
+class RatedRound(Struct):
+    """`rating` is the one after it."""
+
+    game: str
+    finished_at: Time
+    place: int
+    seats: int
+    rating: int
+    change: int
+    rivals: list[Rival]
+
+
+class PlayerProfile(Rival):
+    ratings: dict[str, Rating]
+    rounds: list[RatedRound]
+
+
+class Rung(Rival):
+    rating: int
+    rounds: int
+
+
+class Ladder(Struct):
+    rows: list[Rung]
+
+
+class TicketMade(Struct):
+    ticket: str
+
+
+class TicketState(Struct):
+    state: Literal["waiting", "matched"]
+    room: str | UnsetType = UNSET
+
+
+class Waiting(Struct):
+    """By game: how many wait for a match on its usual terms, counted up to 100."""
+
+    waiting: dict[str, int]

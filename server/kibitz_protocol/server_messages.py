@@ -11,6 +11,7 @@ Seq = Annotated[int, Meta(ge=0, description="The room's place in its journal.")]
 Mode = Annotated[str, Meta(examples=["solo", "coop", "versus", "race"])]
 Status = Literal["ready", "playing", "won", "lost", "ended"]
 Phase = Literal["waiting", "countdown", "playing", "finished"]
+Ending = Annotated[str, Meta(examples=["rules_changed", "abandoned", "too_few", "conceded", "no_show"])]
 Day = Annotated[str, Meta(extra_json_schema={"format": "date"})]
 
 
@@ -45,6 +46,14 @@ class Seat(Struct):
     waiting: bool = False
     away: bool = False
     again: bool = False
+    player: str | UnsetType = UNSET
+    rating: int | UnsetType = UNSET
+    due_at: Time | UnsetType = UNSET
+
+
+class RatingChange(Struct):
+    rating: int
+    change: int
 
 
 class Role(Struct):
@@ -95,9 +104,14 @@ class Room(Struct):
     challenge: bool = False
     category: str | UnsetType = UNSET
     late: bool = False
-    ended_by: Annotated[str, Meta(examples=["rules_changed", "abandoned", "too_few", "conceded"])] | UnsetType = UNSET
+    ended_by: Ending | UnsetType = UNSET
     results: list[Placing] | UnsetType = UNSET
     last_moves: list[LastMove] | UnsetType = UNSET
+    unranked: bool = False
+    matched: bool = False
+    rated: bool = False
+    rating_changes: dict[str, RatingChange] | UnsetType = UNSET
+    absent: list[str] | UnsetType = UNSET
 
 
 class RoomChanges(Struct):
@@ -113,6 +127,8 @@ class RoomChanges(Struct):
     late: bool | UnsetType = UNSET
     results: list[Placing] | UnsetType = UNSET
     last_moves: list[LastMove] | UnsetType = UNSET
+    rated: bool | UnsetType | None = UNSET
+    rating_changes: dict[str, RatingChange] | UnsetType = UNSET
 
 
 class You(Struct):

@@ -24,6 +24,7 @@ class Settings:
     loopback_only: bool = False
     """No other device can connect, and a host's page should say so. `kibitz serve` works this out."""
     allowed_origins: tuple[str, ...] = _setting((), "the only other sites whose pages may use the API")
+    login_url: str = _setting("", "the host site's login page, to which pages send a visitor whom it refuses")
     time_zone: str = _setting("UTC", "where midnight changes the daily puzzles, such as Europe/Paris")
     log_error_text: bool = _setting(False, "log the text of a game's exceptions, which may hold its secret")
 
@@ -32,13 +33,14 @@ class Settings:
     message_burst: int = _setting(200, "messages that one seat or spectator may send at once")
     address_messages_per_second: float = _setting(1_000.0, "messages a second from all sockets of one address")
     requests_per_minute: int = _setting(30_000, "HTTP requests a minute from one address; a new socket counts as 10")
-    creations_per_minute: int = _setting(600, "new rooms, seats, challenges and previews a minute from one address")
-    wrong_codes_per_minute: int = _setting(60, "wrong join codes a minute from one address")
+    creations_per_minute: int = _setting(600, "new rooms, seats, players, tickets and so on a minute from one address")
+    wrong_codes_per_minute: int = _setting(60, "wrong join or link codes a minute from one address")
     work_seconds_per_minute: float = _setting(20.0, "seconds a minute of slow work, such as replays, for one address")
     bot_seconds_per_minute: float = _setting(30.0, "CPU seconds a minute for the bots in the rooms of one address")
     stored_bytes_per_day: int = _setting(1024 * MIB, "bytes a day that one address may add to the store")
     buffered_bytes_per_address: int = _setting(32 * MIB, "bytes of HTTP bodies in memory, each way, for one address")
     connections_per_address: int = _setting(2_000, "open sockets from one address")
+    waiting_per_address: int = _setting(500, "requests from one address that wait for a match")
 
     max_message_bytes: int = _setting(64 * KIB, "the size of a WebSocket message")
     max_body_bytes: int = _setting(MIB, "the size of an HTTP body, and of the options in a host's restart")
@@ -62,6 +64,10 @@ class Settings:
     heartbeat_seconds: float = _setting(10.0, "how often an open room checks its journal and renews its presence")
     keep_days: float = _setting(30.0, "days that a room is stored after its last move; 0 is for ever", zero_is_off=True)
     keep_unplayed_days: float = _setting(1.0, "days that a room with no move is stored, unless keep_days is 0")
+    keep_player_days: float = _setting(365.0, "days that an idle player is stored; 0 is for ever", zero_is_off=True)
+    match_arrive_seconds: float = _setting(15.0, "how long a match waits for its players to connect")
+    match_away_seconds: float = _setting(30.0, "how long a match waits for a player who is shown as away")
+    match_race_seconds: float = _setting(600.0, "the time limit of a race in a match")
 
     def __post_init__(self) -> None:
         for setting in fields(self):
@@ -72,6 +78,8 @@ class Settings:
             raise ValueError("wait_for_replicas needs a Redis, as a file has no replicas")
         if self.public_url and urlsplit(self.public_url).scheme not in ("http", "https"):
             raise ValueError(f"public_url must start with http:// or https://, not {self.public_url!r}")
+        if self.login_url and not self.login_url.startswith(("/", "http://", "https://")):
+            raise ValueError(f"login_url must start with /, http:// or https://, not {self.login_url!r}")
         try:
             ZoneInfo(self.time_zone)
         except (KeyError, ValueError, OSError):

@@ -3,7 +3,7 @@
 import copy
 import json
 import subprocess
-import time
+from functools import partial
 
 import pytest
 from jsonschema import Draft202012Validator, ValidationError
@@ -11,6 +11,7 @@ from openapi_spec_validator import OpenAPIV31SpecValidator
 
 from kibitz_server import Settings, create_app
 from kibitz_testing.table import serving
+from support.players import Person, match_of
 from support.processes import ROOT, TESTS, require
 from support.wire import RESTART, START, create, get, guess, join, playing, request, watching
 
@@ -47,9 +48,8 @@ async def test_the_asyncapi_document_is_valid_and_names_this_server(one_server):
     assert "{protocol}://{host}{pathname}".format(**document["servers"]["kibitz"]) == one_server.ws_url
 
 
-async def test_every_route_is_documented_and_every_answer_fits(tmp_path):
-    at_noon = f"Etc/GMT{time.gmtime().tm_hour - 12:+}"  # So that the daily word stays.
-    app = create_app(Settings(store=str(tmp_path / "kibitz.db"), time_zone=at_noon))
+async def test_every_route_is_documented_and_every_answer_fits(tmp_path, midnight_far):
+    app = create_app(Settings(store=str(tmp_path / "kibitz.db"), time_zone=midnight_far))
     async with serving(app) as url:
         document, called = await get(url, "/openapi.json"), set()
 
@@ -76,11 +76,12 @@ async def test_every_route_is_documented_and_every_answer_fits(tmp_path):
 
         await use_rooms(url, call)
         await use_puzzles(url, call)
+        await use_players(url, call)
         await call("GET /api/games/{game}/view.js", 404, game="wordle")
         await call("POST /api/games/{game}/preview", body={"options": {"words": "uno, dos"}}, game="wordle")
         for path in ("api/games", "api/server", "healthz", "readyz", "metrics", "openapi.json", "asyncapi.json"):
             await call(f"GET /{path}")
-        routes = app._running["http"].routes
+        routes = app._running.apps["http"].routes
     served = {(route.path, method.lower()) for route in routes for method in route.methods - {"HEAD"}}
     assert served == called == {(path, method) for path, methods in document["paths"].items() for method in methods}
 
@@ -124,6 +125,29 @@ async def use_puzzles(url, call):
     for route in ("GET /api/rooms/{room}", "GET /api/rooms/{room}/results"):
         await call(route, room=second["room"])
     assert (await call("GET /api/leaderboards/{game}", query={"category": "daily"}, game="wordle"))["rows"]
+
+
+async def use_players(url, call):
+    made = [await call("POST /api/players", body={"name": name}) for name in ("Ann", "Bo")]
+    ann, bo = [partial(call, headers={"Kibitz-Player": each["key"]}) for each in made]
+    await call("POST /api/players", body={"link": (await ann("POST /api/me/links"))["code"]})
+    await ann("DELETE /api/me/keys")
+    await ann("PATCH /api/me", body={"dailies": {"wordle": {"2026-01-01": {"status": "won", "guesses": 3}}}})
+    for _ in range(2):
+        second = await ann("POST /api/rooms", body={"game": "wordle", "daily": True})
+    await call("GET /api/rooms/{room}", room=second["room"])
+    await bo("DELETE /api/tickets/{ticket}", **await bo("POST /api/tickets", body={"game": "wordle", "mode": "race"}))
+    people = [Person(url, each) for each in made]
+    async with match_of(people, phase="countdown") as (stayer, leaver):
+        await leaver.play({"kind": "room.leave"})
+        await stayer.until(lambda: "rating_changes" in stayer.view.room)
+    await ann("GET /api/tickets/{ticket}", ticket=people[0].path.rpartition("/")[2])
+    await call("GET /api/rooms/{room}", room=stayer.view.room["id"])
+    assert (await call("GET /api/players/{player}", player=made[0]["player"]))["rounds"]
+    assert (await call("GET /api/ratings/{game}", game="wordle"))["rows"]
+    for route in ("GET /api/me", "GET /api/me/rooms", "GET /api/waiting", "DELETE /api/me"):
+        await ann(route)
+    await ann("GET /api/me", 403)
 
 
 async def test_every_kind_of_message_is_sent_and_fits(one_server):

@@ -14,7 +14,8 @@ from kibitz_server.stores.opening import store_at
 from kibitz_server.stores.redis import hints as redis_hints
 from kibitz_server.stores.redis import script as redis_script
 from kibitz_server.stores.sqlite import ops as sqlite_ops
-from kibitz_server.stores.store import Checkpoint, Row
+from kibitz_server.stores.store import Checkpoint, Edit, Row
+from kibitz_server.stores.tables import Table
 from kibitz_server.stores.whole_rooms import ENTRIES_AT_ONCE, read_room, write_room
 from support.clusters import Cluster, Node
 from support.waiting import until
@@ -351,6 +352,22 @@ async def test_a_row_is_put_replaced_kept_and_removed(store):
 async def test_one_of_two_processes_wins_a_row(store, other):
     won = await asyncio.gather(store.put("t", "k", "ours", keep_old=True), other.put("t", "k", "theirs", keep_old=True))
     assert won[0] == won[1] == await store.get("t", "k")
+
+
+async def test_a_change_of_several_rows_is_made_whole_by_one_process_which_may_repeat_it(store, other):
+    await asyncio.gather(*(store.put("t", key, "old", order="1") for key in "abc"))
+    ours = [Edit("a", "old", "2", "ours"), Edit("b", "old", "", ""), Edit("d", "", "0", "new")]
+    theirs = [Edit("c", "old", "2", "theirs"), Edit("a", "old", "2", "theirs")]
+    assert [await store.change("t", ours), await other.change("t", theirs)] == [True, False]
+    assert await store.change("t", ours)
+    assert not await other.change("t", [Edit("d", "", "0", "another")])
+    assert await store.scan("t") == [Row("d", "0", "new"), Row("c", "1", "old"), Row("a", "2", "ours")]
+
+
+async def test_updates_of_one_row_by_two_processes_all_count(store, other):
+    tables = [Table(each, "t", list[int], lambda _: "") for each in (store, other)]
+    await asyncio.gather(*(tables[n % 2].update("k", lambda old, n=n: [*(old or ()), n]) for n in range(12)))
+    assert sorted(await tables[0].get("k")) == list(range(12))
 
 
 async def test_one_of_two_processes_swaps_a_row_and_may_repeat_that(store, other):

@@ -179,4 +179,5 @@ class Troubled(Game[Trouble, Say]):
 
 
 NAMES = ["Plain", "Lookalike", "Listening", "Patient", "Teams", "Hosted", "Menu", "TeamsByMenu", "Troubled"]
-FLAGS = ["--no-rate-limits", *(f"--game=support.seated_games:{name}" for name in NAMES)]
+MATCH_FLAGS = ["--match-away-seconds=1", "--match-arrive-seconds=5"]
+FLAGS = ["--no-rate-limits", *MATCH_FLAGS, *(f"--game=support.seated_games:{name}" for name in NAMES)]

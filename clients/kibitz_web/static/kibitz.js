@@ -5,10 +5,12 @@
  * @typedef {{row: number, col: number} & Json} Cell
  * @typedef {{room: string, seat: string, token: string, invite?: string, code?: string}} Seat
  * @typedef {{quietMs: number, answerMs: number, openMs: number, retryMs: number, maxRetryMs: number}} Timing
- * @typedef {{WebSocket?: typeof WebSocket, fetch?: typeof fetch, timing?: Partial<Timing>}} Settings
+ * @typedef {{WebSocket?: typeof WebSocket, fetch?: typeof fetch, timing?: Partial<Timing>,
+ *   playerKey?: string}} Settings
  * @typedef {"solo" | "coop" | "versus" | "race"} Mode
  * @typedef {{options?: Json, mode?: Mode, name?: string, public?: boolean, tick_ms?: number, bot?: boolean,
- *   fair?: boolean, daily?: boolean, challenge?: string}} NewRoom
+ *   fair?: boolean, daily?: boolean, challenge?: string, resume?: boolean}} NewRoom
+ * @typedef {{mode: Mode, options?: Json, seats?: number, bots_after_ms?: number}} NewTicket
  */
 
 /**
@@ -17,9 +19,10 @@
  *   public: boolean, tick_ms: number, phase: "waiting" | "countdown" | "playing" | "finished",
  *   starts_at?: number, ends_at?: number, locked?: boolean, fair?: boolean, hosted?: boolean, roles?: Role[],
  *   daily?: string, challenge?: boolean, category?: string, late?: boolean, ended_by?: string, results?: Placing[],
- *   last_moves?: {seat: string, row?: number, col?: number}[]}} RoomInfo
+ *   last_moves?: {seat: string, row?: number, col?: number}[], unranked?: boolean, matched?: boolean,
+ *   rated?: boolean, rating_changes?: Record<string, {rating: number, change: number}>, absent?: string[]}} RoomInfo
  * @typedef {{name: string, bot?: boolean, plays?: boolean, points?: number, role?: string, waiting?: boolean,
- *   away?: boolean, again?: boolean}} SeatInfo
+ *   away?: boolean, again?: boolean, player?: string, rating?: number, due_at?: number}} SeatInfo
  * @typedef {{name: string, team: string | null, fewest: number, most: number | null}} Role
  * @typedef {{place: number, seat: string, name: string, status: string, result: string, elapsed_ms: number,
  *   points: number, total: number}} Placing
@@ -67,6 +70,7 @@ const PROTOCOL = 1;
 const LOG_LENGTH = 100;
 const FINISHED = ["won", "lost", "ended"];
 const EMPTY_VIEW = { seq: 0, room: {}, boards: {} };
+const PASSING = ["network", "unavailable", "rate_limited"];
 const CLOSED_HERE = 1000;
 const FORBIDDEN = 4403;
 const RATE_LIMITED = 4429;
@@ -165,6 +169,63 @@ export class Client {
   constructor(url, settings = {}) {
     this.url = url.replace(/\/+$/, "");
     this.#settings = settings;
+    /** Goes with every request. Keep it to be the same player next time. */
+    this.playerKey = settings.playerKey;
+  }
+
+  /**
+   * Becomes a new player or, with the code of a `link`, the one who made it.
+   * @param {{name?: string, link?: string}} fields @returns {Promise<{player: string, key?: string}>}
+   */
+  async newPlayer(fields = {}) {
+    const made = await this.request("POST", "/api/players", fields);
+    this.playerKey = made.key;
+    return made;
+  }
+
+  /**
+   * Plays a stranger: gives the room once everyone is there. It makes a player if need be.
+   * @template [Action=Json]
+   * @template [Fields=unknown]
+   * @param {string} game @param {NewTicket} fields @param {AbortSignal} [signal]
+   * @returns {Promise<Room<Action, Fields>>}
+   */
+  async match(game, fields, signal) {
+    if (!this.playerKey) await this.newPlayer();
+    const { ticket } = await this.request("POST", "/api/tickets", { game, ...fields });
+    for (;;) {
+      const room = /** @type {Room<Action, Fields>} */ (this.play(await this.seatFor(ticket, signal)));
+      await room.until(() => room.view?.room.phase !== "waiting");
+      if (room.view?.room.ended_by !== "no_show") return room;
+      room.close();
+    }
+  }
+
+  /**
+   * Waits for a ticket's match, through outages, and takes the seat. An abort cancels the ticket, unless it is matched.
+   * @param {string} ticket @param {AbortSignal} [signal] @returns {Promise<Seat>}
+   */
+  async seatFor(ticket, signal) {
+    const path = `/api/tickets/${encodeURIComponent(ticket)}`;
+    // Cancelling also ends the poll.
+    const cancel = () => this.request("DELETE", path).catch(() => {});
+    signal?.addEventListener("abort", cancel);
+    try {
+      if (signal?.aborted) await cancel();
+      for (;;) {
+        try {
+          const { room } = await this.request("GET", path);
+          if (room) return await this.join(room, undefined);
+        } catch (error) {
+          if (signal?.aborted) throw signal.reason;
+          if (!PASSING.includes(/** @type {Refused} */ (error).code)) throw error;
+          await new Promise((resolve) => setTimeout(resolve, 1000));
+        }
+        if (signal?.aborted) await cancel();
+      }
+    } finally {
+      signal?.removeEventListener("abort", cancel);
+    }
   }
 
   /** Makes a room, and takes its first seat. @param {string} game @param {NewRoom} fields @returns {Promise<Seat>} */
@@ -274,6 +335,7 @@ export class Client {
   /** @param {string} method @param {string} path @param {Record<string, string>} headers @param {Json} [body] */
   async #send(method, path, headers, body) {
     const send = this.#settings.fetch ?? fetch;
+    if (this.playerKey) headers["Kibitz-Player"] = this.playerKey;
     let response;
     let answer;
     try {

@@ -1,8 +1,8 @@
 """All that one address may make this process spend, and what each thing costs."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 
 from kibitz_engines import Refusal
 from kibitz_server.access.bucket import Bucket
@@ -13,6 +13,8 @@ SOCKET_REQUESTS = 10
 """Opening a socket counts as this many requests."""
 ENTRY_BYTES, ROUND_BYTES, CELL_BYTES = 300, 2_000, 50
 """What a move, a round and a cell take in the store, with their share of the replay, beyond what the client sent."""
+ROW_BYTES = 500
+"""What a player, a link or a ticket takes in the store."""
 CELL_SECONDS = 8e-6
 """To deal a cell, show it, and archive it."""
 ROW_SECONDS = 20e-6
@@ -44,7 +46,7 @@ class Allowance:
         self.storage = bucket("stored_bytes_per_day", "bytes stored a day from one address", 86_400)
         self._wrong_codes = bucket("wrong_codes_per_minute", "wrong codes a minute")
         self._good_codes: dict[str, float] = {}
-        self.sockets = self._fetches = self._received = self._unsent = 0
+        self.sockets = self._waiting = self._fetches = self._received = self._unsent = 0
         self._turns, self._sent = asyncio.Semaphore(FETCHES_AT_ONCE), asyncio.Event()
         self._openings = asyncio.Semaphore(OPENINGS_AT_ONCE)
 
@@ -60,7 +62,7 @@ class Allowance:
             self.storage,
             self._wrong_codes,
         )
-        in_use = self.sockets or self._fetches or self._received or self._unsent or self._good_codes
+        in_use = self.sockets or self._waiting or self._fetches or self._received or self._unsent or self._good_codes
         return not in_use and all(bucket.full for bucket in buckets)
 
     def open_socket(self) -> None:
@@ -69,6 +71,16 @@ class Allowance:
         if self.sockets > (most := self._settings.connections_per_address):
             raise Refusal("rate_limited", f"At most {most} sockets from one address (connections_per_address).")
         self.requests.spend(SOCKET_REQUESTS)
+
+    @contextmanager
+    def waiting(self) -> Iterator[None]:
+        if self._waiting >= (most := self._settings.waiting_per_address):
+            raise Refusal("rate_limited", f"At most {most} waiting requests from one address (waiting_per_address).")
+        self._waiting += 1
+        try:
+            yield
+        finally:
+            self._waiting -= 1
 
     def deal(self, cells: int) -> None:
         self.work.spend(cells * CELL_SECONDS)
@@ -85,6 +97,13 @@ class Allowance:
 
     def code_was_good(self, code: str) -> None:
         self._good_codes[code] = self._now() + GOOD_CODE_SECONDS
+
+    def try_link(self) -> None:
+        """A link's code is good only once, so it is paid for and then refunded."""
+        self._wrong_codes.spend()
+
+    def link_was_good(self) -> None:
+        self._wrong_codes.charge(-1)
 
     def receive(self, size: int) -> None:
         """For a part of a request's body. Call `release` once the request has ended, even if this raises."""

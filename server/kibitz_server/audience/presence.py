@@ -102,7 +102,7 @@ class Presence(Follower):
 
     @property
     def _has_away_timers(self) -> bool:
-        return self._room.round.seating.away_seconds is not None
+        return self._room.round.away_seconds is not None
 
     @property
     def _lasts_ms(self) -> int:

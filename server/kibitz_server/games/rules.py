@@ -104,6 +104,13 @@ class Rules:
             return self.seating
         return self.seating if mode == "coop" and (self.hears_leaving or has_hook(self.game, "on_join")) else None
 
+    @property
+    def match_modes(self) -> list[Mode]:
+        """In which strangers can meet, the usual one first. A match has no host."""
+        takes_two = seat_limits(self.game)[1] != 1 and not (self.seating and self.seating.hosted)
+        modes: list[Mode] = ["versus", "race"] if takes_two else ["race"]
+        return [mode for mode in modes if mode in self.game.modes]
+
     def describe(self) -> Json:
         game, (fewest, most) = self.game, seat_limits(self.game)
         return {
@@ -115,6 +122,7 @@ class Rules:
             "max_seats": most,
             "daily": self.has_daily,
             "bot": self.has_bot,
+            "match": next(iter(self.match_modes), None),
             "view": None if self.view_module is None else f"api/games/{game.name}/view.js",
         }
 

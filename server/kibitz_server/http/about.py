@@ -52,6 +52,7 @@ class AboutRoutes:
                 "accounts": self._has_accounts,
                 "today": str(day_at(self._store.now(), settings.time_zone)),
                 "time_zone": settings.time_zone,
+                **({"login_url": settings.login_url} if settings.login_url else {}),
             }
         )
 

@@ -21,7 +21,7 @@ LONGEST_QR_BYTES = 300
 
 class EventRoutes:
     def __init__(self, exchange: Exchange, gate: Gate, services: Services) -> None:
-        self._exchange, self._gate = exchange, gate
+        self._exchange, self._gate, self._players = exchange, gate, services.players
         self._rooms, self._watching, self._puzzles = services.rooms, services.watching, services.puzzles
         self.routes = [
             Route("/api/codes", self.look_up_code, methods=["POST"]),
@@ -70,11 +70,12 @@ class EventRoutes:
     async def show_challenge(self, request: Request) -> Response:
         challenge = request.path_params["challenge"]
         game = (await self._puzzles.find_challenge(challenge)).game
-        await self._gate.admit(request, "watch", game=game)
+        player = await self._exchange.player_of(request, await self._gate.admit(request, "watch", game=game))
+        own = player and await self._players.attempt_at(player, challenge)
         async with self._exchange.turn_to_fetch(request):
             rows = await self._watching.attempts(challenge)
             self._exchange.charge_rows(request, len(rows))
-            return answer({"game": game, "results": rows})
+            return answer({"game": game, "results": rows, **({"own": own} if own else {})})
 
     async def show_leaderboard(self, request: Request) -> Response:
         game, query = request.path_params["game"], request.query_params

@@ -1,7 +1,8 @@
 """Reads requests and writes answers, the same way on every route."""
 
+import re
 from codecs import BOM_UTF8
-from contextlib import AbstractAsyncContextManager, nullcontext
+from contextlib import AbstractAsyncContextManager, AbstractContextManager, nullcontext
 from typing import Any, TypeVar
 
 import msgspec
@@ -13,6 +14,7 @@ from starlette.routing import Match
 
 from kibitz_engines import Refusal
 from kibitz_protocol.codes import http_status
+from kibitz_protocol.requests import CURSOR, PLAYER_HEADER
 from kibitz_server.access.allowance import ROW_SECONDS
 from kibitz_server.access.decoding import decode
 from kibitz_server.access.gate import Gate
@@ -20,6 +22,8 @@ from kibitz_server.access.limits import address_of
 from kibitz_server.context import Context
 from kibitz_server.hooks import Doing, User
 from kibitz_server.http import site
+from kibitz_server.players.accounts import Identity
+from kibitz_server.services.players import Players
 from kibitz_server.services.rooms import Rooms
 from kibitz_server.stores.errors import StoreError, as_refusal
 
@@ -36,19 +40,25 @@ def answer(content: Any, status: int = 200) -> Response:
     )
 
 
+def cursor_of(request: Request) -> str:
+    if not re.fullmatch(CURSOR, cursor := request.query_params.get("cursor", "")):
+        raise Refusal("bad_message", "`cursor` must come from an earlier page.")
+    return cursor
+
+
 class Exchange:
-    def __init__(self, context: Context, gate: Gate, rooms: Rooms) -> None:
+    def __init__(self, context: Context, gate: Gate, rooms: Rooms, players: Players) -> None:
         self._settings, self._games = context.settings, context.games
         self._limits, self._metrics = context.limits, context.metrics
-        self._gate, self._rooms = gate, rooms
+        self._gate, self._rooms, self._players = gate, rooms, players
 
-    async def body_of(self, request: Request, kind: type[T]) -> T:
+    async def body_of(self, request: Request, kind: type[T], if_empty: bytes = b"") -> T:
         most, body = self._settings.max_body_bytes, bytearray()
         async for chunk in request.stream():
             body += chunk
             if len(body) > most:
                 raise Refusal("too_large", f"A request's body may have at most {most} bytes (max_body_bytes).")
-        return decode(msgspec.json.Decoder(kind), bytes(body).removeprefix(BOM_UTF8), "request")
+        return decode(msgspec.json.Decoder(kind), bytes(body).removeprefix(BOM_UTF8) or if_empty, "request")
 
     async def admit_to_game(self, request: Request, action: Doing, game: str | None) -> User | None:
         if game is not None:
@@ -59,6 +69,19 @@ class Exchange:
         """The id of the room that the path names, if it exists and the visitor may do this there."""
         profile = await self._rooms.profile_of(request.path_params["room"], address_of(request.scope))
         return profile.id, await self._gate.admit(request, action, room=profile.id, game=profile.game)
+
+    async def player_of(self, request: Request, user: User | None) -> Identity | None:
+        return await self._players.identify(user, request.headers.get(PLAYER_HEADER))
+
+    async def admit_player(self, request: Request, action: Doing = "play", game: str | None = None) -> Identity:
+        """For a route that only a player can use."""
+        if (player := await self.player_of(request, await self.admit_to_game(request, action, game))) is None:
+            raise Refusal("unknown_player", f"This takes a player's key, in the header `{PLAYER_HEADER}`.")
+        return player
+
+    def waiting(self, request: Request) -> AbstractContextManager[None]:
+        allowance = self._limits.of(address_of(request.scope))
+        return allowance.waiting() if allowance else nullcontext()
 
     def charge_creation(self, request: Request) -> str:
         """Returns the address that was charged."""

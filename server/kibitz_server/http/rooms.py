@@ -7,9 +7,9 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from kibitz_engines import Refusal
-from kibitz_protocol.requests import CURSOR, LAST_ROUND, TOKEN_HEADER, NewRoom, NewSeat
+from kibitz_protocol.requests import LAST_ROUND, TOKEN_HEADER, NewRoom, NewSeat
 from kibitz_server.access.limits import address_of
-from kibitz_server.http.exchange import Exchange, answer
+from kibitz_server.http.exchange import Exchange, answer, cursor_of
 from kibitz_server.services.rooms import Rooms
 from kibitz_server.services.watching import Watching
 
@@ -30,13 +30,17 @@ class RoomRoutes:
         asked = await self._exchange.body_of(request, NewRoom)
         self._rooms.check_mode(asked)
         user = await self._exchange.admit_to_game(request, "create", asked.game)
-        return answer(await self._rooms.create(asked, user, self._exchange.charge_creation(request)), 201)
+        address = self._exchange.charge_creation(request)
+        return answer(
+            await self._rooms.create(asked, user, address, await self._exchange.player_of(request, user)), 201
+        )
 
     async def take_seat(self, request: Request) -> Response:
-        asked = await self._exchange.body_of(request, NewSeat)
+        asked = await self._exchange.body_of(request, NewSeat, b"{}")
         address = self._exchange.charge_creation(request)
         room_id, user = await self._exchange.admit_to_room(request, "join")
-        return answer(await self._rooms.join(room_id, asked, user, address), 201)
+        player = await self._exchange.player_of(request, user)
+        return answer(await self._rooms.join(room_id, asked, user, address, player), 201)
 
     async def show_room(self, request: Request) -> Response:
         room_id, _ = await self._exchange.admit_to_room(request, "watch")
@@ -63,8 +67,6 @@ class RoomRoutes:
             )
 
     async def list_rooms(self, request: Request) -> Response:
-        game, cursor = request.query_params.get("game") or None, request.query_params.get("cursor", "")
-        if not re.fullmatch(CURSOR, cursor):
-            raise Refusal("bad_message", "`cursor` must come from an earlier page.")
+        game, cursor = request.query_params.get("game") or None, cursor_of(request)
         await self._exchange.admit_to_game(request, "watch", game)
         return answer(await self._watching.lobby(game, cursor))

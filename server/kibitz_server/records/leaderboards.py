@@ -26,7 +26,7 @@ def attempts_table(challenge: str) -> str:
 
 
 async def add(store: Store, room: Room, finished: FinishedRound, day: str) -> None:
-    if not room.mode.ranked or not finished.placings:
+    if not room.mode.ranked or not finished.placings or finished.plan.unranked:
         return
     [placing], plan, profile = finished.placings, finished.plan, room.profile
     # A room's clock stands still while its entries are in the future, as after a wrong date was put right.

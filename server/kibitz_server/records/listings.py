@@ -4,6 +4,7 @@ import asyncio
 
 import orjson
 
+from kibitz_protocol.views import Json
 from kibitz_server.stores.store import Store
 
 REMOVED_AT_ONCE = 128
@@ -32,6 +33,14 @@ def owner_of(table: str) -> str | None:
     """The room whose own table this is."""
     room = table.partition(":")[2]
     return room if table in (results_table(room), _listings(room)) else None
+
+
+async def page(store: Store, table: str, cursor: str, size: int) -> tuple[list[Json], str | None]:
+    """Of a table that lists rooms by their ids: the rows after a cursor, and the next cursor if there are more."""
+    order, _, key = cursor.partition(".")
+    rows = await store.scan(table, after=(order, key), limit=size + 1)
+    last = rows[size - 1] if len(rows) > size else None
+    return [orjson.loads(row.value) for row in rows[:size]], last and f"{last.order}.{last.key}"
 
 
 async def note(store: Store, room: str, table: str, key: str) -> None:

@@ -56,10 +56,8 @@ async def update(store: Store, room: Room, headcount: Headcount) -> None:
 
 
 async def page(store: Store, game: str | None, cursor: str) -> Json:
-    order, _, key = cursor.partition(".")
-    rows = await store.scan(_table(game), after=(order, key), limit=PAGE + 1)
-    last = rows[PAGE - 1] if len(rows) > PAGE else None
-    return {"rooms": [orjson.loads(row.value) for row in rows[:PAGE]], "cursor": last and f"{last.order}.{last.key}"}
+    rooms, cursor_after = await listings.page(store, _table(game), cursor, PAGE)
+    return {"rooms": rooms, "cursor": cursor_after}
 
 
 def _tables_of(room: Room) -> tuple[str, str]:

@@ -8,11 +8,13 @@ from msgspec import Raw, Struct
 
 from kibitz_engines import Refusal
 from kibitz_server.context import Context
+from kibitz_server.players import attempts, rated_rounds
 from kibitz_server.records import leaderboards, results
 from kibitz_server.records.days import day_at
 from kibitz_server.records.outbox import Outbox
 from kibitz_server.replicas.journal import BROKEN, READ_TRIES
 from kibitz_server.replicas.rerun import Rerun, Reruns
+from kibitz_server.rooms.commands import Profile
 from kibitz_server.rooms.recording import FinishedRound
 from kibitz_server.rooms.room import Room
 from kibitz_server.rooms.visibility import replay_is_masked
@@ -51,8 +53,8 @@ class Archive:
             return rerun.archived_seq
 
     async def report_rounds(self, room: Room) -> bool:
-        """For a deleted room, whose rounds need no archive but are still owed to the site. False to be tried again."""
-        if self._outbox is None:
+        """For a deleted room, whose rounds need no archive but are owed to the site and to players. False to retry."""
+        if self._outbox is None and not room.seats.by_player():
             return True
         finished_seq, sealed_seq = room.finished_seq, room.state.sealed_seq
         async with self._reruns.of(room.id, self._pacer.pause_for(None)) as rerun:
@@ -61,7 +63,7 @@ class Archive:
                     return False
                 for finished in rerun.recorder.take_finished():
                     with suppress(StoreFull):  # A full disk takes nothing at all, and deleting is how it gets space.
-                        await self._outbox.add(rerun.room.profile, finished)
+                        await self._report(rerun.room.profile, finished)
         return True
 
     async def replay_of(self, room: Room, number: int, address: str | None) -> bytes:
@@ -93,11 +95,19 @@ class Archive:
         return trimmed
 
     async def _write_rows(self, room: Room, finished: FinishedRound) -> None:
-        day = str(day_at(finished.finished_at, self._settings.time_zone))
         await results.add(self._store, room.id, finished)
-        await leaderboards.add(self._store, room, finished, day)
-        if self._outbox is not None:
-            await self._outbox.add(room.profile, finished)
+        await leaderboards.add(self._store, room, finished, self._day_of(finished))
+        await self._report(room.profile, finished)
+
+    async def _report(self, profile: Profile, finished: FinishedRound) -> None:
+        """Writes the rows that outlast the room."""
+        await attempts.finish(self._store, profile, finished)
+        await rated_rounds.settle(self._store, profile, finished, self._day_of(finished))
+        if self._outbox is not None and finished.ended_by != "no_show":
+            await self._outbox.add(profile, finished)
+
+    def _day_of(self, finished: FinishedRound) -> str:
+        return str(day_at(finished.finished_at, self._settings.time_zone))
 
     async def _stored_replay(self, rerun: Rerun, finished: FinishedRound) -> str | None:
         """None for one that is larger than all that a room may keep."""

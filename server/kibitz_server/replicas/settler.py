@@ -3,10 +3,12 @@
 Any process can do it, at any time, and twice. So if one dies halfway, the mark brings another to finish.
 """
 
+from collections.abc import Collection
 from contextlib import suppress
 
 from kibitz_protocol import Close
 from kibitz_server.context import Context
+from kibitz_server.players import rated_rounds, room_lists
 from kibitz_server.records import leaderboards, listings, lobby
 from kibitz_server.records.lobby import Headcount
 from kibitz_server.replicas.archive import Archive
@@ -14,7 +16,7 @@ from kibitz_server.replicas.follower import Follower
 from kibitz_server.replicas.replica import Replica
 from kibitz_server.replicas.sealer import Sealer
 from kibitz_server.rooms.change import Change
-from kibitz_server.rooms.commands import Delete
+from kibitz_server.rooms.commands import Delete, Rated
 from kibitz_server.rooms.room import Room
 from kibitz_server.runtime.tasks import Job, Timer
 from kibitz_server.settings import DAY_MS, Settings
@@ -42,13 +44,15 @@ class Settler(Follower):
         """As far as this process has seen. The store may be further."""
         self._headcount = Headcount()
         self._appended_lately = self._in_lobby = self._erased = False
+        self._listed_for: Collection[str] = ()
+        """The players in whose lists this process has entered the room."""
 
     async def settle(self) -> None:
         await self._job.run(self._settle)
 
     async def settle_overdue(self) -> None:
         """For a room whose due mark has passed. The store may have lost writes, so nothing is taken as done."""
-        self._archived_seq, self._in_lobby = 0, False
+        self.on_reloaded()
         await self.settle()
 
     async def archive_finished_rounds(self) -> None:
@@ -59,6 +63,12 @@ class Settler(Follower):
         """Before an entry that is no move, as nothing else limits how many of those a round has."""
         if self._room.needs_seal(self._settings):
             await self.settle()
+
+    async def list_for(self, seats: dict[str, str | None]) -> None:
+        """Brings the room up to date in some players' lists. `seats` is by player."""
+        await room_lists.enter(self._store, self._room, new := [each for each in seats if each not in self._listed_for])
+        self._listed_for = {*self._listed_for, *new}
+        await room_lists.update(self._store, self._room, seats)
 
     def on_counted(self, headcount: Headcount) -> None:
         self._headcount = headcount
@@ -78,7 +88,7 @@ class Settler(Follower):
             self._settle_when_quiet()
 
     def on_reloaded(self) -> None:
-        self._archived_seq, self._in_lobby = 0, False
+        self._archived_seq, self._in_lobby, self._listed_for = 0, False, ()
 
     def on_closed(self, code: Close, reason: str) -> None:
         self._timer.cancel()
@@ -103,6 +113,7 @@ class Settler(Follower):
             # Another process erased it, perhaps before the rows that this one has just written.
             if self._room.profile.public or self._room.state.unlisted:
                 await lobby.remove(self._store, self._room)
+            await room_lists.remove(self._store, self._room)
             await self._erase()
 
     async def _delete_if_expired(self) -> None:
@@ -133,6 +144,10 @@ class Settler(Follower):
             self._archived_seq = await self._archive.archive_rounds(room)
             if self._archived_seq < finished_seq:
                 return  # The mark stays, so this is tried again.
+        if finished_seq and room.awaits_ratings:
+            await self._replica.ask(Rated(await rated_rounds.changes_in(self._store, room.id)))
+        if (seats := room.seats.by_player()) and not room.deleted:
+            await self.list_for(seats)
         if room.mode.ranked and not room.deleted and (name := room.seats.last_names.get(room.host)):
             await leaderboards.rename(self._store, room.id, name)
         if room.state.unlisted:

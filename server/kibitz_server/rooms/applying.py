@@ -5,15 +5,17 @@ from math import inf
 from kibitz_engines import Refusal
 from kibitz_protocol import Close
 from kibitz_server.games.errors import Halted
-from kibitz_server.rooms import arrivals, commands, fairness, managing, starting
+from kibitz_server.rooms import arrivals, commands, fairness, managing, matches, starting
 from kibitz_server.rooms.change import Answer, Change, Emit, Sealed
 from kibitz_server.rooms.commands import (
     Attendance,
     Command,
     Delete,
+    Forget,
     Join,
     Manage,
     Play,
+    Rated,
     Rematch,
     Retire,
     Seal,
@@ -84,6 +86,8 @@ def _fire(room: Room, deadline: int, emit: Emit) -> None:
     elif current.state.masked_until == deadline:
         current.state.masked_until = None
         emit(Change(deadline, whole=True))
+    elif deadline in current.state.due.values():
+        matches.stop_waiting(room, deadline, emit)
     elif current.phase == "countdown":
         room.deal(deadline, emit)
     else:
@@ -134,6 +138,10 @@ def _other(room: Room, command: Command, entry: Entry, emit: Emit) -> Answer | N
             arrivals.set_away(room, seat_id, away, entry.at, emit)
         case Rematch():
             starting.rematch(room, command, entry.at, emit)
+        case Rated():
+            matches.show_ratings(room, command, entry.at, emit)
+        case Forget(player):
+            managing.forget(room, player, entry.at, emit)
         case Retire():
             _retire(room, command, entry.at, emit)
         case Delete() if command.only_after in (None, entry.seq - 1):
@@ -146,8 +154,10 @@ def _other(room: Room, command: Command, entry: Entry, emit: Emit) -> Answer | N
 def _join(room: Room, join: Join, now: int, emit: Emit) -> Answer:
     room.check_join(join)
     seats = room.seats
-    if seat_id := seats.of_user(join.member.user):
-        seats.by_id[seat_id].add_token(join.member.token_hash)
+    if seat_id := seats.of_member(join.member):
+        seat = seats.by_id[seat_id]
+        seat.add_token(join.member.token_hash)
+        seat.player = join.member.player or seat.player  # A user's seat may be older than their player.
         return Answer(join.receipt, seat_id)
     return Answer(join.receipt, arrivals.add_seat(room, join.member, now, emit))
 
@@ -157,6 +167,7 @@ def _sit(room: Room, sit: Sit, now: int, emit: Emit) -> Answer:
     seat_id = seats.with_token(sit.token_hash)
     seats.by_id[seat_id].take(sit)
     arrivals.set_away(room, seat_id, False, now, emit)
+    matches.arrive(room, seat_id, now, emit)
     return Answer(sit.receipt, seat_id, evicts=(seat_id, Close.SEAT_TAKEN))
 
 

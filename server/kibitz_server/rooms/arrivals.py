@@ -49,12 +49,18 @@ def dismiss(room: Room, seat_id: str, seat: Seat, now: int, emit: Emit, *, as_le
         change = told or current.step(MAIN, now, Board.unseat, seat_id) or change
     state.players = {other: name for other, name in state.players.items() if other != seat_id}
     state.away = [other for other in state.away if other != seat_id]
-    if is_leaving and room.mode.needs_seats and state.phase == "playing":
-        gone = Seat(seat.name, [], seat.user, seat.bot, points=seat.points)
+    state.due.pop(seat_id, None)
+    if is_leaving and (state.match or (room.mode.needs_seats and state.phase == "playing")):
+        gone = Seat(seat.name, [], seat.user, seat.bot, points=seat.points, role=seat.role, player=seat.player)
         state.left = dict([*state.left.items(), (seat_id, gone)][-NAMES_KEPT:])
     change.room = {"seats": room.seat_views(seat_id), **room.results_view()}
     room.publish(change, emit)
-    if is_leaving and room.mode.needs_seats and current.is_under_way and not _can_go_on(room, was_heard):
+    if (
+        is_leaving
+        and (room.mode.needs_seats or state.match)
+        and current.is_under_way
+        and not _can_go_on(room, was_heard)
+    ):
         _end_with_too_few(room, now, emit)
 
 
@@ -63,8 +69,12 @@ def set_away(room: Room, seat_id: str, away: bool, now: int, emit: Emit) -> None
     if (seat_id in state.away) == away or (away and not (state.phase == "playing" and seat_id in state.players)):
         return
     state.away = [*state.away, seat_id] if away else [other for other in state.away if other != seat_id]
-    method = Board.away if away else Board.back
-    told = current.step(current.board_of(seat_id), now, method, current.seat_on_board(seat_id), now=now)
+    state.due.pop(seat_id, None)
+    if away and state.match and not current.has_finished_racing(seat_id):
+        state.due[seat_id] = now + state.match.away_ms
+    method, told = Board.away if away else Board.back, None
+    if current.seating.away_seconds is not None:
+        told = current.step(current.board_of(seat_id), now, method, current.seat_on_board(seat_id), now=now)
     change = told or Change(now)
     change.room = {"seats": room.seat_views(seat_id)}
     room.publish(change, emit)
@@ -108,8 +118,10 @@ def _new_board(current: Round, seat_id: str, now: int) -> Change:
 
 
 def _can_go_on(room: Room, game_decides: bool) -> bool:
-    current, fewest = room.round, room.round.seat_limits[0]
-    if current.phase == "countdown":
+    current, fewest = room.round, room.round.fewest_to_start
+    if current.state.match and not current.players.keys() & room.seats.people():
+        return False
+    if current.phase == "countdown" or room.mode.board_each:
         return len(current.players) >= fewest
     if game_decides:
         return bool(current.players) or current.seating.late_join
@@ -118,7 +130,7 @@ def _can_go_on(room: Room, game_decides: bool) -> bool:
 
 def _end_with_too_few(room: Room, now: int, emit: Emit) -> None:
     state = room.round.state
-    if state.phase == "playing":
+    if state.phase == "playing" or state.match:
         room.award(list(state.players), "too_few", now, emit)
         return
     state.phase, state.starts_at, state.ends_at, state.players = "waiting", None, None, room.seats.players()

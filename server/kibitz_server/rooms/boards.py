@@ -80,6 +80,18 @@ class Boards(dict[str, Board | SealedBoard]):
     def view_of(self, name: str) -> Json:
         return self._read(self[name].view)
 
+    def progress_of(self, name: str) -> str:
+        """The game's own words. Only a game that can be raced is written to show them before the end."""
+        board = self[name]
+        if not board.finished and (self.rules is None or "race" not in self.rules.game.modes):
+            return ""
+        try:
+            return self._read(board.standing).text
+        except Halted:
+            raise
+        except Exception:
+            return ""  # If it still fails when the board finishes, that is reported.
+
     def step(
         self, name: str, method: Callable[Concatenate[Board, P], Step], *arguments: P.args, **named: P.kwargs
     ) -> Step:

@@ -32,6 +32,8 @@ class Plan(Struct, omit_defaults=True, kw_only=True):
     challenge: str | None = None
     daily: str | None = None
     masked_until: int | None = None
+    unranked: bool = False
+    """Its player has had their one attempt at this daily puzzle or challenge."""
     seats: tuple[int, int | None] | None = None
     """The fewest and the most that may play, where there is a limit."""
     scoring: int = 1
@@ -52,6 +54,23 @@ class Member(Struct, omit_defaults=True):
     name: str = ""
     user: str | None = None
     bot: bool = False
+    player: str | None = None
+    rating: int | None = None
+    """Only in a match."""
+
+    @property
+    def room_format(self) -> int:
+        """Kibitz 0.1 gives a user their seat back too, but would give any other player a second one."""
+        return 2 if self.player is not None and self.user is None else 1
+
+
+class Match(Struct, frozen=True, omit_defaults=True):
+    """The terms of a room that has no host."""
+
+    rated: bool
+    arrive_ms: int
+    away_ms: int
+    time_limit_ms: int | None = None
 
 
 class Profile(Struct, omit_defaults=True):
@@ -65,6 +84,7 @@ class Profile(Struct, omit_defaults=True):
     invite: str
     code: str | None = None
     fair: bool = False
+    match: Match | None = None
 
 
 class _Command(Struct, tag_field="do", tag=str.lower, omit_defaults=True):
@@ -83,10 +103,12 @@ class Create(_Command):
     profile: Profile
     host: Member
     plan: Plan
+    others: list[Member] = []
+    """In a match, whose first member is no host."""
 
     @property
     def room_format(self) -> int:
-        return 2 if self.profile.fair else self.plan.room_format
+        return 2 if self.profile.fair or self.profile.match else max(self.plan.room_format, self.host.room_format)
 
 
 class _Asked(_Command):
@@ -102,6 +124,10 @@ class Join(_Asked):
     member: Member
     max_seats: int
     invited: bool
+
+    @property
+    def room_format(self) -> int:
+        return self.member.room_format
 
 
 class Sit(_Asked):
@@ -190,6 +216,27 @@ class Rematch(_Noticed):
     time_limit_ms: int | None = None
 
 
+class RatingChange(Struct):
+    rating: int
+    change: int
+
+
+class Rated(_Command):
+    """Tells a match what its first round did to each seat's rating. With no changes, it did not count after all."""
+
+    changes: dict[str, RatingChange]
+
+
+class Forget(_Command):
+    """A player has deleted what is kept about them."""
+
+    player: str
+
+    @property
+    def room_format(self) -> int:
+        return 2
+
+
 class Wake(_Command):
     """Does nothing but carry a time, so that deadlines fire."""
 
@@ -239,8 +286,8 @@ class Needs(_Command):
     command: Raw
 
 
-Command = (
-    Create | Join | Sit | Play | ServerPlay | SeenPlay | Manage | Attendance | Rematch | Wake | Retire | Seal | Delete
+Command = (Create | Join | Sit | Play | ServerPlay | SeenPlay | Manage | Attendance | Rematch) | (
+    Rated | Forget | Wake | Retire | Seal | Delete
 )
 
 _decoder: "msgspec.json.Decoder[Command | Needs]" = msgspec.json.Decoder(Command | Needs)

@@ -2,7 +2,7 @@
 
 from kibitz_engines import IllegalMove, Refusal
 from kibitz_protocol import Close, messages
-from kibitz_server.rooms import arrivals, fairness, starting
+from kibitz_server.rooms import arrivals, fairness, matches, starting
 from kibitz_server.rooms.change import Answer, Change, Emit
 from kibitz_server.rooms.commands import Manage, Member
 from kibitz_server.rooms.room import Room
@@ -12,6 +12,8 @@ from kibitz_server.rooms.seats import Seat
 def check_sender(room: Room, seat_id: str, action: messages.AnyRoomAction) -> None:
     if seat_id == room.host or isinstance(action, messages.SeatAction):
         return
+    if room.profile.match is not None:
+        raise Refusal("not_allowed", "A match has no host.")
     if not (isinstance(action, messages.Play) and not room.seats.named(seat_id).plays):
         raise Refusal("not_allowed", "Only the host can do that.")
 
@@ -34,6 +36,7 @@ def manage(room: Room, move: Manage, answer: Answer, now: int, emit: Emit) -> No
             room.state.locked = on
             emit(Change(now, room={"locked": on or None}))
         case messages.Rename(seat_id, name):
+            room.seats.named(seat_id)
             _rename(room, seat_id, name, now, emit)
         case messages.Update(public):
             room.state.unlisted = not public and (room.profile.public or room.state.unlisted)
@@ -47,10 +50,10 @@ def manage(room: Room, move: Manage, answer: Answer, now: int, emit: Emit) -> No
             answer.evicts = seat_id, Close.FORBIDDEN
         case messages.Relink(seat_id):
             assert move.token_hash is not None
-            if (seat := _guest(room, seat_id)).is_played_by_server:
+            if _guest(room, seat_id).is_played_by_server:
                 raise IllegalMove("The server plays that seat.")
             fairness.check_relink(room, is_connected=move.was_connected)
-            seat.replace_tokens(move.token_hash)
+            room.seats.relink(seat_id, move.token_hash)
             answer.evicts = seat_id, Close.FORBIDDEN
         case messages.Play(on):
             _set_playing(room, move.seat, on, now, emit)
@@ -65,12 +68,25 @@ def manage(room: Room, move: Manage, answer: Answer, now: int, emit: Emit) -> No
                 starting.check_role(room, role)
             answer.private = {"seat": arrivals.add_seat(room, Member("", move.name, bot=True), now, emit, role)}
         case messages.Leave():
-            _leave(room, move.seat, now, emit)
+            (_leave if room.profile.match is None else matches.leave)(room, move.seat, now, emit)
             answer.evicts = move.seat, Close.FORBIDDEN
         case messages.Again(on):
             starting.ask_again(room, move.seat, on, now, emit)
         case messages.Pick(role):
             starting.pick(room, move.seat, role, now, emit)
+
+
+def forget(room: Room, player: str, now: int, emit: Emit) -> None:
+    """Their seat stays, with its tokens and results, under a name that says nothing."""
+    seats = room.seats
+    held = {seat_id: seat for seat_id, seat in seats.by_id.items() if seat.player == player}
+    former = [seat_id for seat_id, other in seats.former_players.items() if other == player]
+    for seat in (*held.values(), *room.round.state.left.values()):
+        if seat.player == player:
+            seat.player = seat.rating = None
+    for seat_id in (*former, *held):
+        seats.former_players.pop(seat_id, None)
+        _rename(room, seat_id, f"Player {seat_id}", now, emit)
 
 
 def _end(room: Room, now: int, emit: Emit) -> None:
@@ -86,6 +102,8 @@ def _rename(room: Room, seat_id: str, name: str, now: int, emit: Emit) -> None:
     state = room.round.state
     if seat_id in state.players:
         state.players = {**state.players, seat_id: name}
+    if seat_id in state.left:
+        state.left[seat_id].name = name
     state.results = [{**row, "name": name} if row["seat"] == seat_id else row for row in state.results]
     emit(Change(now, room={"seats": room.seat_views(seat_id), **room.results_view()}))
 

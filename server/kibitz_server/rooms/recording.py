@@ -9,10 +9,10 @@ import orjson
 from kibitz_engines.diffing import NOTHING, Shown, as_json
 from kibitz_protocol import RoomView
 from kibitz_protocol.views import Json
-from kibitz_server.rooms.change import Change, Sealed
+from kibitz_server.rooms.change import MAIN, Change, Sealed
 from kibitz_server.rooms.commands import Plan
 from kibitz_server.rooms.room import Room
-from kibitz_server.rooms.round import Round
+from kibitz_server.rooms.round import Ending, Round
 from kibitz_server.rooms.seats import Seat
 from kibitz_server.rooms.standings import Placing, standings
 from kibitz_server.rooms.visibility import diff_for
@@ -116,6 +116,10 @@ class FinishedRound:
     seats: dict[str, Seat]
     assisted: bool
     late: bool
+    left: list[str]
+    ended_by: Ending | None
+    guesses: int | None
+    """The board's field of that name, in a game that has one."""
 
 
 class Recorder:
@@ -150,6 +154,7 @@ class Recorder:
         ended, state = self._room.round, self._room.round.state
         if state.finished_at is None or self.in_play is None:
             return
+        guesses = ended.boards[MAIN].fields.get("guesses") if MAIN in ended.boards else None
         self.finished.append(
             FinishedRound(
                 state.number,
@@ -164,6 +169,9 @@ class Recorder:
                 },
                 any(board.fields.get("assisted") for board in ended.boards.values()),
                 ended.late,
+                list(state.left),
+                state.ended_by,
+                guesses if type(guesses) is int else None,
             )
         )
         self.in_play = None

@@ -13,7 +13,7 @@ from kibitz_server.games.rules import Rules
 from kibitz_server.rooms import commands
 from kibitz_server.rooms.boards import OnFault
 from kibitz_server.rooms.change import Change, Emit, ignore
-from kibitz_server.rooms.commands import Create, Join, Plan, Profile
+from kibitz_server.rooms.commands import Create, Join, Plan, Profile, RatingChange
 from kibitz_server.rooms.modes import MODES
 from kibitz_server.rooms.round import Ending, Round, RoundState
 from kibitz_server.rooms.seats import Seat, Seats
@@ -23,6 +23,8 @@ from kibitz_server.stores.backend import Entry, Position
 from kibitz_server.stores.errors import NewerData
 
 DEADLINES_PER_SECOND_LATE, MOST_LATE_MS = 16, 60_000
+VOID_ENDINGS = ("rules_changed", "abandoned", "no_show")
+"""A round that ends in one of these ways says nothing of who is better."""
 
 
 class RoomState(Struct, omit_defaults=True):
@@ -44,6 +46,8 @@ class RoomState(Struct, omit_defaults=True):
     deleted: bool = False
     recent_senders: list[str] = field(default_factory=list, name="recent_keys")
     """Of the latest `Join` and `Sit` commands, so that one which was stored twice is applied once."""
+    rating_changes: dict[str, RatingChange] | None = None
+    """Of a rated match's first round, by seat, once they are known."""
 
 
 def ignore_fault(error: Exception) -> None:
@@ -74,8 +78,11 @@ class Room:
         assert isinstance(command, Create)
         state = RoomState(command.profile, Seats(), RoundState(0, command.plan, 0, 0), first.at, first.seq, first.id)
         room = cls(state, games.versions_of(command.profile.game))
-        room.seats.add(command.host, scored=room.round.gives_points)
+        for member in (command.host, *command.others):
+            room.seats.add(member, scored=room.round.gives_points)
         room.begin_round(command.plan, first.at, ignore)
+        if (match := command.profile.match) is not None:
+            room.seats.host, room.round.state.due = "", dict.fromkeys(room.seats.people(), first.at + match.arrive_ms)
         return room
 
     @classmethod
@@ -152,6 +159,19 @@ class Room:
         """Whether this round or a later one may run code that does not come with Kibitz."""
         return any(rules.code != SHIPPED for rules in self.versions.values())
 
+    @property
+    def is_rated(self) -> bool:
+        """Whether this round counts towards ratings, as far as is known yet."""
+        match, state = self.profile.match, self.round.state
+        is_void = state.ended_by in VOID_ENDINGS or self.state.rating_changes == {}
+        return match is not None and match.rated and state.number == 1 and not is_void
+
+    @property
+    def awaits_ratings(self) -> bool:
+        match, state = self.profile.match, self.state
+        is_over = state.finished_seq > 0 and self.round.state.ended_by != "no_show"
+        return match is not None and match.rated and is_over and state.rating_changes is None
+
     def is_abandoned(self, settings: Settings) -> bool:
         state = self.round.state
         return state.idle_deadlines >= settings.max_idle_deadlines and state.phase == "playing"
@@ -200,6 +220,10 @@ class Room:
             "ended_by": state.ended_by if state.phase == "finished" else None,
             "results": state.results or None,
             "last_moves": state.credits and state.credits.last_moves,
+            "unranked": state.plan.unranked or None,
+            "matched": profile.match is not None or None,
+            "absent": state.absent or None,
+            **self.ratings_view(),
         }
         return {name: value for name, value in shown.items() if value is not None}
 
@@ -210,16 +234,21 @@ class Room:
     def results_view(self) -> Json:
         return {"results": self.round.state.results} if self.round.state.results else {}
 
+    def ratings_view(self) -> Json:
+        changes = self.state.rating_changes if self.is_rated else None
+        return {"rated": self.is_rated or None, **({"rating_changes": msgspec.to_builtins(changes)} if changes else {})}
+
     def next_deadline(self) -> int | None:
-        """The next time at which the room changes with no move: a countdown, a time limit, a mask or a game's own."""
+        """The next time at which the room changes with no move: a countdown, a time limit, a mask, the end of a
+        match's wait for a seat, or a game's own."""
         state = self.round.state
         deadline = (
             state.starts_at if state.phase == "countdown" else state.ends_at if state.phase == "playing" else None
         )
-        if state.masked_until is None and not self.round.has_deadlines:
+        if state.masked_until is None and not self.round.has_deadlines and not state.due:
             return deadline
         of_board = self.round.next_board_deadline()
-        times = (deadline, state.masked_until, of_board[0] if of_board else None)
+        times = (deadline, state.masked_until, of_board[0] if of_board else None, *state.due.values())
         return min((time for time in times if time is not None), default=None)
 
     def unwatched_deadline(self) -> int | None:
@@ -232,8 +261,10 @@ class Room:
         return deadline + min(self.round.state.idle_deadlines // DEADLINES_PER_SECOND_LATE * 1000, MOST_LATE_MS)
 
     def check_join(self, join: Join) -> None:
-        if self.seats.of_user(join.member.user):
+        if self.seats.of_member(join.member):
             return
+        if self.profile.match is not None:
+            raise Refusal("not_allowed", "Only those who were matched have seats here.")
         if not join.invited:
             raise Refusal("not_allowed", "That is not this room's `invite`.")
         if self.state.locked:
@@ -255,6 +286,7 @@ class Room:
 
     def begin_round(self, plan: Plan, now: int, emit: Emit) -> None:
         state = RoundState(self.round.number + 1, plan, now, self.state.seq, masked_until=plan.masked_until)
+        state.match = self.profile.match
         self.state.round, self.round = state, self._round_from(state)
         if self.round.seating.hosted:
             state.host, self.seats.by_id[self.host].plays = self.host, False
@@ -296,7 +328,7 @@ class Room:
         whole = current.gives_points or not current.all_finished or not current.boards
         marked = [seat_id for seat_id in self.seats.by_id if seat_id in state.away or self._is_waiting(seat_id)]
         current.finish(now)
-        self.state.finished_seq, state.away = self.state.seq, []
+        self.state.finished_seq, state.away, state.due = self.state.seq, [], {}
         if current.gives_points:
             for standing in standings(current):
                 if standing.seat in current.players:
@@ -322,6 +354,8 @@ class Room:
             shown["waiting"] = True
         if seat_id in self.round.state.away:
             shown["away"] = True
+        if seat_id in self.round.state.due:
+            shown["due_at"] = self.round.state.due[seat_id]
         return shown
 
     def _round_from(self, state: RoundState) -> Round:

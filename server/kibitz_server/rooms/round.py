@@ -13,7 +13,7 @@ from kibitz_server.games.fingerprint import SHIPPED
 from kibitz_server.games.rules import Rules
 from kibitz_server.rooms.boards import Boards, OnFault
 from kibitz_server.rooms.change import MAIN, Change
-from kibitz_server.rooms.commands import Plan, Play, SeenPlay
+from kibitz_server.rooms.commands import Match, Plan, Play, SeenPlay
 from kibitz_server.rooms.modes import ModeRules, Phase
 from kibitz_server.rooms.sealed_board import Picture
 from kibitz_server.rooms.seats import FIRST_SEAT, Seat
@@ -24,8 +24,10 @@ P = ParamSpec("P")
 LONE_SEAT = "1"
 """To its game, each board of a race is a solo game, whose one seat has this name."""
 NO_SEATING = Seating()
+MATCH_AWAY_SECONDS = 5.0
+"""After which a match shows a seat as away, unless its game has a time of its own."""
 
-Ending = Literal["rules_changed", "abandoned", "too_few", "conceded"]
+Ending = Literal["rules_changed", "abandoned", "too_few", "conceded", "no_show"]
 """Why the server ended a round."""
 
 
@@ -45,7 +47,12 @@ class RoundState(Struct, omit_defaults=True):
     """In a hosted game, the seat that may move without playing."""
     away: list[str] = []
     left: dict[str, Seat] = {}
-    """Those who left a versus round in play. They are in its results."""
+    """Those who left a versus round in play, or a match that had started. They are in its results."""
+    match: Match | None = None
+    due: dict[str, int] = {}
+    """In a match: by when each seat that is missing must be there."""
+    absent: list[str] = []
+    """The seats for whose lack a match was called off."""
     countdown_ms: int | None = None
     """As the host asked for it, for a rematch."""
     retired: bool = False
@@ -116,6 +123,13 @@ class Round:
         return self.state.plan.seating or NO_SEATING
 
     @property
+    def away_seconds(self) -> float | None:
+        """For how long a seat may have no connection before it is away."""
+        if self.seating.away_seconds is None and (match := self.state.match) is not None:
+            return min(MATCH_AWAY_SECONDS, match.away_ms / 1000)
+        return self.seating.away_seconds
+
+    @property
     def gives_points(self) -> bool:
         return self.mode.board_each or self.state.plan.scoring > 1
 
@@ -134,6 +148,10 @@ class Round:
         if self.plan.seats is not None or self.rules is None or self.mode.board_each:
             return self.plan.seats or (1, None)
         return self.rules.game.min_seats, self.rules.game.max_seats
+
+    @property
+    def fewest_to_start(self) -> int:
+        return max(self.seat_limits[0] if self.mode.needs_seats else 1, 2 if self.state.match else 1)
 
     @property
     def masked(self) -> bool:
@@ -194,6 +212,9 @@ class Round:
     def hand_of(self, seat: str) -> Json | None:
         board = self.boards.get(self.board_of(seat))
         return None if board is None else board.private_view(self.seat_on_board(seat))
+
+    def has_finished_racing(self, seat: str) -> bool:
+        return self.mode.board_each and seat in self.boards and self.boards[seat].finished
 
     def game_at(self, seat: str) -> AnyGame | None:
         """The game that a seat's next move would meet, if it has one in play."""

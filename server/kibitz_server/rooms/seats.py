@@ -29,6 +29,9 @@ class Seat(Struct, omit_defaults=True):
     client: ClientInfo | None = None
     role: str | None = None
     again: bool = False
+    player: str | None = None
+    rating: int | None = None
+    """Only in a match."""
 
     @property
     def is_played_by_server(self) -> bool:
@@ -47,13 +50,12 @@ class Seat(Struct, omit_defaults=True):
             shown["role"] = self.role
         if self.again:
             shown["again"] = True
+        if self.rating is not None and self.player is not None:
+            shown.update(player=self.player, rating=self.rating)
         return shown
 
     def add_token(self, token_hash: str) -> None:
         self.token_hashes = [*self.token_hashes, token_hash][-MOST_DEVICES:]
-
-    def replace_tokens(self, token_hash: str) -> None:
-        self.token_hashes, self.holder, self.client = [token_hash], "", None
 
     def check_claim(self, new: ClientInfo | None) -> None:
         """Only a person who opens the seat on purpose takes it from another client."""
@@ -74,23 +76,37 @@ class Seats(Struct):
     by_id: dict[str, Seat] = {}
     ever_added: int = 0
     host: str = FIRST_SEAT
+    """Empty in a match."""
     last_names: dict[str, str] = {}
     """Of the latest seats that were renamed or removed. Stored results and replays hold older names."""
+    former_players: dict[str, str] = {}
+    """By seat: the latest players who left it, or lost it to another device."""
 
     def add(self, member: Member, *, scored: bool) -> str:
         self.ever_added += 1
         seat_id = str(self.ever_added)
         name = member.name or f"Player {seat_id}"
         tokens = [member.token_hash] if member.token_hash else []
-        self.by_id[seat_id] = Seat(name, tokens, member.user, member.bot, points=0 if scored else None)
+        seat = self.by_id[seat_id] = Seat(name, tokens, member.user, member.bot, points=0 if scored else None)
+        seat.player, seat.rating = member.player, member.rating
         return seat_id
 
     def rename(self, seat_id: str, name: str) -> None:
-        self.named(seat_id).name = name
+        if seat_id in self.by_id:
+            self.by_id[seat_id].name = name
         self._keep_name(seat_id, name)
 
     def remove(self, seat_id: str) -> None:
+        self._keep_player(seat_id)
         self._keep_name(seat_id, self.by_id.pop(seat_id).name)
+
+    def relink(self, seat_id: str, token_hash: str) -> None:
+        """Only the new token opens it from now on, or its user's login."""
+        seat = self.by_id[seat_id]
+        seat.token_hashes, seat.holder, seat.client = [token_hash], "", None
+        if seat.user is None:
+            self._keep_player(seat_id)
+            seat.player = None
 
     def names(self, *, but: str = "") -> dict[str, str]:
         return {seat_id: seat.name for seat_id, seat in self.by_id.items() if seat_id != but}
@@ -98,6 +114,10 @@ class Seats(Struct):
     def _keep_name(self, seat_id: str, name: str) -> None:
         others = [pair for pair in self.last_names.items() if pair[0] != seat_id]
         self.last_names = dict([*others, (seat_id, name)][-NAMES_KEPT:])
+
+    def _keep_player(self, seat_id: str) -> None:
+        if (player := self.by_id[seat_id].player) is not None:
+            self.former_players = dict([*self.former_players.items(), (seat_id, player)][-NAMES_KEPT:])
 
     def named(self, seat_id: str) -> Seat:
         if seat_id not in self.by_id:
@@ -110,8 +130,19 @@ class Seats(Struct):
                 return seat_id
         raise Refusal("not_allowed", "This token opens no seat in this room.")
 
-    def of_user(self, user: str | None) -> str | None:
-        return next((seat_id for seat_id, seat in self.by_id.items() if user is not None and seat.user == user), None)
+    def of_member(self, member: Member) -> str | None:
+        """The seat that this user or player already has."""
+        for seat_id, seat in self.by_id.items():
+            if (member.user is not None and seat.user == member.user) or (
+                member.player and seat.player == member.player
+            ):
+                return seat_id
+        return None
+
+    def by_player(self) -> dict[str, str | None]:
+        """Each player's seat, or None for one who has left."""
+        seated = {seat.player: seat_id for seat_id, seat in self.by_id.items() if seat.player is not None}
+        return {**dict.fromkeys(self.former_players.values()), **seated}
 
     def players(self) -> dict[str, str]:
         """The name of each seat that plays."""

@@ -43,27 +43,30 @@ class _Outcome(NamedTuple):
 
 
 def standings(finished: Round) -> list[Placing]:
-    """Best first. Empty if the round never had boards."""
+    """Best first. Empty if the round never had boards, unless someone left a match during its countdown."""
     names = finished.players | {seat: gone.name for seat, gone in finished.state.left.items()}
     boards = {seat: board for seat in names if (board := finished.boards.get(finished.board_of(seat))) is not None}
-    outcomes = {seat: _outcome(finished, seat, board) for seat, board in boards.items()}
+    ranked = names if finished.state.match and finished.state.left else boards
+    outcomes = {seat: _outcome(finished, seat, boards.get(seat)) for seat in ranked}
     places: dict[object, int] = {}
     tied, results = Counter(outcome[:2] for outcome in outcomes.values()), []
     for position, (seat, outcome) in enumerate(sorted(outcomes.items(), key=lambda pair: pair[1][:2]), 1):
         place = places.setdefault(outcome[:2], position)
         points = _points(finished, seat, len(outcomes) - place + 1, tied[outcome[:2]])
-        elapsed_ms = boards[seat].clock.banked_ms
+        elapsed_ms = boards[seat].clock.banked_ms if seat in boards else 0
         results.append(
             Placing(seat, names[seat], place, outcome.status, outcome.text, elapsed_ms, points, outcome.order)
         )
     return results
 
 
-def _outcome(finished: Round, seat: str, board: Board | SealedBoard) -> _Outcome:
-    """Winners come first, whatever a game says of each seat. A seat that has left wins nothing."""
-    has_left, own = seat in finished.state.left, board.seat_standings().get(seat)
-    if has_left and own is None:
+def _outcome(finished: Round, seat: str, board: Board | SealedBoard | None) -> _Outcome:
+    """Winners come first, whatever a game says of each seat. A leaver wins nothing, and in a match is last."""
+    has_left, own = seat in finished.state.left, board and board.seat_standings().get(seat)
+    if has_left and (own is None or finished.state.match):
         return _Outcome(True, (), "lost", "left")
+    if board is None:
+        return _Outcome(False, (), "won", "")
     status, (order, text) = board.fields["status"], own or board.standing()
     if winners := finished.state.winners or board.fields.get("winners"):
         status = "won" if seat in winners and not has_left else "lost"
@@ -77,5 +80,5 @@ def _points(finished: Round, seat: str, not_ahead: int, tied: int) -> int:
         return 0
     if finished.plan.scoring == 1:
         return not_ahead
-    took_part = seat in (finished.state.movers if finished.mode.board_each else finished.players)
+    took_part = seat in finished.players and (seat in finished.state.movers or not finished.mode.board_each)
     return 1 + not_ahead - tied if took_part else 0

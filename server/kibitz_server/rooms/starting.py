@@ -27,7 +27,7 @@ def check_start(room: Room) -> None:
     current = room.round
     if current.phase != "waiting":
         raise IllegalMove("This round has already started. Begin the next with room.restart.")
-    if len(current.players) < (fewest := _fewest(room)):
+    if len(current.players) < (fewest := room.round.fewest_to_start):
         raise IllegalMove(f"It takes {fewest} to play, and the room has {len(current.players)}.")
     picks = room.seats.roles(current.players)
     if len(unfilled := current.seating.unfilled(picks)) > len(current.players) - len(picks):
@@ -71,7 +71,9 @@ def pick(room: Room, seat_id: str, role: str | None, now: int, emit: Emit) -> No
 def ask_again(room: Room, seat_id: str, on: bool, now: int, emit: Emit) -> None:
     if room.round.phase != "finished":
         raise IllegalMove("Wait until this round has finished.")
-    if not room.seats.by_id[room.host].plays:
+    if room.round.state.ended_by == "no_show":
+        raise Refusal("not_allowed", "This match was called off.")
+    if room.host and not room.seats.by_id[room.host].plays:
         raise Refusal("not_allowed", "The host starts each round here.")
     room.seats.by_id[seat_id].again = on
     emit(Change(now, room={"seats": room.seat_views(seat_id)}))
@@ -79,7 +81,17 @@ def ask_again(room: Room, seat_id: str, on: bool, now: int, emit: Emit) -> None:
 
 def all_ask_again(room: Room, connected: Collection[str]) -> bool:
     seats, players = room.seats.by_id, room.seats.players()
-    if room.round.phase != "finished" or room.host not in players or len(players) < _fewest(room):
+    if room.round.phase != "finished":
+        return False
+    if room.profile.match is not None:
+        # Nobody could remove a stranger who has gone, so the next round is for those who ask.
+        here = [seats[seat].again for seat in connected if seat in seats]
+        return (
+            bool(here)
+            and all(here)
+            and sum(seat.again or seat.bot for seat in seats.values()) >= room.round.fewest_to_start
+        )
+    if room.host not in players or len(players) < room.round.fewest_to_start:
         return False
     # A program that has taken a seat can ask too, but nobody waits for it.
     asked = [seats[seat].again for seat in connected if seat in players and (seats[seat].again or not seats[seat].bot)]
@@ -93,10 +105,8 @@ def rematch_of(room: Room, plan: Plan) -> Rematch:
 
 
 def rematch(room: Room, command: Rematch, now: int, emit: Emit) -> None:
+    for seat in room.seats.by_id.values() if room.profile.match else ():
+        seat.plays = seat.again or seat.bot
     restart(room, command.plan, now, emit)
-    if room.round.phase == "waiting" and len(room.round.players) >= _fewest(room):
+    if room.round.phase == "waiting" and len(room.round.players) >= room.round.fewest_to_start:
         start(room, command.countdown_ms, command.time_limit_ms, now, emit)
-
-
-def _fewest(room: Room) -> int:
-    return room.round.seat_limits[0] if room.mode.needs_seats else 1

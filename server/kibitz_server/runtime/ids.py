@@ -3,6 +3,9 @@
 import re
 from base64 import urlsafe_b64encode
 from random import Random, SystemRandom
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
 class Ids:
@@ -22,6 +25,9 @@ class Ids:
 
     def secret(self) -> bytes:
         return self._source.randbytes(32)
+
+    def shuffled(self, things: list[T]) -> list[T]:
+        return self._source.sample(things, len(things))
 
     def letters(self, alphabet: str, length: int) -> str:
         return "".join(self._source.choice(alphabet) for _ in range(length))

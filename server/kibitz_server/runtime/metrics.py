@@ -40,6 +40,7 @@ class Metrics:
         self.skipped_viewers = self._counter("skipped_viewers", "Times that a viewer fell behind and was skipped")
         self.game_faults = self._counter("game_faults", "Exceptions that a game raised", "game")
         self.game_halts = self._counter("game_halts", "Times that a game's code ran out of time", "game")
+        self.matches = self._counter("matches", "Groups of tickets that were matched")
         self.append = Timing(self._histogram("append", "From sending an entry to the store until it answers"), clock)
         self.fan_out = Timing(self._histogram("fan_out", "From a change until it is written to the last viewer"), clock)
         self._loop_lag = self._histogram("loop_lag", "How late the event loop runs a timer")

@@ -12,13 +12,19 @@ from kibitz_server.replicas.archive import Archive
 from kibitz_server.replicas.journal import Journals
 from kibitz_server.replicas.rerun import Reruns
 from kibitz_server.replicas.sealer import Sealer
+from kibitz_server.services.claims import Claims
+from kibitz_server.services.forgetting import Forgetting
+from kibitz_server.services.matches import Matches
 from kibitz_server.services.moves import Moves
 from kibitz_server.services.planning import Planner
+from kibitz_server.services.players import Players
+from kibitz_server.services.pool_sweeper import PoolSweeper
 from kibitz_server.services.puzzles import Puzzles
 from kibitz_server.services.registry import GOODBYE_SECONDS, Registry
 from kibitz_server.services.room_actions import RoomActions
 from kibitz_server.services.rooms import Rooms
 from kibitz_server.services.sweeper import Sweeper
+from kibitz_server.services.tickets import Tickets
 from kibitz_server.services.watching import Watching
 from kibitz_server.stores.errors import StoreError
 
@@ -37,13 +43,20 @@ class Services:
         self.rooms = Rooms(context, self.registry, planner, self.puzzles)
         self.watching = Watching(context, self.registry, archive)
         self._sweeper = Sweeper(context, self.registry, self.rooms)
+        self.players, self.matches = Players(context), Matches(context, planner, self.registry)
+        claims = Claims(context, self.matches, self.registry)
+        self._pool_sweeper = PoolSweeper(context, claims)
+        self.tickets = Tickets(context, planner, self.matches, claims, self._pool_sweeper)
+        self.forgetting = Forgetting(context, self.rooms, self.tickets)
 
     def start_chores(self) -> None:
         self._tasks.repeat(1, self._store.keep_time)
         self._tasks.repeat(1, self._sweeper.sweep)
         self._tasks.repeat(BEAT_SECONDS, self._processes.beat)
         self._tasks.repeat(BEAT_SECONDS, self.registry.close_halted)
+        self._tasks.repeat(2, self._pool_sweeper.sweep)
         self._tasks.repeat(60, self._tidy)
+        self._tasks.repeat(60, self.forgetting.tidy)
         self._tasks.repeat(0, lambda: self._metrics.sample(len(self._tasks)))
         if self._outbox is not None:
             self._tasks.repeat(1, self._outbox.retry)
@@ -60,6 +73,7 @@ async def open_services(context: Context, on_result: OnResult | None = None) -> 
     try:
         yield services
     finally:
+        services.tickets.stop_waiting()
         await services.registry.close()
         await context.tasks.cancel()
         context.thinkers.stop()

@@ -1,4 +1,4 @@
-"""Notices that a seat has had no connection for its game's `away_seconds`, and stores an entry that says so."""
+"""Notices that a seat has had no connection for its round's `away_seconds`, and stores an entry that says so."""
 
 from math import inf
 from typing import NamedTuple
@@ -61,7 +61,7 @@ class Register(Follower):
 
     def _review(self, grace: float = 0) -> None:
         current, roll, now = self._room.round, self._roll, self._now()
-        is_timed = current.phase == "playing" and current.seating.away_seconds is not None
+        is_timed = current.phase == "playing" and current.away_seconds is not None
         seats = {seat: self._room.seats.by_id[seat] for seat in current.players} if is_timed else {}
         missing = [
             _Absence(current.number, seat_id, seat.holder)
@@ -86,7 +86,7 @@ class Register(Follower):
         if not waiting:
             return inf, None
         since, seat = min(waiting)
-        return since + (current.seating.away_seconds or inf), Attendance(seat, away=True)
+        return since + (current.away_seconds or inf), Attendance(seat, away=True)
 
     def _request_check(self) -> None:
         self._job.request(self._check)

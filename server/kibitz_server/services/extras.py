@@ -41,7 +41,7 @@ class Extras(Follower):
         if not self._has_bots and room.seats.server_bots():
             self._has_bots = True
             replica.follow(Bots(context, self._moves, replica, self._feed))
-        if not self._has_register and room.round.seating.away_seconds is not None:
+        if not self._has_register and room.round.away_seconds is not None:
             self._has_register = True
             replica.follow(Register(context, replica, self._presence))
         if not self._has_rematches and any(seat.again for seat in room.seats.by_id.values()):

@@ -1,6 +1,9 @@
 """Making a room, taking a seat in it, and deleting it."""
 
+from contextlib import suppress
+
 import msgspec
+from msgspec.structs import replace
 
 from kibitz_engines import BadOptions, Refusal
 from kibitz_protocol.messages import ClientInfo
@@ -13,6 +16,8 @@ from kibitz_server.access.names import clean_name, distinct_name, tidy_name
 from kibitz_server.context import Context
 from kibitz_server.games.rules import Rules
 from kibitz_server.hooks import User
+from kibitz_server.players import attempts
+from kibitz_server.players.accounts import Identity
 from kibitz_server.records import codes, listings, seat_codes
 from kibitz_server.rooms import commands
 from kibitz_server.rooms.commands import Command, Create, Delete, Join, Member, Plan, Profile, Sit
@@ -23,6 +28,9 @@ from kibitz_server.services.planning import Planner, checked_mode
 from kibitz_server.services.puzzles import Puzzles
 from kibitz_server.services.registry import OpenRoom, Registry, Stopping
 from kibitz_server.stores.errors import Damaged, RoomGone, StoreError, StoreUnavailable
+
+MAKING_MS = 2_000
+"""An attempt whose room is not made after this long was cut short."""
 
 
 class Rooms:
@@ -49,32 +57,73 @@ class Rooms:
         """So that a request which cannot work is refused before the site is asked, or the address charged."""
         checked_mode(self._games.named(asked.game), asked.mode)
 
-    async def create(self, asked: NewRoom, user: User | None = None, address: str | None = None) -> Json:
+    async def create(
+        self, asked: NewRoom, user: User | None = None, address: str | None = None, player: Identity | None = None
+    ) -> Json:
         rules = self._games.named(asked.game)
         mode = checked_mode(rules, asked.mode)
-        token, host = self._new_member(asked, user)
+        token, host = self._new_member(asked, user, player)
         plan = await self._plan(rules, mode, asked, address)
         code = await codes.unused(self._store, self._ids) if mode.takes_guests else None
         profile = Profile(self._ids.id(), asked.game, mode.name, asked.public, asked.tick_ms, self._ids.id(), code)
         profile.fair = asked.fair and mode.takes_guests
-        # The journal comes before any row. If this process dies halfway, the room expires and takes its rows along.
-        await self._append(profile.id, Create(profile, host, plan), creates=True)
-        try:
-            if code is not None:
-                await codes.reserve(self._store, code, profile.id)
-            if profile.public:
-                await (await self._registry.open(profile.id)).settler.settle()
-        except (StoreError, Refusal):
-            self._tasks.spawn(self.delete(profile.id))
-            raise
+        if host.player is not None and plan.shared:
+            slot = attempts.slot_of(host.player, asked.game, plan)
+            profile = await self._open_attempt(Create(profile, host, plan), slot, resume=asked.resume)
+        else:
+            await self._open_new(Create(profile, host, plan))
         if code is not None and (allowance := self._limits.of(address)):
             allowance.code_was_good(code)
         created = {"room": profile.id, "seat": FIRST_SEAT, "token": token, "invite": profile.invite}
-        return created if code is None else {**created, "code": code}
+        return created | {name: value for name, value in (("code", code), ("unranked", plan.unranked)) if value}
 
-    async def join(self, room_id: str, asked: NewSeat, user: User | None = None, address: str | None = None) -> Json:
+    async def _open_new(self, create: Create) -> None:
+        profile = create.profile
+        # The journal comes before any row. If this process dies halfway, the room expires and takes its rows along.
+        await self._append(profile.id, create, creates=True)
+        try:
+            if profile.code is not None:
+                await codes.reserve(self._store, profile.code, profile.id)
+            if profile.public or create.host.player is not None:
+                await (await self._registry.open(profile.id)).settler.settle()
+        except (StoreError, Refusal):
+            if not create.plan.shared:  # A player's next try would take up this very room.
+                self._tasks.spawn(self.delete(profile.id))
+            raise
+
+    async def _open_attempt(self, create: Create, slot: attempts.Slot, *, resume: bool) -> Profile:
+        """Makes the room of a player's one ranked attempt, or leads back to it, or else makes an unranked one."""
+        attempt = await attempts.reserve(self._store, slot, new_id := create.profile.id)
+        if attempt.room == new_id:
+            await self._open_new(create)
+            await attempts.begin(self._store, slot)
+            return create.profile
+        was_cut_short = attempt.status == attempts.UNMADE and (
+            resume or attempt.reserved_at + MAKING_MS < self._store.now()
+        )
+        if was_cut_short:  # Making a room twice changes nothing.
+            await self._open_new(replace(create, profile=replace(create.profile, id=attempt.room)))
+            await attempts.begin(self._store, slot)
+        if was_cut_short or resume:
+            with suppress(RoomGone):
+                opened = await self._registry.open_fresh(attempt.room)
+                if opened.room.round.number == 1:
+                    await opened.replica.ask(Join(self._ids.id(), create.host, 1, invited=False))
+                    return opened.room.profile
+        create.plan.unranked, create.plan.category, create.plan.room_format = True, None, 2
+        await self._open_new(create)
+        return create.profile
+
+    async def join(
+        self,
+        room_id: str,
+        asked: NewSeat,
+        user: User | None = None,
+        address: str | None = None,
+        player: Identity | None = None,
+    ) -> Json:
         opened, settings = await self._registry.open_fresh(room_id), self._settings
-        room, (token, member) = opened.room, self._new_member(asked, user)
+        room, (token, member) = opened.room, self._new_member(asked, user, player)
         cells = room.round.plan.cells if room.mode.board_each else 0
         most = min(settings.max_seats, settings.max_cells // cells) if cells else settings.max_seats
         join = Join(self._ids.id(), member, most, invited=tokens.matches(asked.invite, room.profile.invite))
@@ -87,9 +136,13 @@ class Rooms:
         )
         self._joining[join.sender] = room_id, member.name
         try:
-            return {"seat": (await opened.replica.ask(join)).seat, "token": token}
+            seat = (await opened.replica.ask(join)).seat
         finally:
             del self._joining[join.sender]
+        if member.player is not None:
+            with suppress(StoreError):  # Settling the room does this too, a few seconds later.
+                await opened.settler.list_for({member.player: seat})
+        return {"seat": seat, "token": token}
 
     async def sit(
         self, room_id: str, token: str, client: ClientInfo | None, user: User | None, address: str
@@ -115,7 +168,13 @@ class Rooms:
 
     async def is_hosts_token(self, room_id: str, token: str) -> bool:
         room = await self._registry.open_or_unplayed(room_id, fresh=True)
-        return tokens.hashed(token) in room.seats.named(room.host).token_hashes
+        return bool(room.host) and tokens.hashed(token) in room.seats.named(room.host).token_hashes
+
+    async def tell(self, room_id: str, command: Command) -> None:
+        """Stores a command from outside the room, even one that cannot be opened here."""
+        await self._append(room_id, command, even_if_full=True)
+        with suppress(StoreError):  # Its due mark brings a process that can.
+            await (await self._registry.open_fresh(room_id)).settler.settle()
 
     async def delete(self, room_id: str, *, by_host: bool = False) -> None:
         """The entry closes the room's sockets everywhere, and lets any server finish the job if this one cannot."""
@@ -181,10 +240,13 @@ class Rooms:
         text, room_format = commands.encode(command)
         await self._store.append_and_wait(room_id, text, room_format=room_format, **options)
 
-    def _new_member(self, asked: NewRoom | NewSeat, user: User | None) -> tuple[str, Member]:
+    def _new_member(self, asked: NewRoom | NewSeat, user: User | None, player: Identity | None) -> tuple[str, Member]:
         token, longest = self._ids.token(), self._settings.max_name_length
         name = clean_name(asked.name, longest) if user is None else tidy_name(user.name, longest)
-        return token, Member(tokens.hashed(token), name, user.id if user else None, asked.bot)
+        member = Member(tokens.hashed(token), name, user.id if user else None, asked.bot)
+        if player is not None and not asked.bot:
+            member.name, member.player = name or player.account.name, player.id
+        return token, member
 
     async def _plan(self, rules: Rules, mode: ModeRules, asked: NewRoom, address: str | None) -> Plan:
         if not asked.daily and asked.challenge is None:

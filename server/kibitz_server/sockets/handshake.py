@@ -29,6 +29,7 @@ CLOSE_FOR = {
     "bad_message": Close.BAD_HELLO,
     "too_large": Close.TOO_LARGE,
     "not_allowed": Close.FORBIDDEN,
+    "unknown_player": Close.FORBIDDEN,
     "rate_limited": Close.RATE_LIMITED,
     SEAT_TAKEN: Close.SEAT_TAKEN,
 }
@@ -41,7 +42,7 @@ class Handshake:
         self._context, self._gate = context, gate
         self._settings, self._limits, self._metrics = context.settings, context.limits, context.metrics
         self._registry, self._rooms, self._moves = services.registry, services.rooms, services.moves
-        self._room_actions = services.room_actions
+        self._room_actions, self._players = services.room_actions, services.players
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         address, session = address_of(scope), None
@@ -97,6 +98,8 @@ class Handshake:
         action: Doing = "watch" if hello.token is None else "play"
         game = (await self._rooms.profile_of(room_id, address)).game
         user = await self._gate.admit(HTTPConnection(scope), action, room=room_id, game=game)
+        if hello.player_key is not None:
+            await self._players.identify(user, hello.player_key)
         opened, allowance = await self._registry.open(room_id), self._limits.of(address)
         if allowance:
             allowance.show(opened.room.cells)

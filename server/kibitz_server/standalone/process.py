@@ -43,14 +43,17 @@ async def accompanied(companions: Sequence[Companion]) -> AsyncIterator[None]:
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, connections: Connections, companions: Sequence[Companion]) -> None:
+    def __init__(
+        self, config: uvicorn.Config, app: App, connections: Connections, companions: Sequence[Companion]
+    ) -> None:
         super().__init__(config)
-        self._connections, self._companions = connections, companions
+        self._app, self._connections, self._companions = app, connections, companions
 
     async def main_loop(self) -> None:
         # They end while the server still answers, so that the demo can delete its rooms.
         async with accompanied(self._companions):
             await super().main_loop()
+        self._app.stop_waiting()
         self._connections.stop()
 
     @contextmanager
@@ -86,7 +89,7 @@ def run_server(
     _allow_many_sockets()
     sys.setswitchinterval(SWITCH_SECONDS)
     with asyncio.Runner(loop_factory=_new_loop) as runner:
-        runner.run(_serve(app, _Server(config, connections, companions), connections, listener))
+        runner.run(_serve(app, _Server(config, app, connections, companions), connections, listener))
 
 
 async def _serve(app: App, server: uvicorn.Server, connections: Connections, listener: socket.socket) -> None:

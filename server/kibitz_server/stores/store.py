@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from itertools import count
 from typing import Any, NamedTuple
@@ -76,6 +76,15 @@ class Overview(NamedTuple):
 
 class Row(NamedTuple):
     key: str
+    order: str
+    value: str
+
+
+class Edit(NamedTuple):
+    """What a row must hold, and what it is to hold then. The empty string stands for no row."""
+
+    key: str
+    old_value: str
     order: str
     value: str
 
@@ -265,6 +274,14 @@ class Store:
         Give the new value something that no other caller's has. Then one caller wins, however often each op is sent.
         """
         return bool(await self._read("swap", table, *old, new.order, new.value))
+
+    async def change(self, table: str, edits: Sequence[Edit]) -> bool:
+        """Compare-and-set of several rows: makes all the edits if each row has its old value, and otherwise none.
+
+        Returns whether every row has its new value now, so an op that is sent twice gives the same answer.
+        """
+        only_removes = not any(edit.value for edit in edits)
+        return bool(await self._run(("change", table, list(edits)), even_if_full=only_removes))
 
     async def get(self, table: str, key: str) -> str | None:
         found = await self._read("get", table, key)

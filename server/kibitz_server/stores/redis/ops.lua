@@ -253,6 +253,19 @@ function ops.remove(bucket, name, key)
   return call('HDEL', rows, key)
 end
 
+function ops.change(bucket, name, edits)
+  local all_old, all_new = true, true
+  for _, edit in ipairs(edits) do
+    local _, found = row(table_keys(bucket, name), edit[1])
+    all_old, all_new = all_old and (found or '') == edit[2], all_new and (found or '') == edit[4]
+  end
+  if not all_old then return all_new and 1 or 0 end
+  for _, edit in ipairs(edits) do
+    if edit[4] == '' then ops.remove(bucket, name, edit[1]) else ops.put(bucket, name, edit[1], edit[3], edit[4]) end
+  end
+  return 1
+end
+
 function ops.drop(bucket, name)
   return call('UNLINK', table_keys(bucket, name))
 end

@@ -187,6 +187,17 @@ class Ops:
             WHERE name = ?1 AND key = ?2 AND (value = ?6 OR (place = ?3 AND value = ?4))"""
         return self._sql(query, (table, key, old_order, old_value, order, value)).rowcount
 
+    def change(self, table: str, edits: list[tuple[str, str, str, str]]) -> Any:
+        found = [(self.get(table, key) or ("",))[0] for key, *_ in edits]
+        if found != [old_value for _, old_value, _, _ in edits]:
+            return found == [value for *_, value in edits]
+        for key, _, order, value in edits:
+            if value:
+                self.put(table, key, order, value, keep_old=False)
+            else:
+                self.remove(table, key)
+        return True
+
     def get(self, table: str, key: str) -> Any:
         return self._sql("SELECT value FROM rows WHERE name = ? AND key = ?", (table, key)).fetchone()
 
