@@ -1,13 +1,17 @@
 """A server's HTTP routes, and the way into its rooms."""
 
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import Any, Self
 
 from kibitz_client.address import DEFAULT_URL, base_url, page_link, segment, socket_url, with_login, without_login
 from kibitz_client.connection import Endpoint
 from kibitz_client.errors import KibitzError
+from kibitz_client.host import given
 from kibitz_client.http import Http
+from kibitz_client.matching import Search, Stage, walk_out
+from kibitz_client.players import PlayerCalls
 from kibitz_client.room import Room
 from kibitz_protocol import RoomView
 from kibitz_protocol.views import Json
@@ -24,14 +28,23 @@ class Seat:
     code: str | None = field(default=None, repr=False)
 
 
-class Client:
+class Client(PlayerCalls):
     """Talks to one server. `headers` go with every request and socket, and `timeout` is in seconds."""
 
-    def __init__(self, url: str = DEFAULT_URL, *, headers: Mapping[str, str] | None = None, timeout: float = 10):
+    def __init__(
+        self,
+        url: str = DEFAULT_URL,
+        *,
+        headers: Mapping[str, str] | None = None,
+        timeout: float = 10,
+        player_key: str | None = None,
+    ):
         self.url = base_url(url)
         self._headers = with_login(self.url, headers or {})
         self._timeout = timeout
         self._http = Http(without_login(self.url), self._headers, timeout)
+        if player_key is not None:
+            self.player_key = player_key
 
     async def __aenter__(self) -> Self:
         return self
@@ -52,15 +65,21 @@ class Client:
         daily: bool | None = None,
         challenge: str | None = None,
         fair: bool | None = None,
+        resume: bool | None = None,
     ) -> Seat:
-        """Makes a room, and takes its first seat as the host."""
+        """Makes a room, and takes its first seat as the host.
+
+        With `resume`, a player who has begun this daily or challenge gets that seat back instead.
+        """
         room = {"game": game, "options": options, "mode": mode, "public": public, "tick_ms": tick_ms, "fair": fair}
-        made = await self._http.post("/api/rooms", **room, name=name, bot=bot, daily=daily, challenge=challenge)
+        puzzle = {"daily": daily, "challenge": challenge, "resume": resume or None}
+        made = await self._http.post("/api/rooms", **room, **puzzle, name=name, bot=bot)
         return Seat(made["room"], made["seat"], made["token"], made.get("invite"), made.get("code"))
 
     async def join(
         self, room: str, invite: str | None = None, *, name: str | None = None, bot: bool | None = None
     ) -> Seat:
+        """Takes a new seat. A player who has one in this room gets it back, and needs no invite."""
         taken = await self._http.post(f"{_path(room)}/seats", invite=invite, name=name, bot=bot)
         return Seat(room, taken["seat"], taken["token"])
 
@@ -78,6 +97,31 @@ class Client:
     def watch(self, room: str) -> Room:
         """Open the result with `async with`."""
         return self._room(room, None)
+
+    @asynccontextmanager
+    async def match(
+        self,
+        game: str,
+        options: Mapping[str, Any] | None = None,
+        *,
+        mode: str | None = None,
+        seats: int | None = None,
+        bots_after_ms: int | None = None,
+    ) -> AsyncIterator[Room]:
+        """Waits for strangers, for as long as it takes, and gives the open room once it takes moves.
+
+        It makes a player if there is none. Cancelling it, as `asyncio.timeout` does, cancels the ticket.
+        """
+        room = await self._find_match(game, given(options=options, mode=mode, seats=seats, bots_after_ms=bots_after_ms))
+        try:
+            await room.until(lambda: room.view.room["phase"] != "countdown")
+        except BaseException:
+            await walk_out(room)
+            raise
+        try:
+            yield room
+        finally:
+            await room.__aexit__()
 
     def link(self, room: str, invite: str | None = None) -> str:
         """The page that watches a room or, with its invite, joins it."""
@@ -143,6 +187,19 @@ class Client:
 
     async def leaderboard(self, game: str, *, category: str | None = None, day: str | None = None) -> Json:
         return await self._http.get(f"/api/leaderboards/{segment(game)}", category=category, day=day)
+
+    async def _find_match(self, game: str, terms: Json, tell: Callable[[Stage], object] = lambda _: None) -> Room:
+        """The terminal calls this too, as it shows the wait and the countdown."""
+
+        async def sit(room: str) -> Room:
+            return self.play(await self.join(room))
+
+        if self.player_key is None:
+            await self.new_player()
+        if "mode" not in terms:
+            usual = next((each.get("match") for each in await self.games() if each["name"] == game), None)
+            terms = {**terms, "mode": usual or "versus"}  # If there is none, the server says why.
+        return await Search(self._http, {"game": game, **terms}, sit, tell).run()
 
     def _room(self, room: str, token: str | None) -> Room:
         return Room(room, token, Endpoint(socket_url(self.url, room), self._headers, self._timeout))

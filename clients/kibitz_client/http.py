@@ -1,6 +1,6 @@
 """Makes HTTP requests, and turns each way that they fail into one of the client's errors."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, MutableMapping
 from typing import Any
 
 import httpx
@@ -15,20 +15,29 @@ from kibitz_protocol.views import Json
 
 class Http:
     def __init__(self, base: str, headers: Mapping[str, str], timeout: float) -> None:
-        self._base = base
+        self._base, self._timeout = base, timeout
         # This machine is never reached through the environment's proxy, but its SSL_CERT_FILE always counts.
         self._client = httpx.AsyncClient(
             headers=headers, timeout=timeout, verify=httpx.create_ssl_context(), trust_env=not is_loopback(base)
         )
 
+    @property
+    def headers(self) -> MutableMapping[str, str]:
+        """Those of every request."""
+        return self._client.headers
+
     async def close(self) -> None:
         await self._client.aclose()
 
     async def get(self, path: str, **query: Any) -> Json:
-        return self._json(await self.request("GET", path, query=given(**query)))
+        return await self.ask("GET", path, query=given(**query))
 
     async def post(self, path: str, **body: Any) -> Json:
-        return self._json(await self.request("POST", path, body=given(**body)))
+        return await self.ask("POST", path, body=given(**body))
+
+    async def ask(self, method: str, path: str, **details: Any) -> Json:
+        response = await self.request(method, path, **details)
+        return {} if response.status_code == httpx.codes.NO_CONTENT else self._json(response)
 
     async def delete(self, path: str, token: str) -> None:
         bearer = {"Authorization": f"Bearer {token}"}
@@ -51,11 +60,16 @@ class Http:
         query: Json | None = None,
         body: Json | None = None,
         headers: Json | None = None,
+        patience: float = 0,
     ) -> httpx.Response:
+        """`patience` is how many seconds the server may hold the request, on top of the timeout."""
+        timeout = httpx.Timeout(self._timeout, read=self._timeout + patience) if patience else self._client.timeout
         try:
-            response = await self._client.request(method, self._base + path, params=query, json=body, headers=headers)
+            response = await self._client.request(
+                method, self._base + path, params=query, json=body, headers=headers, timeout=timeout
+            )
         except httpx.TimeoutException as error:
-            raise Unreachable(f"{self._base} did not answer within {self._client.timeout.read:g} s") from error
+            raise Unreachable(f"{self._base} did not answer within {timeout.read:g} s") from error
         except httpx.ConnectError as error:
             raise Unreachable(f"Cannot reach {self._base}: {error}") from error
         except httpx.HTTPError as error:

@@ -157,3 +157,15 @@ async def test_todays_client_with_a_login_deletes_a_room_on_either(old_and_new):
                 await client.delete(replace(host, token="wrong"))
             await client.delete(host)
         assert (await request(server.url, "GET", f"/api/rooms/{host.room}")).status_code == 404
+
+
+async def test_todays_client_says_that_the_release_has_no_players(serve, release):
+    async def match(client):
+        async with client.match("wordle"):
+            pass
+
+    async with Client(serve(env=release).url, player_key="from.later") as client:
+        for call in (client.new_player(), client.me(), client.player("1"), client.forget_me(), match(client)):
+            with pytest.raises(Refused, match="too old to have players"):
+                await call
+        assert (await client.create("wordle", resume=False)).seat == "1"
