@@ -18,6 +18,7 @@ from simulator.people import Player
 from simulator.server import Site
 
 Failures = Iterator[str]
+PLAYERS_TABLES = ("pool:", "ladder:", "ratings-of:", "meetings-of:")
 
 
 class Audit:
@@ -65,7 +66,7 @@ class Audit:
         for room, history in self.histories.items():
             for finished in history.finished if self._has_its_rules(room) else ():
                 # A halted room is deleted without being played, so a round that had just finished is not reported.
-                if not (self._had_halts and room in self._deleted):
+                if not (self._had_halts and room in self._deleted) and finished.ended_by != "no_show":
                     yield from self._reported(room, finished)
                 if room not in self._deleted:
                     yield from self._archived(room, finished, history.marks[finished.number])
@@ -119,9 +120,12 @@ class Audit:
 
     def _may_outlive(self, table: str, key: str) -> bool:
         """Erasing takes many ops. A row can slip through if the store loses one, or if its writer is late and dies."""
-        rooms = re.findall(r"[0-9a-f]{24}", f"{table} {key} {self._value(table, key) if table == 'codes' else ''}")
+        rooms = re.findall(
+            r"[0-9a-f]{24}", f"{table} {key} {self._database.value(table, key) if table == 'codes' else ''}"
+        )
         lost = self._database.lost_writes | self._database.rooms_that_lost
-        lost_part = any(room in each for each in lost for room in rooms)
+        is_players = table.startswith(PLAYERS_TABLES)
+        lost_part = any(room in each for each in lost for room in rooms) or (is_players and self._database.timeline > 0)
         return lost_part or not all(writer.alive for writer in self._database.late_writers[f"{table} {key}"])
 
     def _was_lost(self, table: str, key: str) -> bool:
@@ -173,8 +177,4 @@ class Audit:
             yield f"Round {finished.number} of {room.id} has the leaderboard row {row}."
 
     def _row(self, table: str, key: str) -> Any:
-        return (value := self._value(table, key)) and orjson.loads(value)
-
-    def _value(self, table: str, key: str) -> Any:
-        found = self._database.sql.execute("SELECT value FROM rows WHERE name = ? AND key = ?", (table, key)).fetchone()
-        return found and found[0]
+        return (value := self._database.value(table, key)) and orjson.loads(value)

@@ -5,9 +5,12 @@ import sqlite3
 from collections import defaultdict
 from typing import Any, NamedTuple, Protocol
 
+import orjson
+
 from kibitz_server.stores.backend import Entry, Op
 from kibitz_server.stores.errors import StoreFull
 from kibitz_server.stores.sqlite.ops import SCHEMA, Ops
+from kibitz_server.stores.store import Edit
 from simulator.loops import Loop
 from simulator.world import World
 
@@ -70,6 +73,12 @@ class Database:
         self.late_writers: dict[str, list[Loop]] = defaultdict(list)
         """By table and row: the servers that wrote it after its room was deleted."""
         self._deleted: set[str] = set()
+        self.claims: dict[str, dict[str, None]] = defaultdict(dict)
+        """By ticket: each room for which it was claimed."""
+
+    def value(self, table: str, key: str) -> Any:
+        found = self.sql.execute("SELECT value FROM rows WHERE name = ? AND key = ?", (table, key)).fetchone()
+        return found and found[0]
 
     def now(self) -> int:
         return int((self._world.wall() + self.clock_ahead_seconds) * 1000)
@@ -88,6 +97,8 @@ class Database:
                 self._writes.append(written := " ".join(op[1:3]))
                 if op[0] == "put" and any(room in written for room in self._deleted):
                     self.late_writers[written].append(sender)
+            elif op[0] == "change" and result:
+                self._note_change(*op[1:])
         return results
 
     def back_up(self) -> Backup:
@@ -109,6 +120,13 @@ class Database:
                 del journal[kept:]
         for subscriber in self.subscribers:
             subscriber.resubscribe()
+
+    def _note_change(self, table: str, edits: list[Edit]) -> None:
+        for key, _, _, value in edits:
+            self._writes.append(f"{table} {key}")
+            if key.startswith("claim:") and value:
+                for ticket in orjson.loads(value)["tickets"]:
+                    self.claims[ticket["id"]][ticket["room"]] = None
 
     def _record(self, room: str, entry: Entry) -> None:
         self._world.note(f"store: {room} has {entry.seq} {entry.command[:300]}")

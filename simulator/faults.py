@@ -43,6 +43,9 @@ class Faults:
         }
         self._weights = {kind: weight for kind, weight in weights.items() if world.chance(0.7)} or weights
 
+    def keep_tail(self) -> None:
+        self._weights.pop(self._lose_tail, None)
+
     async def inject(self, seconds: float) -> None:
         random, ends_at = self._world.random, self._world.now + seconds
         per_second = random.choice((3, 8, 15))

@@ -30,9 +30,11 @@ class Fleet:
     def pick(self) -> Server | None:
         return self._world.random.choice(self.servers) if self.servers else None
 
-    async def request(self, address: str, method: str, path: str, body: Json | None = None, token: str = "") -> Reply:
+    async def request(
+        self, address: str, method: str, path: str, body: Json | None = None, **credentials: str
+    ) -> Reply:
         server = self.pick()
-        return await request(self._world, server, address, method, path, body, token) if server else Reply(0)
+        return await request(self._world, server, address, method, path, body, **credentials) if server else Reply(0)
 
     def _replace(self, server: Server) -> None:
         self.servers.remove(server)

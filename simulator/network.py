@@ -13,7 +13,7 @@ from simulator.server import Server
 from simulator.world import World
 
 LATENCY_SECONDS = 0.004
-PATIENCE_SECONDS = 5
+PATIENCE_SECONDS, POLL_PATIENCE_SECONDS = 5, 25
 LINK_LOST = 1006
 
 
@@ -33,28 +33,38 @@ def _scope(kind: str, path: str, address: str, **more: Any) -> Scope:
 
 
 async def request(
-    world: World, server: Server, address: str, method: str, path: str, body: Json | None = None, token: str = ""
+    world: World,
+    server: Server,
+    address: str,
+    method: str,
+    path: str,
+    body: Json | None = None,
+    token: str = "",
+    key: str = "",
 ) -> Reply:
     await asyncio.sleep(world.latency(LATENCY_SECONDS))
     if not server.apps:
         return Reply(0)
     events: list[Message] = []
-    answered = asyncio.Event()
-
-    async def receive() -> Message:
-        return {"type": "http.request", "body": orjson.dumps(body)}
+    answered, to_server = asyncio.Event(), asyncio.Queue[Message]()
+    to_server.put_nowait({"type": "http.request", "body": orjson.dumps(body)})
 
     async def send(event: Message) -> None:
-        events.append(event)
-        if len(events) == 2 and server.loop.alive:
+        if server.loop.alive:
+            events.append(event)
+        if len(events) == 2:
             world.loop.call_later(world.latency(LATENCY_SECONDS), answered.set)
 
-    scope = _scope("http", path, address, method=method, headers=[(b"authorization", f"Bearer {token}".encode())])
-    server.spawn(server.apps["http"](scope, receive, send))  # type: ignore[arg-type]
+    header = (b"kibitz-player", key.encode()) if key else (b"authorization", f"Bearer {token}".encode())
+    scope = _scope("http", path, address, method=method, headers=[header])
+    is_poll = method == "GET" and path.startswith("/api/tickets")
+    server.on_death[answered.set] = None
+    server.spawn(server.apps["http"](scope, to_server.get, send))  # type: ignore[arg-type]
     with suppress(TimeoutError):
-        async with asyncio.timeout(PATIENCE_SECONDS):
+        async with asyncio.timeout(POLL_PATIENCE_SECONDS if is_poll else PATIENCE_SECONDS):
             await answered.wait()
-    reply = Reply(events[0]["status"], events[1]["body"]) if answered.is_set() else Reply(0)
+    del server.on_death[answered.set]
+    reply = Reply(events[0]["status"], events[1]["body"]) if answered.is_set() and len(events) == 2 else Reply(0)
     world.note(f"{address}: {method} {path} on {server.name} gives {reply.status}")
     return reply
 

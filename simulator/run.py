@@ -9,6 +9,7 @@ from typing import NamedTuple
 from unittest.mock import patch
 
 from kibitz_server.rooms.room import Room
+from kibitz_server.services.assembly import TIDY_SECONDS
 from kibitz_server.stores.timekeeper import DOUBT_MS
 from simulator.audit import Audit, Failures
 from simulator.database import Database
@@ -16,16 +17,20 @@ from simulator.faults import Faults
 from simulator.fleet import Fleet
 from simulator.game import BOT_MARKS
 from simulator.ledger import Ledger
+from simulator.match_audit import MatchAudit
 from simulator.party import Party
 from simulator.people import Spectator
 from simulator.server import Site
 from simulator.server_log import ServerLog
+from simulator.strangers import TERMS, Stranger
 from simulator.world import World
 
 STORM_SECONDS = 30
 CALM_SECONDS = 45
 """Outlasts the longest pause, then a dead sweeper's claim on a room, then a retry of `on_result`."""
 RETENTION_SECONDS = 31 * 86_400
+STRANGERS_EVERY = 4
+"""The seeds that this divides have people who ask for matches."""
 THRESHOLDS = {
     "kibitz_server.audience.feed.SMALL_CROWD": (1, 32),
     "kibitz_server.replicas.replica.CHECKPOINT_EVERY": (5, 256),
@@ -44,7 +49,7 @@ class Report(NamedTuple):
 
 def run(seed: int, events_wanted: int) -> Report:
     world = World(seed)
-    story = _Story(world)
+    story = _Story(world, has_strangers=seed % STRANGERS_EVERY == 0)
     with ExitStack() as stack:
         stack.enter_context(story.log.reading())
         for name, values in THRESHOLDS.items():
@@ -58,18 +63,28 @@ def run(seed: int, events_wanted: int) -> Report:
 
 
 class _Story:
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, *, has_strangers: bool) -> None:
         self._world = world
         self._database, self._site = Database(world), Site(world)
         self._ledger = Ledger(world, self._database)
         self._fleet = Fleet(world, self._database, self._site, world.random.randint(1, 3))
-        names = "ABC"[: world.random.randint(1, 3)]
+        names = "A" if has_strangers else "ABC"[: world.random.randint(1, 3)]
         self._parties = [Party(world, self._fleet, self._ledger, name) for name in names]
+        pools = world.random.sample(TERMS, 2) if has_strangers else []
+        self._strangers = [
+            Stranger(world, self._fleet, self._ledger, self._database, f"stranger {number}", terms)
+            for number, terms in enumerate(pools[:1] * 4 + pools[1:] * 3, 1)
+        ]
         self.log = ServerLog(world, self._fleet)
         self.totals = Counter[str]()
 
     async def tell(self) -> None:
-        await Faults(self._world, self._database, self._fleet, self._site, self._parties).inject(STORM_SECONDS)
+        faults = Faults(self._world, self._database, self._fleet, self._site, self._parties)
+        if self._strangers and self._world.chance(0.8):
+            faults.keep_tail()  # Little can be said of tickets and ratings once it is lost.
+        await faults.inject(STORM_SECONDS)
+        for stranger in self._strangers:
+            stranger.wants_more = False
         for party in self._parties:
             party.stop_playing()
         for server in self._fleet.servers:
@@ -83,6 +98,7 @@ class _Story:
         audit = Audit(self._database, self._ledger, self._site, gatherings, self.log.rooms_without_rules, halts)
         self._count(audit)
         self._check(audit.failures())
+        self._check_matches(audit)
         everyone = [person for gathering in gatherings for person in (*gathering.everyone, *gathering.replaced)]
         await self._compare_with_a_fresh_server([person for person in everyone if person.socket])
 
@@ -92,7 +108,7 @@ class _Story:
         self._world.skipped_seconds = DOUBT_MS // 1000  # Nothing expires so soon after a jump of the clock.
         await asyncio.sleep(5)
         self._world.skipped_seconds = RETENTION_SECONDS
-        await asyncio.sleep(15)
+        await asyncio.sleep(TIDY_SECONDS + 5 if self._strangers else 15)
         self._check(audit.leftovers())
         audit.histories.clear()
         tasks = {task for server in self._fleet.servers for task in server.loop.tasks}
@@ -114,6 +130,13 @@ class _Story:
             self.totals.update(
                 rounds=len(history.finished), by_bots=by_bots, rematches=history.rematches, aways=history.aways
             )
+
+    def _check_matches(self, audit: Audit) -> None:
+        match_audit = MatchAudit(self._database, audit.histories, self._strangers)
+        self.totals.update(matches=len(match_audit.matches), rated=len(match_audit.rated))
+        self._check(match_audit.failures())
+        for stranger in self._strangers:
+            stranger.go_home()
 
     async def _compare_with_a_fresh_server(self, people: list[Spectator]) -> None:
         fresh = self._fleet.start_one()

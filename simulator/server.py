@@ -31,6 +31,10 @@ SETTINGS = Settings(
     max_unsent_bytes=500,
     max_game_seconds=0.005,
     version_grace_seconds=3,
+    keep_player_days=20,
+    match_arrive_seconds=3,
+    match_away_seconds=1,
+    match_race_seconds=6,
 )
 T = TypeVar("T")
 

@@ -24,6 +24,7 @@ def test_every_check_holds_through_thousands_of_faults_of_every_kind(first_seed)
     assert len(kinds) == 19, kinds
     seated = re.search(r"Bots' moves: ([\d,]+)\. Absences: (\d+)\. Rematches: (\d+)", ended.stdout).groups()
     assert all(int(count.replace(",", "")) > 10 for count in seated), seated
+    assert all(int(count) > 20 for count in re.search(r"Matches: (\d+)\. Rated: (\d+)", ended.stdout).groups())
     moves, rounds = re.search(r"([\d,]+) moves acknowledged and ([\d,]+) rounds", ended.stdout).groups()
     assert int(moves.replace(",", "")) > 2_000 and int(rounds.replace(",", "")) > 200
 
@@ -94,6 +95,22 @@ PLANTED = {
         "services/rematches.py",
         (", only_next=True", ""),
         "nobody asked for",
+    ),
+    "a claim that does not compare its tickets": (
+        "stores/sqlite/ops.py",
+        (
+            "if found != [old_value for _, old_value, _, _ in edits]:",
+            "if not table.startswith('pool:') and found != [each[1] for each in edits]:",
+        ),
+        "matched twice|which was matched in|lost the ticket",
+    ),
+    "a rating that does not ask whether its round has counted": (
+        "players/ratings.py",
+        (
+            "    ratings, rounds = _ratings",
+            "    room += store.process * bool(await round_in(store, player, room))\n    ratings, rounds = _ratings",
+        ),
+        "has the rating",
     ),
     "an unmasked diff to a spectator": (
         "rooms/visibility.py",

@@ -28,6 +28,8 @@ from kibitz_server.services.tickets import Tickets
 from kibitz_server.services.watching import Watching
 from kibitz_server.stores.errors import StoreError
 
+TIDY_SECONDS = 60
+
 
 class Services:
     def __init__(self, context: Context, on_result: OnResult | None) -> None:
@@ -55,8 +57,8 @@ class Services:
         self._tasks.repeat(BEAT_SECONDS, self._processes.beat)
         self._tasks.repeat(BEAT_SECONDS, self.registry.close_halted)
         self._tasks.repeat(2, self._pool_sweeper.sweep)
-        self._tasks.repeat(60, self._tidy)
-        self._tasks.repeat(60, self.forgetting.tidy)
+        self._tasks.repeat(TIDY_SECONDS, self._tidy)
+        self._tasks.repeat(TIDY_SECONDS, self.forgetting.tidy)
         self._tasks.repeat(0, lambda: self._metrics.sample(len(self._tasks)))
         if self._outbox is not None:
             self._tasks.repeat(1, self._outbox.retry)
