@@ -51,6 +51,8 @@ def test_a_file_from_notepad_with_units_is_read(read):
         ("[[groups]]", "Did you mean `group`?"),
         ("[[group]]\n[[group]]\nrooms = 0", "[[group]] 2: `rooms`: Expected a whole number >= 1, not 0"),
         ("[[group]]\nduration = 3", "`duration` is for the whole run"),
+        ("matches = true\nspectators = 3", "`spectators` cannot be set with `matches`"),
+        ('matches = true\nmode = "coop"', "`mode` must be race or versus"),
         ("rooms = 1.5", "`rooms`: Expected a whole number"),
         ("rooms = true", "`rooms`: Expected a whole number"),
         ('rate = "fast"', "`rate`: Expected a number, not 'fast'"),
@@ -115,7 +117,7 @@ def test_each_client_is_dealt_once_and_crowds_are_apart_from_players(read, proce
     made = [
         MadeRoom(group, [Seat(f"{group}-{n}", "1", "t")]) for group, count in enumerate((2, 5)) for n in range(count)
     ]
-    workers = deal(scenario, made)
+    workers = deal(scenario, made, [])
     shares = [share for worker in workers for share in worker]
     assert sorted(n for share in shares if share.group == 0 for n in share.spectators) == list(range(2002))
     assert sorted(seat.room for share in shares for seat in share.players.values()) == [room.id for room in made]

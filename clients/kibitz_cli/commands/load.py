@@ -43,6 +43,7 @@ FLAGS = {
         "max_p99": ("MS", "from a move's planned time to its ack"),
         "max_viewer_p99": ("MS", "from a move's planned time to a spectator"),
         "max_connect_p99": ("MS", "from a connection's planned time to its snapshot"),
+        "max_match_p99": ("MS", "from asking for a ticket to its match"),
         "max_gap": ("MS", "the longest gap in any room's play"),
         "max_errors": ("N", "refusals, closes and failed connections together"),
     },
@@ -58,8 +59,12 @@ def configure(parser: ArgumentParser) -> None:
     add_option_flag(parser)
     parser.add_argument("--header", action="append", type=_header, metavar="NAME:VALUE", help="sent by every client")
     parser.add_argument(
-        "--keep-rooms", action="store_true", default=SUPPRESS, help="do not delete the rooms afterwards"
+        "--keep-rooms", action="store_true", default=SUPPRESS, help="do not delete the rooms and players afterwards"
     )
+    parser.add_argument(
+        "--matches", action="store_true", default=SUPPRESS,
+        help="people ask for a match, play it and ask again, in about --rooms matches at once",
+    )  # fmt: skip
     parser.add_argument("--json", type=Path, metavar="FILE", help="write the full report here")
     parser.add_argument("--html", type=Path, metavar="FILE", help="write a report with plots here")
     for title, flags in FLAGS.items():

@@ -31,7 +31,7 @@ class LiveDisplay:
     def on_room_made(self) -> None:
         self._made += 1
         if self._is_due("Making rooms"):
-            rooms = sum(group.rooms for group in self._scenario.groups)
+            rooms = sum(group.rooms for group in self._scenario.groups if not group.matches)
             self.live.update(self._bar(self._made, rooms, f"{self._made:,} of {rooms:,}"), refresh=True)
 
     def on_progress(self, tally: Tally) -> None:

@@ -68,7 +68,7 @@ def _group(name: str, figures: Json) -> str:
     rates = {key: [(point["at_s"], point[key] / step_s) for point in timeline] for key in ("moves", "errors")}
     plots = [
         line_plot("Percentiles, ms", {TIMES[m]: curve(m) for m in ("move_to_ack", "move_to_viewer")}, percentiles),
-        *map(over_time, ("move_to_ack", "move_to_viewer", "connect", "reconnect", "tick_jitter")),
+        *map(over_time, ("time_to_match", "move_to_ack", "move_to_viewer", "connect", "reconnect", "tick_jitter")),
         line_plot("Moves and errors a second", rates, seconds),
         line_plot("Clients", {"connected": [(point["at_s"], point["connected"]) for point in timeline]}, seconds),
         bar_plot("Errors by code", figures["errors"]),

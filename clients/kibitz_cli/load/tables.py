@@ -1,6 +1,6 @@
 """A report's figures as rows of text, which the summary and the page share."""
 
-from kibitz_client.load.report import FAULTS, TIMES
+from kibitz_client.load.report import FAULTS, MATCH_FAULTS, TIMES
 from kibitz_protocol.views import Json
 
 TIME_COLUMNS = ("ms", "count", "p50", "p90", "p99", "p99.9", "max")
@@ -28,7 +28,9 @@ def headline(figures: Json) -> str:
 
 
 def facts(figures: Json) -> list[tuple[str, str]]:
+    matches = ", ".join(f"{count:,} {name.replace('_', ' ')}" for name, count in figures["matches"].items() if count)
     return [
+        *([("Matches", matches)] if matches else []),
         ("Moves", ", ".join(f"{count:,} {name}" for name, count in figures["moves"].items() if count) or "none"),
         ("Errors", ", ".join(f"{code} × {count:,}" for code, count in figures["errors"].items()) or "none"),
         ("Longest gap in play", f"{ms(figures['longest_gap_ms'])} ms"),
@@ -41,6 +43,10 @@ def verdicts(report: Json) -> list[tuple[bool, str, str]]:
     moves, boards = f" of {checks['moves_checked']:,}", f" of {checks['boards_checked']:,}"
     out_of = {"moves_lost": moves, "moves_twice": moves, "boards_differing": boards, "unchecked": ""}
     rows = [(not checks[name], label, f"{checks[name]:,}{out_of[name]}") for name, label in FAULTS.items()]
+    if any(group["matches"] for group in report["scenario"]["groups"]):
+        for name, label in MATCH_FAULTS.items():
+            checked = checks["ratings_checked" if name == "ratings_wrong" else "tickets_checked"]
+            rows.append((not checks[name], label, f"{checks[name]:,} of {checked:,}"))
     for limit in report["thresholds"]:
         unit = "" if limit["key"] == "max_errors" else " ms"
         found = "nothing measured" if limit["value"] is None else f"{limit['value']:,g}{unit}"

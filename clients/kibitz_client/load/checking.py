@@ -1,6 +1,7 @@
 """After play: do the clients' boards equal the server's, and does the server have each move once?"""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -36,13 +37,13 @@ async def wait_for(condition: Callable[[], bool], seconds: float) -> None:
         await asyncio.sleep(POLL_S)
 
 
-async def check(parties: list[Party], scenario: Scenario) -> None:
+async def check(parties: list[Party], matches: list[Site], scenario: Scenario) -> None:
     """Writes what it finds into each room's ledger. The order matters, as the second step brings new snapshots."""
     async with Servers(scenario) as servers:
         await _compare_boards(parties, servers, scenario.settle)
         if not servers.gone:
             await _ask_for_last_moves([player for party in parties for player in party.players], scenario.settle)
-        await _read_replays(parties, servers, scenario)
+        await _read_replays([*parties, *(Party(site, [], []) for site in matches)], servers, scenario)
 
 
 def _agrees(link: Link, truth: RoomView) -> bool:
@@ -106,15 +107,19 @@ async def _ask_for_last_moves(players: list[Player], seconds: float) -> None:
 
 async def _read_replays(parties: list[Party], servers: Servers, scenario: Scenario) -> None:
     archived_by = now() + scenario.settle
-    unread = {(party.site.room, number): party for party in parties for number in party.site.ledger.rounds}
+    unread: defaultdict[tuple[str, int], list[Party]] = defaultdict(list)  # A match has a party for each seat.
+    for party in parties:
+        for number in party.site.ledger.rounds:
+            unread[party.site.room, number].append(party)
     why: dict[tuple[str, int], KibitzError] = {}
 
     async def read(key: tuple[str, int]) -> None:
-        party = unread[key]
+        party = unread[key][0]
         while key in unread:
             try:
-                party.site.ledger.check_round(key[1], await servers.ask(lambda client: client.replay(*key)))
-                del unread[key]
+                replay = await servers.ask(lambda client: client.replay(*key))
+                for reader in unread.pop(key):
+                    reader.site.ledger.check_round(key[1], replay)
             except KibitzError as error:
                 why[key], code = error, error.code if isinstance(error, Refused) else None
                 if code == "unknown_room":
@@ -127,6 +132,6 @@ async def _read_replays(parties: list[Party], servers: Servers, scenario: Scenar
     with suppress(TimeoutError):
         async with asyncio.timeout(scenario.settle + scenario.duration):
             await each(list(unread), read)
-    for key, party in unread.items():
+    for key, (party, *_) in unread.items():
         problem = f"the replay of round {key[1]} was not read: {why.get(key, 'time ran out; raise `settle`')}"
         party.site.ledger.findings.fail("unchecked", 1, problem)

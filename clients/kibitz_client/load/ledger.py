@@ -47,6 +47,8 @@ class Ledger:
         self.findings = Findings()
         self.has_players = False
         """Only the worker with a room's players knows its moves."""
+        self.own_board: str | None = None
+        """In a match, the one board whose moves are all known here."""
         self.moves: defaultdict[int, list[Move]] = defaultdict(list)
         self.sightings: defaultdict[int, Counter[tuple[str, int]]] = defaultdict(Counter)
         """By round, how many spectators held each board just before a snapshot replaced it."""
@@ -69,18 +71,21 @@ class Ledger:
         by_board: defaultdict[str, list[Move]] = defaultdict(list)
         for move in self.moves.get(number, ()):
             by_board[move.board].append(move)
-        for board in sorted({*by_board, *history.moves}) if self.has_players else ():
-            self._check_moves(f"round {number}, board {board}", by_board[board], history, history.moves[board])
+        for board in sorted({*by_board, *history.moves}):
+            stored = history.moves[board] if self.has_players or board == self.own_board else None
+            self._check_moves(f"round {number}, board {board}", by_board[board], history, stored)
         seen = self.sightings.get(number, Counter())
         findings.counts["boards_checked"] += seen.total()
         wrong = sum(count for state, count in seen.items() if state not in history.states)
-        findings.fail("boards_differing", wrong, f"round {number}: {wrong} spectators held a board not in its replay")
+        findings.fail("boards_differing", wrong, f"round {number}: {wrong} clients held a board not in its replay")
 
-    def _check_moves(self, where: str, moves: list[Move], history: History, stored: int) -> None:
+    def _check_moves(self, where: str, moves: list[Move], history: History, stored: int | None) -> None:
         findings = self.findings
         findings.counts["moves_checked"] += len(moves)
         absent = {(m.seat, m.id) for m in moves if m.shown is not None and (m.board, m.shown) not in history.states}
         self.lose(absent, f"{where}: the board shown with the ack is not in the replay")
+        if stored is None:
+            return
         kept = [move for move in moves if (move.seat, move.id) not in self._lost]
         certain = sum(move.changes_board for move in kept)
         findings.fail("moves_lost", certain - stored, f"{where}: {certain} moves were acknowledged, {stored} stored")

@@ -1,9 +1,7 @@
 """What players and spectators share: connecting on time, coming back through the next address, and churn."""
 
 import asyncio
-import ssl
 from dataclasses import dataclass, field
-from functools import cache
 from random import Random
 
 from websockets.uri import parse_uri
@@ -14,10 +12,8 @@ from kibitz_client.connection import LOST, STEADY_S
 from kibitz_client.load.ledger import Ledger
 from kibitz_client.load.samples import Recorder, now, sleep_until
 from kibitz_client.load.scenario import Group, Scenario
-from kibitz_client.load.wire import Wire
+from kibitz_client.load.wire import Wire, tls
 from kibitz_protocol import RoomView, reconnects
-
-_tls = cache(ssl.create_default_context)
 
 
 @dataclass
@@ -105,6 +101,8 @@ class Link:
         site = self.site
         self.connected = True
         site.recorder.count(site.group_index, "connected")
+        if self._away_as == "connect" and not site.group.matches:  # There, a person counts once for all their seats.
+            site.recorder.count(site.group_index, "clients_in")
         if self._away_as == "connect" or self._away_since < site.recorder.schedule.ends_at:
             site.recorder.time(site.group_index, self._away_as, self._away_since, time)
         self._away_as = "reconnect"
@@ -134,7 +132,7 @@ class Link:
         wire = Wire(uri, with_login(self.url, scenario.headers), self._hello(), self._on_message)
         try:
             async with asyncio.timeout(scenario.timeout):
-                await loop.create_connection(lambda: wire, uri.host, uri.port, ssl=_tls() if uri.secure else None)
+                await loop.create_connection(lambda: wire, uri.host, uri.port, ssl=tls() if uri.secure else None)
         except OSError:
             self._error("connect_failed")
             return LOST

@@ -23,8 +23,9 @@ RUN_KEYS = tuple(key for key in Scenario.__struct_fields__ if key != "groups")
 _MS_IN = {"ms": 1, "s": 1_000, "m": 60_000, "min": 60_000, "h": 3_600_000}
 _UNIT_OF = {
     **dict.fromkeys(("ramp", "duration", "timeout", "settle", "join_at", "join_over"), "s"),
-    **dict.fromkeys(("max_p99", "max_viewer_p99", "max_connect_p99", "max_gap", "tick_ms"), "ms"),
+    **dict.fromkeys(("max_p99", "max_viewer_p99", "max_connect_p99", "max_match_p99", "max_gap", "tick_ms"), "ms"),
 }
+_FIXED_IN_MATCHES = {"spectators": 0, "join_at": None, "join_over": 0, "tick_ms": Group().tick_ms}
 
 
 def read_scenario(path: Path | None, flags: Mapping[str, Any], default_url: str = DEFAULT_URL) -> Scenario:
@@ -54,6 +55,8 @@ def read_scenario(path: Path | None, flags: Mapping[str, Any], default_url: str 
         for group in _groups(keys, where):
             if path and group.script and "script" not in flags and ".py" in group.script:
                 group.script = str(path.parent / group.script)
+            if group.matches:
+                _fit_to_matches(group, keys if len(tables) == 1 else table, where)
             _check_group(group, scenario, where)
             scenario.groups.append(group)
     _name_apart(scenario.groups)
@@ -100,9 +103,20 @@ def _groups(keys: Json, where: str) -> list[Group]:
     groups = []
     for index, game in enumerate(game.strip().lower() for game in games):
         name = f"{whole.name} {game}".strip() if len(games) > 1 or not whole.name else whole.name
+        name += " matches" if whole.matches and not whole.name else ""
         rooms = len(range(index, whole.rooms, len(games)))
         groups.append(msgspec.structs.replace(whole, name=name, game=game, rooms=rooms))
     return groups
+
+
+def _fit_to_matches(group: Group, own_keys: Json, where: str) -> None:
+    """A key that is there for the other groups is passed over."""
+    for key, value in _FIXED_IN_MATCHES.items():
+        if key in own_keys and getattr(group, key) != value:
+            raise LoadError(f"{where}`{key}` cannot be set with `matches`")
+        setattr(group, key, value)
+    if group.mode in ("solo", "coop"):
+        raise LoadError(f"{where}`mode` must be race or versus with `matches`")
 
 
 def _check_group(group: Group, scenario: Scenario, where: str) -> None:

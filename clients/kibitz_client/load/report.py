@@ -14,6 +14,7 @@ from kibitz_client.load.verdict import notices, thresholds
 from kibitz_protocol.views import Json
 
 TIMES = {
+    "time_to_match": "Time to a match",
     "connect": "Connect",
     "reconnect": "Reconnect",
     "move_to_ack": "Move to ack",
@@ -27,16 +28,25 @@ FAULTS = {
     "boards_differing": "Boards differing",
     "unchecked": "Could not be checked",
 }
+MATCH_FAULTS = {
+    "tickets_lost": "Tickets lost",
+    "tickets_twice": "Tickets matched twice",
+    "ratings_wrong": "Ratings not changed once",
+}
+MATCHES = ("tickets", "matched", "played", "called_off", "lapsed")
 MOVES = ("sent", "acked", "settled", "refused", "unanswered", "unsent", "idle")
 CURVE = (0, 25, 50, 75, 90, 95, 98, 99, 99.5, 99.8, 99.9, 99.95, 99.99)
 MOST_PROBLEMS = 100
 
 
-def build_report(scenario: Scenario, tally: Tally, started: float, *, rooms_left: int) -> Json:
+def build_report(scenario: Scenario, tally: Tally, started: float, *, rooms_left: int, players_left: int) -> Json:
     schedule = tally.schedule
     played_s = max(0.0, schedule.ends_at - schedule.plays_at)
     rooms = [_room(room, scenario, tally, started) for room in tally.group_of]
     problems = [f"room {room}: {text}" for room, parts in tally.findings.items() for p in parts for text in p.problems]
+    diaries = tally.diaries.values()
+    problems += [f"player {diary.player}: {text}" for diary in diaries for text in diary.findings.problems]
+    of_people = sum((diary.findings.counts for diary in diaries), Counter[str]())
     report: Json = {
         "kibitz": version("kibitz"),
         "started": round(started, 3),
@@ -44,6 +54,8 @@ def build_report(scenario: Scenario, tally: Tally, started: float, *, rooms_left
         "scenario": _without_logins(scenario),
         "checks": {
             **{name: sum(room[name] for room in rooms) for name in (*FAULTS, "moves_checked", "boards_checked")},
+            **{name: of_people[name] for name in (*MATCH_FAULTS, "ratings_checked")},
+            "tickets_checked": by_name(tally.counts)["tickets"],
             "problems": problems[:MOST_PROBLEMS],
         },
         "total": _figures(tally, None, rooms, played_s),
@@ -57,13 +69,14 @@ def build_report(scenario: Scenario, tally: Tally, started: float, *, rooms_left
         "workers": [{"cpu": round(effort.cpu, 2), "lag_ms": effort.lag.summary()} for effort in tally.efforts],
         "rooms": rooms,
     }
+    report["checks"]["unchecked"] += of_people["unchecked"]
     report["total"]["clients"] = sum(group.clients for group in scenario.groups)
     for group in scenario.groups:
         report["groups"][group.name]["clients"] = group.clients
     report["thresholds"] = thresholds(scenario, report["groups"])
-    report["notices"] = notices(report, rooms_left)
+    report["notices"] = notices(report, rooms_left, players_left)
     played = all(figures["moves"]["acked"] for figures in report["groups"].values())
-    sound = not any(report["checks"][name] for name in FAULTS)
+    sound = not any(report["checks"][name] for name in (*FAULTS, *MATCH_FAULTS))
     return {"passed": played and sound and all(limit["passed"] for limit in report["thresholds"]), **report}
 
 
@@ -97,10 +110,11 @@ def _figures(tally: Tally, group: int | None, rooms: list[Json], played_s: float
     times = {name: tally.histogram(name, group) for name in TIMES}
     return {
         "rooms": len(rooms),
-        "connected": times["connect"].count,
+        "connected": counts["clients_in"],
         "moves": {name: counts[name] for name in MOVES},
+        "matches": {name: counts[name] for name in MATCHES},
         "moves_per_s": round((counts["acked"] + counts["settled"]) / played_s, 1) if played_s else 0,
-        "longest_gap_ms": max(room["longest_gap_ms"] for room in rooms),
+        "longest_gap_ms": max((room["longest_gap_ms"] for room in rooms), default=0),
         "refusals": {name.removeprefix(REFUSED_AS): n for name, n in counts.items() if name.startswith(REFUSED_AS)},
         "errors": dict(by_name(tally.errors, group).most_common()),
         "times_ms": {name: histogram.summary() for name, histogram in times.items()},

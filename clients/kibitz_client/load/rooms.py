@@ -9,6 +9,7 @@ from itertools import cycle
 from kibitz_client.client import Seat
 from kibitz_client.errors import KibitzError, Refused
 from kibitz_client.load.errors import LoadError
+from kibitz_client.load.people import MadePerson
 from kibitz_client.load.scenario import Group, Scenario
 from kibitz_client.load.servers import Servers, each
 from kibitz_client.typed_text import typed
@@ -45,6 +46,8 @@ async def fit_to_games(scenario: Scenario, typed_options: dict[str, str]) -> Non
         if group.game not in games:
             raise LoadError(f"`game`: the server has no {group.game!r}. It has {', '.join(games)}.")
         game = games[group.game]
+        if group.matches:
+            _pick_terms(group, game)
         _pick_mode(group, game)
         group.options = group.options | {key: typed(text, game["options"], key) for key, text in typed_options.items()}
 
@@ -68,7 +71,8 @@ async def make_rooms(scenario: Scenario, made: list[MadeRoom], on_progress: Call
         on_progress()
 
     async with Servers(scenario) as servers:
-        await each((index for index, group in enumerate(scenario.groups) for _ in range(group.rooms)), make)
+        hosted = ((index, group) for index, group in enumerate(scenario.groups) if not group.matches)
+        await each((index for index, group in hosted for _ in range(group.rooms)), make)
 
 
 async def delete_rooms(scenario: Scenario, made: list[MadeRoom]) -> int:
@@ -87,14 +91,14 @@ async def delete_rooms(scenario: Scenario, made: list[MadeRoom]) -> int:
     return len(left)
 
 
-def deal(scenario: Scenario, made: list[MadeRoom]) -> list[list[Share]]:
+def deal(scenario: Scenario, made: list[MadeRoom], people: list[MadePerson]) -> list[list[Share | MadePerson]]:
     """Crowds get workers of their own, so that reading one never delays a player's clock."""
     groups, workers = scenario.groups, range(scenario.processes)
     in_crowds = sum(group.rooms * group.spectators for group in groups if group.spectators > CROWD)
     for_crowds = round(len(workers) * in_crowds / sum(group.clients for group in groups))
     for_crowds = min(max(for_crowds, 1), len(workers) - 1) if in_crowds else 0
     ordinary, crowded = cycle(workers[for_crowds:]), workers[:for_crowds]
-    shares: list[list[Share]] = [[] for _ in workers]
+    shares: list[list[Share | MadePerson]] = [[] for _ in workers]
     for index, group in enumerate(groups):
         for number, room in enumerate(room for room in made if room.group == index):
             share = Share(room.id, index, {number + group.rooms * n: seat for n, seat in enumerate(room.seats)})
@@ -105,6 +109,8 @@ def deal(scenario: Scenario, made: list[MadeRoom]) -> list[list[Share]]:
                     shares[worker].append(Share(room.id, index, spectators=spectators[worker :: len(crowded)]))
             else:
                 share.spectators = spectators
+    for person in people:
+        shares[next(ordinary)].append(person)
     return [share for share in shares if share]
 
 
@@ -117,6 +123,14 @@ async def _games(servers: Servers) -> dict[str, Json]:
         except KibitzError as error:
             failures.append(error)
     raise failures[0]
+
+
+def _pick_terms(group: Group, game: Json) -> None:
+    if not game.get("match"):
+        raise LoadError(f"`matches`: this server has none for {group.game}")
+    group.mode = group.mode or game["match"]
+    if group.players == 1:
+        group.players = max(2, game["min_seats"] if group.mode == "versus" else 2)
 
 
 def _pick_mode(group: Group, game: Json) -> None:

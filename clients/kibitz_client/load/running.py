@@ -12,6 +12,8 @@ from typing import Any, Protocol
 
 from kibitz_client.errors import KibitzError
 from kibitz_client.load.errors import LoadError
+from kibitz_client.load.match_checks import check_matches
+from kibitz_client.load.people import MadePerson, delete_people, make_people
 from kibitz_client.load.report import build_report
 from kibitz_client.load.rooms import MadeRoom, Share, deal, delete_rooms, fit_to_games, make_rooms
 from kibitz_client.load.samples import Schedule, now
@@ -39,25 +41,30 @@ def run_load(scenario: Scenario, typed_options: dict[str, str], watcher: Watcher
         if group.script:
             load_script(group.script)
     made: list[MadeRoom] = []
+    people: list[MadePerson] = []
     try:
         asyncio.run(fit_to_games(scenario, typed_options))
         asyncio.run(make_rooms(scenario, made, watcher.on_room_made))
-        with _workers(scenario, deal(scenario, made)) as pipes, _stop_request() as stop:
+        asyncio.run(make_people(scenario, people))
+        with _workers(scenario, deal(scenario, made, people)) as pipes, _stop_request() as stop:
             began_at, started = now() + HEAD_START_S, time.time() + HEAD_START_S
             plays_at = began_at + scenario.ramp
             schedule = Schedule(began_at, plays_at, plays_at + scenario.duration, scenario.step_s)
             tally = Tally(schedule, {room.id: room.group for room in made}, len(pipes))
             _tell(pipes, schedule)
             _collect(pipes, scenario, tally, watcher, stop)
+            if people:
+                asyncio.run(check_matches(scenario, people, tally.diaries, schedule.ends_at))
     except KibitzError as error:
         raise LoadError(f"{error}. Is `kibitz serve` running there?") from None
     finally:
         left = asyncio.run(delete_rooms(scenario, made)) if made and not scenario.keep_rooms else 0
-    return build_report(scenario, tally, started, rooms_left=left)
+        players_left = asyncio.run(delete_people(scenario, people)) if people and not scenario.keep_rooms else 0
+    return build_report(scenario, tally, started, rooms_left=left, players_left=players_left)
 
 
 @contextmanager
-def _workers(scenario: Scenario, shares: list[list[Share]]) -> Iterator[list[Connection]]:
+def _workers(scenario: Scenario, shares: list[list[Share | MadePerson]]) -> Iterator[list[Connection]]:
     context, pipes = multiprocessing.get_context("spawn"), []
     with ExitStack() as stack:
         for share in shares:

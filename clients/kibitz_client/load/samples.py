@@ -46,7 +46,7 @@ class Gap(NamedTuple):
 
 @dataclass
 class Findings:
-    """What the checks found in one room."""
+    """What the checks found in one room, or for one person."""
 
     counts: Counter[str] = field(default_factory=Counter)
     problems: list[str] = field(default_factory=list)
@@ -57,6 +57,28 @@ class Findings:
         if count > 0:
             self.counts[check] += count
             self.problems.append(problem)
+
+
+@dataclass
+class Visit:
+    """A match that a person was told of."""
+
+    room: str
+    seat: str = ""
+    players: set[str] = field(default_factory=set)
+
+
+@dataclass
+class Diary:
+    """What happened to one person who plays matches."""
+
+    player: str
+    visits: list[Visit] = field(default_factory=list)
+    unheard: int = 0
+    """Their tickets whose end they did not learn. Each may have led to a match that they were not told of."""
+    waiting_since: float | None = None
+    """Since when they have been polling with no failure and no match."""
+    findings: Findings = field(default_factory=Findings)
 
 
 @dataclass
@@ -74,8 +96,9 @@ class Batch:
     cpu_s: float = 0.0
     wall_s: float = 0.0
     at: float = 0.0
-    findings: dict[str, Findings] | None = None
-    """By room, in a worker's last batch."""
+    findings: list[tuple[str, int, Findings]] | None = None
+    """With their room and group, in a worker's last batch."""
+    diaries: list[Diary] = field(default_factory=list)
 
 
 class Recorder:

@@ -18,6 +18,7 @@ class Group(Struct, kw_only=True, forbid_unknown_fields=True):
     game: str = "minesweeper"
     options: dict[str, Any] = {}
     mode: Literal["solo", "coop", "versus", "race"] | None = None
+    matches: bool = False
     rooms: Annotated[int, Meta(ge=1, le=100_000)] = 10
     players: Annotated[int, Meta(ge=1, le=10_000)] = 1
     spectators: Annotated[int, Meta(ge=0, le=1_000_000)] = 2
@@ -46,6 +47,7 @@ class Scenario(Struct, kw_only=True, forbid_unknown_fields=True):
     max_p99: Milliseconds | None = None
     max_viewer_p99: Milliseconds | None = None
     max_connect_p99: Milliseconds | None = None
+    max_match_p99: Milliseconds | None = None
     max_gap: Milliseconds | None = None
     max_errors: Annotated[int, Meta(ge=0)] | None = None
     groups: list[Group] = []

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from math import inf
 
 from kibitz_client.load.histogram import Histogram
-from kibitz_client.load.samples import Batch, Findings, Key, Schedule
+from kibitz_client.load.samples import Batch, Diary, Findings, Key, Schedule
 
 
 @dataclass
@@ -30,6 +30,7 @@ class Tally:
         self.counts: Counter[Key] = Counter()
         self.errors: Counter[Key] = Counter()
         self.findings: defaultdict[str, list[Findings]] = defaultdict(list)
+        self.diaries: dict[str, Diary] = {}
         self.efforts = [Effort() for _ in range(workers)]
         self._answered_until = [0.0] * workers
         self._moves: defaultdict[str, list[tuple[int, float]]] = defaultdict(list)
@@ -40,7 +41,9 @@ class Tally:
             self.times[key].merge(histogram)
         self.counts.update(batch.counts)
         self.errors.update(batch.errors)
-        for room, findings in (batch.findings or {}).items():
+        self.diaries |= {diary.player: diary for diary in batch.diaries}
+        for room, group, findings in batch.findings or ():
+            self.group_of[room] = group
             self.findings[room].append(findings)
         effort = self.efforts[worker]
         effort.lag.merge(batch.lag)

@@ -19,6 +19,7 @@ _MEASURES: dict[str, Callable[[Json], float | None]] = {
     "max_p99": lambda group: group["times_ms"]["move_to_ack"]["p99"],
     "max_viewer_p99": lambda group: group["times_ms"]["move_to_viewer"]["p99"],
     "max_connect_p99": lambda group: group["times_ms"]["connect"]["p99"],
+    "max_match_p99": lambda group: group["times_ms"]["time_to_match"]["p99"],
     "max_gap": lambda group: group["longest_gap_ms"],
     "max_errors": lambda group: sum(group["errors"].values()),
 }
@@ -35,11 +36,11 @@ def thresholds(scenario: Scenario, groups: dict[str, Json]) -> list[Json]:
     return results
 
 
-def notices(report: Json, rooms_left: int) -> list[Json]:
-    return [{"code": code, "text": text} for code, text in _notices(report, rooms_left)]
+def notices(report: Json, rooms_left: int, players_left: int) -> list[Json]:
+    return [{"code": code, "text": text} for code, text in _notices(report, rooms_left, players_left)]
 
 
-def _notices(report: Json, rooms_left: int) -> Iterator[tuple[str, str]]:
+def _notices(report: Json, rooms_left: int, players_left: int) -> Iterator[tuple[str, str]]:
     total = report["total"]
     cpu = max(worker["cpu"] for worker in report["workers"])
     lag = max(worker["lag_ms"]["p99"] or 0 for worker in report["workers"])
@@ -72,3 +73,5 @@ def _notices(report: Json, rooms_left: int) -> Iterator[tuple[str, str]]:
         yield "stopped_early", f"Play was stopped after {report['played_s']:.1f} s."
     if rooms_left:
         yield "rooms_left", f"{rooms_left:,} rooms could not be deleted, and stay until they expire."
+    if players_left:
+        yield "players_left", f"{players_left:,} players could not be deleted, and stay until they expire."

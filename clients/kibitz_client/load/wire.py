@@ -1,12 +1,16 @@
 """One WebSocket connection with no task, queue or timer of its own, so that thousands are cheap."""
 
 import asyncio
+import ssl
 from collections.abc import Callable, Mapping
+from functools import cache
 from typing import cast
 
 from websockets.client import ClientProtocol
 from websockets.frames import DATA_OPCODES, Frame, Opcode
 from websockets.uri import WebSocketURI
+
+tls = cache(ssl.create_default_context)
 
 
 class Wire(asyncio.Protocol):

@@ -13,6 +13,8 @@ from kibitz_client.load.audience import Audience, Spectator
 from kibitz_client.load.checking import Party, check, wait_for
 from kibitz_client.load.errors import LoadError
 from kibitz_client.load.link import Site
+from kibitz_client.load.people import MadePerson
+from kibitz_client.load.person import Person
 from kibitz_client.load.player import Player
 from kibitz_client.load.rooms import Share
 from kibitz_client.load.samples import Batch, Recorder, Schedule, now
@@ -42,13 +44,13 @@ else:
             raise LoadError(f"a process may not open {count} sockets. Raise `processes`, or `ulimit -Hn`.") from None
 
 
-def work(pipe: Connection, scenario: Scenario, shares: list[Share]) -> None:
+def work(pipe: Connection, scenario: Scenario, shares: list[Share | MadePerson]) -> None:
     """Says that it is ready, is sent the schedule, and sends batches. A `LoadError` ends it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides what Ctrl-C does.
     gc.set_threshold(100_000, 50, 100)  # A full collection would be timed as the server's delay.
     with suppress(EOFError, ConnectionError):  # The parent has gone.
         try:
-            _allow_sockets(sum(len(share.players) + len(share.spectators) for share in shares))
+            _allow_sockets(sum(len(s.players) + len(s.spectators) if isinstance(s, Share) else 2 for s in shares))
             for group in scenario.groups:
                 if group.script:
                     load_script(group.script)
@@ -59,10 +61,13 @@ def work(pipe: Connection, scenario: Scenario, shares: list[Share]) -> None:
 
 
 class Worker:
-    def __init__(self, pipe: Connection, scenario: Scenario, shares: list[Share], schedule: Schedule) -> None:
+    def __init__(
+        self, pipe: Connection, scenario: Scenario, shares: list[Share | MadePerson], schedule: Schedule
+    ) -> None:
         self._pipe, self._scenario, self._schedule = pipe, scenario, schedule
         self._recorder = Recorder(schedule)
-        self._parties = [self._party(share) for share in shares]
+        self._parties = [self._party(share) for share in shares if isinstance(share, Share)]
+        self._people = [Person(made, scenario, self._recorder) for made in shares if isinstance(made, MadePerson)]
         self._players = [player for party in self._parties for player in party.players]
         self._reported_at, self._cpu_s = now(), process_time()
 
@@ -72,29 +77,37 @@ class Worker:
                 links = [link for party in self._parties for link in party.links]
                 connections = {link: tasks.create_task(link.stay_connected()) for link in links}
                 reporting = tasks.create_task(self._report())
-                await self._play([tasks.create_task(player.play()) for player in self._players])
+                await self._play(tasks)
                 for party in self._parties:  # After an early stop, some were not yet due.
                     party.spectators = [s for s in party.spectators if s.connects_at <= self._schedule.ends_at]
-                await check(self._parties, self._scenario)
-                batch = self._batch()
-                batch.findings = {party.site.room: party.site.ledger.findings for party in self._parties}
+                matches = [site for person in self._people for site in person.sites]
+                await check(self._parties, matches, self._scenario)
+                batch, sites = self._batch(), [*(party.site for party in self._parties), *matches]
+                batch.findings = [(site.room, site.group_index, site.ledger.findings) for site in sites]
+                batch.diaries = [person.diary for person in self._people]
                 self._pipe.send(batch)
                 for task in (reporting, *connections.values()):
                     task.cancel()
         except ExceptionGroup as failures:
             raise failures.exceptions[0] from None
 
-    async def _play(self, playing: list[asyncio.Task[None]]) -> None:
+    async def _play(self, tasks: asyncio.TaskGroup) -> None:
+        playing = [tasks.create_task(player.play()) for player in self._players]
+        matching = [tasks.create_task(person.play(tasks)) for person in self._people]
         while (time := now()) < self._schedule.ends_at:
             await asyncio.sleep(PULSE_S)
             if time >= self._schedule.plays_at:
                 late = max(0, now() - time - PULSE_S)
                 for missed in range(1 + int(late / PULSE_S)):  # A long stall counts for each pulse that it took.
                     self._recorder.batch.lag.add((late - missed * PULSE_S) * 1000)
+        for task in matching:
+            task.cancel()
+        finishing = [tasks.create_task(person.finish()) for person in self._people]
         await wait_for(lambda: all(player.done for player in self._players), self._scenario.settle)
         for task, player in zip(playing, self._players, strict=True):
             task.cancel()
             player.give_up()
+        await asyncio.gather(*finishing)
 
     async def _report(self) -> None:
         while True:
