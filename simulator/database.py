@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Protocol
 
 import orjson
 
+from kibitz_server.players.pools import claim_key
 from kibitz_server.stores.backend import Entry, Op
 from kibitz_server.stores.errors import StoreFull
 from kibitz_server.stores.sqlite.ops import SCHEMA, Ops
@@ -126,7 +127,10 @@ class Database:
             self._writes.append(f"{table} {key}")
             if key.startswith("claim:") and value:
                 for ticket in orjson.loads(value)["tickets"]:
-                    self.claims[ticket["id"]][ticket["room"]] = None
+                    rooms = self.claims[ticket["id"]]
+                    rooms[ticket["room"]] = None
+                    if not self.timeline and sum(bool(self.value(table, claim_key(room))) for room in rooms) > 1:
+                        self._world.fail(f"The ticket {ticket['id']} was matched twice at once: {list(rooms)}.")
 
     def _record(self, room: str, entry: Entry) -> None:
         self._world.note(f"store: {room} has {entry.seq} {entry.command[:300]}")

@@ -12,6 +12,7 @@ from simulator.network import PATIENCE_SECONDS, Reply
 from simulator.people import Player
 from simulator.world import World
 
+BEAT_SECONDS = 2
 STRAY_SECONDS = 20
 """For how long a paused server may still take a request that timed out. Its ticket then cancels a later one."""
 TERMS: list[Json] = [
@@ -68,7 +69,8 @@ class Stranger:
             else:
                 self._blame(f"asked for a match and got {reply}")
                 self._key = ""
-            await self._world.sleep(0, 1)
+            # On the same beat as the others, so that several servers try to claim the same tickets.
+            await asyncio.sleep(BEAT_SECONDS - self._world.now % BEAT_SECONDS)
 
     async def _follow(self, ticket: str, renewed_at: float) -> None:
         path, chance, rooms = f"/api/tickets/{ticket}", self._world.chance, self.told.setdefault(ticket, [])
