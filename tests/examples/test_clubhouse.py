@@ -79,6 +79,15 @@ async def test_a_stranger_can_neither_create_join_play_nor_watch(site):
         assert list((await bob.view(seat.room)).room["seats"]) == ["1"]
 
 
+def test_a_login_leads_back_only_to_the_site_itself(site):
+    invite = "/games/#/room/a?invite=b"
+    with httpx.Client(base_url=site.url, trust_env=False, timeout=30) as http:
+        for asked in (invite, ELSEWHERE, "//elsewhere.example", "/\\elsewhere.example", "/\t/elsewhere.example", ""):
+            answer = http.post("/login", data={"name": "Ann", "next": asked})
+            assert answer.headers["Location"] == (invite if asked == invite else "/")
+        assert 'value="/&quot;&gt;&lt;b&gt;"' in http.get("/login", params={"next": '/"><b>'}).text
+
+
 async def test_the_same_member_gets_the_same_seat_on_another_device(site):
     async with site.device("Cy") as host, site.device("Di") as laptop, site.device("DI") as phone:
         made = await host.create("wordle", {"answer": "apple"}, mode="race")

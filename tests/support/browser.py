@@ -50,11 +50,17 @@ class Visitors:
         context = await self.browser.new_context(**{"reduced_motion": "reduce", **device, **options})
         self.contexts.append(context)
         context.set_default_timeout(PATIENCE_MS)
-        context.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
+        context.on("console", self._hear)
         context.on("weberror", lambda fault: self.errors.append(fault.error.stack or fault.error.message))
         page = await context.new_page()
         await page.goto(url)
         return page
+
+    def _hear(self, message):
+        # A room's page asks whether its player has a seat, and Chromium logs the answer "no" as an error.
+        has_no_seat = message.location["url"].endswith("/seats") and "status of 403" in message.text
+        if message.type == "error" and not has_no_seat:
+            self.errors.append(message.text)
 
     async def __aenter__(self):
         return self

@@ -24,6 +24,14 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
+def link(page, name):
+    return page.get_by_role("link", name=name, exact=True)
+
+
+def carry_on(page):
+    return page.get_by_role("list", name="Carry on").get_by_role("link")
+
+
 def heading(page, name):
     return page.get_by_role("heading", name=name, exact=True)
 
@@ -58,6 +66,14 @@ async def guess(page, word, device=DESKTOP):
         await button(page, "Enter").tap()
     else:
         await page.keyboard.type(f"{word}\n")
+
+
+async def todays_word(client):
+    """Someone with no player can learn it by losing."""
+    async with client.play(await client.create("wordle", daily=True)) as probe:
+        for _ in range(6):
+            await probe.move({"kind": "guess", "word": "xxxxx"})
+        return probe.board.fields["answer"]
 
 
 def wordle_row(page, row):

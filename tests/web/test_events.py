@@ -2,6 +2,7 @@
 
 import csv
 import re
+from datetime import date, timedelta
 from urllib.parse import unquote
 
 from playwright.async_api import expect
@@ -138,15 +139,14 @@ async def test_a_daily_win_lengthens_the_streak_and_reaches_the_leaderboard_with
         for _ in range(6):
             await probe.move({"kind": "guess", "word": "xxxxx"})
         answer, today = probe.board.fields["answer"], probe.view.room["daily"]
-    page = await visit(f"{url}/#/daily")
-    await page.evaluate(
-        """async (today) => {
-          const { recordDaily } = await import("./app/dailies.js");
-          const daily = new Date(Date.parse(today) - 86400000).toISOString().slice(0, 10);
-          recordDaily({ id: "earlier", game: "wordle", daily }, { status: "won", elapsed_ms: 9000, guesses: 3 });
-        }""",
-        today,
-    )
+    page = await visit(url)
+    # Earlier pages kept the record in the browser.
+    yesterday = str(date.fromisoformat(today) - timedelta(days=1))
+    record = {yesterday: {"room": "earlier", "status": "won", "elapsed_ms": 9000, "guesses": 3}}
+    await page.evaluate("(record) => localStorage.setItem('kibitz:/:daily:wordle', JSON.stringify(record))", record)
+    await page.get_by_role("link", name="Daily").click()
+    await expect(page.get_by_text("Your fastest win took 9.00 s")).to_be_visible()
+    assert yesterday not in await page.evaluate("JSON.stringify(localStorage)")
     await field(page, "Your name").fill("Streaker")
     await button(page, "Play today's Wordle").click()
     await guess(page, answer)

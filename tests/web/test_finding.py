@@ -9,7 +9,19 @@ from kibitz_client.bots import STRATEGIES
 from kibitz_server import Settings, create_app
 from kibitz_testing.table import serving
 from support.browser import SMALL_PHONE
-from support.pages import IN_BROWSER, WALL, button, field, figure, guess, heading, in_view, room_of, seat_link
+from support.pages import (
+    IN_BROWSER,
+    WALL,
+    button,
+    field,
+    figure,
+    guess,
+    heading,
+    in_view,
+    room_of,
+    seat_link,
+    todays_word,
+)
 from support.waiting import until
 
 pytestmark = IN_BROWSER
@@ -73,23 +85,15 @@ async def test_an_earlier_round_is_listed_and_its_replay_is_shared_at_a_moment(v
 
 
 async def test_a_daily_won_after_show_answer_is_no_win(visit, client, url):
-    seat = await client.create("wordle", daily=True)
-    async with client.play(seat) as room:
-        for _ in range(4):
-            await room.move({"kind": "guess", "word": "xxxxx"})
-        answer = (await room.move({"kind": "peek"}))["private"]["answer"]
-    page = await visit(seat_link(url, seat))
+    answer = await todays_word(client)
+    page = await visit(f"{url}/#/daily")
+    await button(page, "Play today's Wordle").click()
+    await guess(page, "\n".join(letter * 5 for letter in "wxyz"))
+    await button(page, "Show Answer").click()
+    await expect(page.locator(".stage")).to_contain_text(answer, ignore_case=True)
     await guess(page, answer)
     for label, value in {"Played": "1", "Won": "0%", "Streak": "0"}.items():
         await expect(figure(page, label)).to_have_text(value)
-
-
-async def todays_word(client):
-    """With no accounts, a second seat can learn it by losing."""
-    async with client.play(await client.create("wordle", daily=True)) as probe:
-        for _ in range(6):
-            await probe.move({"kind": "guess", "word": "xxxxx"})
-        return probe.board.fields["answer"]
 
 
 async def test_a_daily_that_is_won_after_midnight_says_that_it_is_not_ranked(visit, tmp_path, midnight_soon):

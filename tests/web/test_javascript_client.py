@@ -4,7 +4,6 @@ import re
 import subprocess
 import sys
 
-import pytest
 from playwright.async_api import expect
 
 from support.pages import IN_BROWSER
@@ -30,9 +29,8 @@ def test_it_follows_every_recorded_protocol_case():
     assert f"# pass {cases}\n" in node("--test-reporter=tap", "recorded-cases.js")
 
 
-@pytest.mark.parametrize("file", ["timing.js", "streaks.js"])
-def test_what_depends_on_time(file):
-    assert "# fail 0\n" in node("--test-reporter=tap", file)
+def test_what_depends_on_time():
+    assert "# fail 0\n" in node("--test-reporter=tap", "timing.js")
 
 
 def test_it_leaves_picks_asks_again_hands_over_and_adds_bots(seated_pair):

@@ -17,6 +17,9 @@ HEADERS = {
     # The files have no version in their names, so a browser must ask whether they changed.
     "Cache-Control": "no-cache",
 }
+PARTS = (".js", ".css", ".woff2")
+"""These follow the policies of the page that loads them. Repeating those for each would add 9 KB to a first visit."""
+PART_HEADERS = {name: value for name, value in HEADERS.items() if not name.endswith("-Policy")}
 
 
 class _Pages(StaticFiles):
@@ -27,7 +30,7 @@ class _Pages(StaticFiles):
         response = await super().get_response(path, {**scope, "method": "GET"})
         if scope["method"] not in METHODS:
             raise HTTPException(405)
-        response.headers.update(HEADERS)
+        response.headers.update(PART_HEADERS if path.endswith(PARTS) else HEADERS)
         if path.endswith(".js"):
             # Windows takes this from its registry, which often says text/plain, and then no module loads.
             response.headers["Content-Type"] = "text/javascript; charset=utf-8"

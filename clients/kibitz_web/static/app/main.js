@@ -2,11 +2,12 @@ import { Header } from "../ui/header.js";
 import { Loaded, Loading, Notice } from "../ui/states.js";
 import { guardDoubleClicks } from "./double-clicks.js";
 import { useLoad } from "./hooks.js";
+import { loadMe } from "./player.js";
 import { html, render, useErrorBoundary, useLayoutEffect, useRef } from "./preact.js";
 import { href, useRoute } from "./router.js";
 import { BASE, loadSite } from "./server.js";
 
-const PAGES = "home new room join screen replay tv daily challenge leaderboards word".split(" ");
+const PAGES = "home new room join screen replay tv daily challenge leaderboards word me".split(" ");
 
 /** @param {{page: string} & PageProps} props */
 function Page({ page, ...props }) {
@@ -21,11 +22,18 @@ function Page({ page, ...props }) {
   return module.value ? html`<${module.value.default} ...${props} />` : html`<${Loading} />`;
 }
 
+/** No page shows until it is known whose seats these are. Each page copes by itself with a server that cannot say. */
+async function arrive() {
+  const site = await loadSite();
+  await loadMe().catch(() => {});
+  return site;
+}
+
 function App() {
   const route = useRoute();
   const page = route.page || "home";
   const key = `${page}/${route.id}`;
-  const site = useLoad(loadSite, []);
+  const site = useLoad(arrive, []);
   const main = useRef(/** @type {HTMLElement | null} */ (null));
   useLayoutEffect(() => {
     scrollTo(0, 0);

@@ -17,6 +17,7 @@ const COMMON = {
   stale_move: "Someone else moved first, so your move was not played. Take another look.",
   rate_limited: "That was too much at once. Wait a moment, and try again.",
   unknown_code: "No room has that code. Check it with the host.",
+  unknown_player: "This browser was signed out, so you are starting afresh.",
   unknown_game: "This server does not offer that game.",
   internal: "The game went wrong, and nothing was changed. Try again.",
   unavailable: byMessage([

@@ -1,8 +1,9 @@
 // The seats that this browser holds.
 
+import { ensurePlayer, ownName, ownPlayer } from "./player.js";
 import { preferences } from "./preferences.js";
 import { go, href } from "./router.js";
-import { client, site } from "./server.js";
+import { client } from "./server.js";
 import { recall, remember } from "./storage.js";
 
 const MOST_KEPT = 300;
@@ -39,12 +40,21 @@ export function dropSeat({ room, token }) {
   if (heldSeat(room)?.token === token) remember("seats", { held: heldElsewhere(room) });
 }
 
-/** On a site with accounts, the site names its users. */
-export const ownName = () => (site.server.accounts ? undefined : preferences().name.trim() || undefined);
+/** For a seat that the server knows as the player's. @param {Seat & Json} seat */
+export const holdOwnSeat = (seat) => holdSeat({ ...seat, player: ownPlayer() });
+
+/** Without an invite, it gives back the seat that the player has. @param {string} room @param {string} [invite] */
+export async function joinRoom(room, invite) {
+  if (invite) await ensurePlayer();
+  return holdOwnSeat(await client.join(room, invite, { name: ownName() }));
+}
 
 /** @param {string} game @param {Json} fields */
 export async function createRoom(game, fields = {}) {
-  return holdSeat(await client.create(game, { name: ownName(), public: preferences().public, fair: true, ...fields }));
+  await ensurePlayer();
+  return holdOwnSeat(
+    await client.create(game, { name: ownName(), public: preferences().public, fair: true, ...fields }),
+  );
 }
 
 /** @param {string} game @param {Json} fields */

@@ -5,7 +5,7 @@ import { BASE } from "./server.js";
 const unsaved = new Map();
 
 /** @param {string} name */
-const keyOf = (name) => `kibitz:${BASE.pathname}:${name}`;
+export const keyOf = (name) => `kibitz:${BASE.pathname}:${name}`;
 
 /** @param {string} name @returns {Json} */
 export function recall(name) {
@@ -23,5 +23,17 @@ export function remember(name, value) {
     unsaved.delete(name);
   } catch {
     unsaved.set(name, value);
+  }
+}
+
+/** @param {string} kept */
+export function forgetAllBut(kept) {
+  for (const name of unsaved.keys()) if (name !== kept) unsaved.delete(name);
+  try {
+    for (const key of Object.keys(localStorage)) {
+      if (key.startsWith(keyOf("")) && key !== keyOf(kept)) localStorage.removeItem(key);
+    }
+  } catch {
+    // Storage is blocked, so it has nothing.
   }
 }

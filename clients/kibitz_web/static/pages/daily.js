@@ -1,10 +1,10 @@
-import { dailyRecord } from "../app/dailies.js";
+import { loadMeWithStreaks } from "../app/dailies.js";
 import { dayText } from "../app/format.js";
 import { useLoad } from "../app/hooks.js";
 import { html } from "../app/preact.js";
 import { href } from "../app/router.js";
-import { startGame } from "../app/seats.js";
-import { loadSite } from "../app/server.js";
+import { heldSeats, startGame } from "../app/seats.js";
+import { loadSite, site } from "../app/server.js";
 import { DailyStatistics } from "../room/daily-statistics.js";
 import { BusyButton } from "../ui/busy-button.js";
 import { NameIfMissing } from "../ui/fields.js";
@@ -16,24 +16,28 @@ const REFRESH_MS = 60_000;
 /** @type {Record<string, string>} */
 const RETURNS = { won: "Solved today", lost: "See today's game", ended: "See today's game" };
 
-/** @param {{game: Json, today: string}} props */
-function DailyCard({ game, today }) {
-  const played = dailyRecord(game.name)[today];
+/** @param {{game: Json, today: string, record?: Json}} props */
+function WayIn({ game, today, record }) {
+  // A game from before this browser had a player is in no record.
+  const earlier = heldSeats().find((seat) => !seat.player && seat.game === game.name && seat.daily === today);
+  const { status, room = !site.server.accounts && earlier?.room } = record?.today ?? {};
+  const back = RETURNS[status] ?? (!status && earlier?.over ? RETURNS.ended : "Carry on");
+  if (room) return html`<a class="button" href=${href(`room/${room}`)}>${back}</a>`;
+  const play = () => startGame(game.name, { daily: true, resume: true });
+  return status
+    ? html`<${BusyButton} aria-label="Play again, unranked: ${game.title}" onClick=${play}>Play again, unranked<//>`
+    : html`<${BusyButton} look="primary" aria-label="Play today's ${game.title}" onClick=${play}>Play<//>`;
+}
+
+/** @param {{game: Json, today: string, record?: Json}} props */
+function DailyCard({ game, today, record }) {
   return html`<article class="card game-card">
     <${GameArt} game=${game} />
     <div class="stack">
       <h2>${game.title}</h2>
-      <${DailyStatistics} game=${game.name} today=${today} />
+      <${DailyStatistics} record=${record} />
       <div class="row">
-        ${
-          played
-            ? html`<a class="button" href=${href(`room/${played.room}`)}>${RETURNS[played.status] ?? "Carry on"}</a>`
-            : html`<${BusyButton}
-              look="primary"
-              aria-label="Play today's ${game.title}"
-              onClick=${() => startGame(game.name, { daily: true })}
-            >Play<//>`
-        }
+        <${WayIn} game=${game} today=${today} record=${record} />
         <a href=${href(`leaderboards/${game.name}`, { category: "daily", day: "today" })}>Today's best</a>
       </div>
     </div>
@@ -41,14 +45,15 @@ function DailyCard({ game, today }) {
 }
 
 export default function Daily() {
-  const show = (/** @type {{games: Json[], server: Json}} */ { games, server }) => html`
+  const show = (/** @type {{games: Json[], server: Json, me: Json | null}} */ { games, server, me }) => html`
     <${Heading} title="Daily puzzles">
       ${dayText(server.today)}. Everyone gets the same ones, and they change at midnight (${server.time_zone}).
     <//>
     <${NameIfMissing} />
     <div class="cards">
-      ${games.map((game) => game.daily && html`<${DailyCard} game=${game} today=${server.today} />`)}
+      ${games.map((game) => game.daily && html`<${DailyCard} game=${game} today=${server.today} record=${me?.dailies[game.name]} />`)}
     </div>`;
   // The tab may have been open since yesterday.
-  return html`<${Loaded} from=${useLoad(loadSite, [], REFRESH_MS)} show=${show} />`;
+  const load = async () => ({ ...(await loadSite()), me: await loadMeWithStreaks() });
+  return html`<${Loaded} from=${useLoad(load, [], REFRESH_MS)} show=${show} />`;
 }

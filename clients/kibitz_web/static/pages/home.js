@@ -8,7 +8,7 @@ import { liveRooms, site } from "../app/server.js";
 import { BusyButton } from "../ui/busy-button.js";
 import { NameIfMissing } from "../ui/fields.js";
 import { blurbOf, GameArt } from "../ui/game-art.js";
-import { OwnGames } from "../ui/own-games.js";
+import { CarryOn } from "../ui/own-games.js";
 import { LiveRooms } from "../ui/room-list.js";
 import { CodeForm } from "./join.js";
 
@@ -68,7 +68,7 @@ export default function Home() {
   }, []);
   const raced = site.games.find((game) => game.modes.includes("race"));
   return html`
-    <${OwnGames} title="Carry on" over=${false} />
+    <${CarryOn} />
     <section class="hero">
       <div class="stack">
         <h1>Games are better <em>with someone watching.</em></h1>
@@ -81,6 +81,5 @@ export default function Home() {
     </section>
     <div class="cards">${site.games.map((game) => html`<${GameCard} game=${game} />`)}</div>
     <${NameIfMissing} />
-    <${LiveGames} />
-    <${OwnGames} title="Your finished games" over />`;
+    <${LiveGames} />`;
 }

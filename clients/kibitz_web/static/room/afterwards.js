@@ -1,8 +1,12 @@
+import { loadMeWithStreaks } from "../app/dailies.js";
 import { seatName } from "../app/format.js";
+import { useLoad } from "../app/hooks.js";
+import { loadOwnRooms } from "../app/own-rooms.js";
+import { ownName } from "../app/player.js";
 import { html } from "../app/preact.js";
 import { href } from "../app/router.js";
-import { heldSeat, ownName } from "../app/seats.js";
-import { site } from "../app/server.js";
+import { heldSeat } from "../app/seats.js";
+import { client, site } from "../app/server.js";
 import { Form, NameField } from "../ui/fields.js";
 import { Icon } from "../ui/icon.js";
 import { DailyStatistics } from "./daily-statistics.js";
@@ -27,20 +31,32 @@ function leaderboardOf({ game, category, daily }) {
   return href(`leaderboards/${game}`, { category, day: daily === site.server.today ? "today" : daily });
 }
 
+/** @param {{room: Json}} props */
+function OwnStatistics({ room }) {
+  const load = async () => {
+    // The server records a round a moment after its end, and gives the results only once it has.
+    await client.results(room.id);
+    return loadMeWithStreaks();
+  };
+  const { value: me } = useLoad(load, []);
+  return me && html`<${DailyStatistics} record=${me.dailies[room.game]} />`;
+}
+
+/** A room does not show which challenge it is, as its id is enough to play it. @param {string} id */
+async function challengeOf(id) {
+  return heldSeat(id)?.challenge ?? (await loadOwnRooms()).rooms.find((row) => row.room === id)?.challenge;
+}
+
 /** What there is to do once a round is over. @param {RoomProps} props */
 export function Afterwards({ live, view: { room } }) {
-  const challenge = room.challenge && heldSeat(room.id)?.challenge;
+  const { value: challenge } = useLoad(async () => room.challenge && challengeOf(room.id), []);
   const competes = room.mode === "solo" && !room.challenge;
   const won = live.you && live.board?.fields.status === "won";
-  const unranked = competes && won && whyUnranked(room, live.board?.fields ?? {});
-  const unsigned = seatName(room, room.host) === `Player ${room.host}` && !site.server.accounts;
+  const unranked = competes && won && !room.unranked && whyUnranked(room, live.board?.fields ?? {});
+  const unsigned = seatName(room, room.host) === `Player ${room.host}` && !site.server.accounts && !room.unranked;
   return html`<section class="card stack">
     <h2>Round over</h2>
-    ${
-      room.daily &&
-      live.you &&
-      html`<${DailyStatistics} game=${room.game} today=${[room.daily, site.server.today].sort().pop()} />`
-    }
+    ${room.daily && live.you && html`<${OwnStatistics} room=${room} />`}
     ${unranked && html`<p class="warning">${unranked}</p>`}
     ${unsigned && (challenge || (competes && won && !unranked)) && html`<${SignResult} live=${live} room=${room} />`}
     ${challenge && html`<a class="button primary" href=${href(`challenge/${challenge}`)}>See how others did</a>`}

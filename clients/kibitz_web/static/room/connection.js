@@ -7,9 +7,13 @@ import { dropSeat } from "../app/seats.js";
 import { client, gameNamed } from "../app/server.js";
 import { loadStyles } from "../app/styles.js";
 import { loadView } from "../app/views.js";
-import { Loading, Notice, Paused } from "../ui/states.js";
+import { Loaded, Loading, LogIn, Notice, Paused } from "../ui/states.js";
 
-/** @typedef {{id: string, seat?: Seat, onWatch?(): void, show(room: RoomProps): Children}} ConnectionProps */
+/**
+ * `renew` is for a token that was refused. It gives a new one, or null, or undefined if it has entered the room anew.
+ * @typedef {{id: string, seat?: Seat, onEnter?(seat?: Seat): void, show(room: RoomProps): Children,
+ *   renew?(wasOpen: boolean): Promise<Seat | null | undefined>}} ConnectionProps
+ */
 
 const CLOSED_HERE = 1000;
 const SEAT_LOST = 4403;
@@ -39,7 +43,7 @@ export function Connection(props) {
 }
 
 /** @param {ConnectionProps & {onReopen(): void}} props */
-function Link({ id, seat, show, onWatch, onReopen }) {
+function Link({ id, seat, show, onEnter, renew, onReopen }) {
   const live = useRoom(() => (seat ? client.play(seat) : client.watch(id)));
   const { view, closed } = live;
   const game = view && gameNamed(view.room.game);
@@ -49,9 +53,21 @@ function Link({ id, seat, show, onWatch, onReopen }) {
     if (seat && (left || closed?.code === SEAT_LOST || closed?.code === NO_ROOM)) dropSeat(seat);
   }, [closed]);
 
+  const refused = seat && !left && closed?.code === SEAT_LOST;
+  const renewed = useLoad(async () => (refused && renew ? renew(Boolean(view)) : null), [refused]);
+
   if (parts.error) throw parts.error;
-  if (closed)
-    return html`<${Ended} closed=${closed} seated=${Boolean(seat)} left=${left} onWatch=${onWatch} onReopen=${onReopen} />`;
+  if (closed) {
+    // A seat that is still the player's has been opened on their other devices, so it is taken back only on purpose.
+    const ended = (/** @type {Seat | null} */ fresh) => html`<${Ended}
+      closed=${fresh ? { code: SEAT_TAKEN } : closed}
+      seated=${Boolean(seat)}
+      left=${left}
+      onWatch=${() => onEnter?.()}
+      onReopen=${fresh ? () => onEnter?.(fresh) : onReopen}
+    />`;
+    return refused ? html`<${Loaded} from=${renewed} show=${ended} text="Opening the room…" />` : ended(null);
+  }
   const page = view && game && parts.value && show({ live, view, game, ...parts.value });
   if (!page && live.paused) return html`<${Paused} />`;
   const trouble = live.paused ? PAUSED : `Reconnecting…${seat ? " Your moves are kept." : ""}`;
@@ -90,7 +106,7 @@ function Ended({ closed, seated, left, onWatch, onReopen }) {
         title="This seat is no longer yours"
         text="The host removed it, or gave it to another device."
       >${watch}<//>`
-      : html`<${Notice} title="You may not watch this room" text="You may need to log in first." />`;
+      : html`<${Notice} title="You may not watch this room" text="You may need to log in first."><${LogIn} /><//>`;
   }
   return html`<${Notice} title="The link has closed" text=${closed.message}>${reopen("Reconnect")}<//>`;
 }

@@ -1,6 +1,6 @@
 import { seatName } from "../app/format.js";
+import { ownName } from "../app/player.js";
 import { html } from "../app/preact.js";
-import { ownName } from "../app/seats.js";
 import { site } from "../app/server.js";
 import { Form, NameField } from "../ui/fields.js";
 

@@ -4,7 +4,7 @@ import { seatName } from "../app/format.js";
 import { useLoad } from "../app/hooks.js";
 import { html, useState } from "../app/preact.js";
 import { inPlainWords } from "../app/refusals.js";
-import { holdSeat, ownName } from "../app/seats.js";
+import { joinRoom } from "../app/seats.js";
 import { client, gameNamed } from "../app/server.js";
 import { Form, NameField } from "../ui/fields.js";
 import { Heading, Notice } from "../ui/states.js";
@@ -24,9 +24,8 @@ export function Invitation({ room: first, invite, onJoin }) {
   const room = useLoad(look, [], shut ? SHUT_MS : 0).value ?? first;
   const [full, setFull] = useState(room.mode === "solo" ? "It is a game for one." : "");
   const join = () =>
-    client.join(room.id, invite, { name: ownName() }).then(
-      (seat) => onJoin(holdSeat(seat)),
-      (error) => (error.code === "room_full" ? setFull(inPlainWords(error)) : Promise.reject(error)),
+    joinRoom(room.id, invite).then(onJoin, (error) =>
+      error.code === "room_full" ? setFull(inPlainWords(error)) : Promise.reject(error),
     );
   const watch = html`<button type="button" class="button" onClick=${() => onJoin()}>Just watch</button>`;
   const refusal = (/** @type {string} */ title, /** @type {string} */ text) =>

@@ -16,7 +16,7 @@ export function Sharing({ live, view: { room } }) {
   const invites = invite && room.mode !== "solo" && room.phase !== "waiting";
   return html`<section class="card stack">
     <h2>Share</h2>
-    <${LinkField} label="Watch link" link=${linkTo(`room/${room.id}`)} />
+    <${LinkField} label="Watch link" link=${linkTo(`room/${room.id}`, { watch: 1 })} />
     ${
       invites &&
       html`<${LinkField}

@@ -46,6 +46,7 @@ export function RoomPage(props) {
     <${RoomHead} ...${props} />
     ${company && html`<${company.SeatNews} ...${props} />`}
     <${EndedBy} room=${room} />
+    ${room.unranked && html`<p class="warning">This attempt is not ranked. Only a player's first one counts.</p>`}
     <div class="room ${live.you ? "seated" : ""}">
       <div class="room-main"><${company?.Play ?? LiveStage} ...${props} /></div>
       <div class="room-side">

@@ -1,5 +1,6 @@
+import { rename } from "../app/player.js";
 import { html, useId, useState } from "../app/preact.js";
-import { prefer, preferences, usePreferences } from "../app/preferences.js";
+import { preferences, usePreferences } from "../app/preferences.js";
 import { inPlainWords } from "../app/refusals.js";
 import { site } from "../app/server.js";
 
@@ -67,7 +68,7 @@ export function Choice({ label, hint, choices, value, onChange }) {
   </fieldset>`;
 }
 
-/** Edits the name that new seats get. @param {{hint?: string}} props */
+/** Edits the player's name, which new seats get. @param {{hint?: string}} props */
 export function NameField({ hint }) {
   const { name } = usePreferences();
   if (site.server.accounts) return null;
@@ -77,7 +78,7 @@ export function NameField({ hint }) {
     maxlength="32"
     autocomplete="nickname"
     value=${name}
-    onChange=${(/** @type {string} */ typed) => prefer({ name: typed })}
+    onChange=${rename}
   />`;
 }
 

@@ -1,8 +1,10 @@
+import { ownPlayer } from "../app/player.js";
 import { html } from "../app/preact.js";
 import { prefer, usePreferences } from "../app/preferences.js";
 import { DialogButton } from "./dialog.js";
 import { Choice, NameField, Switch } from "./fields.js";
 import { Icon } from "./icon.js";
+import { loginLink } from "./states.js";
 
 const LINKS = [
   ["daily", "Daily", "calendar"],
@@ -13,6 +15,14 @@ const LINKS = [
 export const Brand = () => html`<a class="brand" href="#/"><img src="favicon.svg" alt="" />Kibitz</a>`;
 
 /** @param {{page: string}} props */
+function Own({ page }) {
+  const login = !ownPlayer() && loginLink();
+  return html`<a href=${login || "#/me"} aria-current=${page === "me" && !login ? "page" : undefined}>
+    <${Icon} name="person" /><span>${login ? "Log in" : "You"}</span>
+  </a>`;
+}
+
+/** @param {{page: string}} props */
 export const Header = ({ page }) => html`<header class="top">
   <${Brand} />
   <nav aria-label="Site">
@@ -21,6 +31,7 @@ export const Header = ({ page }) => html`<header class="top">
         <${Icon} name=${icon} /><span>${label}</span>
       </a>`,
     )}
+    <${Own} page=${page} />
   </nav>
   <${DialogButton} title="Settings" icon="sliders" show=${() => html`<${Settings} />`} />
 </header>`;

@@ -3,6 +3,7 @@
 import { useTitle } from "../app/hooks.js";
 import { html, useEffect } from "../app/preact.js";
 import { inPlainWords, PAUSED } from "../app/refusals.js";
+import { site } from "../app/server.js";
 
 /** @param {{text?: string}} props */
 export const Loading = ({ text = "Loading…" }) =>
@@ -18,6 +19,16 @@ export function Notice({ title, text, footnote, children }) {
     ${footnote}
   </section>`;
 }
+
+/** The site's login page, if it has named one, and the way back to this very address. */
+export function loginLink() {
+  if (!site.server.login_url) return undefined;
+  const link = new URL(site.server.login_url, location.href);
+  link.searchParams.set("next", location.href.slice(link.origin === location.origin ? link.origin.length : 0));
+  return link.href;
+}
+
+export const LogIn = () => loginLink() && html`<a class="button primary" href=${loginLink()}>Log in</a>`;
 
 /** @type {Record<string, string>} */
 const TITLES = {
@@ -49,6 +60,9 @@ export function Loaded({ from: { value, error, retry }, show, text }) {
   if (value !== undefined) return show(value);
   if (!error) return html`<${Loading} text=${text} />`;
   if (inPlainWords(error) === PAUSED) return html`<${Paused} retry=${retry} />`;
+  if (error.code === "not_allowed" && /log in/.test(error.message)) {
+    return html`<${Notice} title="You may need to log in" text="This site did not let you in."><${LogIn} /><//>`;
+  }
   return html`<${Notice} title=${TITLES[error.code] ?? "That did not work"} text=${inPlainWords(error)}>
     ${WORTH_RETRYING.includes(error.code) && html`<button class="button primary" onClick=${retry}>Try again</button>`}
   <//>`;
