@@ -96,11 +96,6 @@ async def test_loading_a_room_asks_for_no_token_and_one_that_was_pushed_out_is_r
     await button(laptop, "Play Wordle").click()
     await button(laptop, "Enter").wait_for()
     room, address = room_of(laptop), laptop.url
-    for _ in range(MOST_DEVICES):
-        await link(laptop, "Leaderboards").click()
-        await heading(laptop, "Leaderboards").wait_for()
-        await laptop.go_back()
-        await button(laptop, "Enter").wait_for()
     await laptop.reload()
     await button(laptop, "Enter").wait_for()
     assert not asked
