@@ -10,10 +10,13 @@ export async function loadOwnRooms(cursor) {
   return (ownPlayer() && (await client.request("GET", path).catch(ignoring("unknown_player")))) || { rooms: [] };
 }
 
+/** @param {Json} row */
+export const isPast = (row) => row.phase === "finished" || !row.seat;
+
 /** A row in the shape of a held seat. The list is a few seconds behind the notes. @param {Json} row @param {Json} [held] */
 function asSeat(row, held) {
-  const over = row.phase === "finished" || !row.seat;
-  if (held?.at > row.moved_at && (!over || held?.round > row.round)) return { ...row, ...held };
+  const over = isPast(row);
+  if (held?.at > row.moved_at && (!over || held?.round > row.round)) return { ...row, progress: undefined, ...held };
   const progress = row.progress || (row.status === "playing" ? "In play" : undefined);
   return { ...row, over, progress, at: row.moved_at };
 }

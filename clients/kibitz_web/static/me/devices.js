@@ -13,6 +13,7 @@ import { ask } from "../ui/ask.js";
 import { BusyButton } from "../ui/busy-button.js";
 import { DialogButton } from "../ui/dialog.js";
 import { Field, Form } from "../ui/fields.js";
+import { Icon } from "../ui/icon.js";
 
 const GOOD_FOR_MS = 300_000;
 const WRONG_CODE = "That code is wrong, has been used, or is over five minutes old. Get a new one on the other device.";
@@ -32,7 +33,7 @@ function Code() {
   if (!value) return html`<p role="status">Getting a code…</p>`;
   const left = value.until - Date.now();
   if (left <= 0) return html`<p role="status">That code has run out.</p>${again}`;
-  return html`<p>On the other device, open this site, go to <b>You</b>, and type this code.</p>
+  return html`<p>On the other device, open this site, go to <b>You</b> <${Icon} name="person" />, and type this code.</p>
     <p class="device-code" translate="no">${spaced(value.code)}</p>
     <p>It works once, within five minutes: <span role="timer">${clockText(left + 999)}</span> left.</p>
     <p class="warning">Whoever types it plays as you, so keep it to yourself.</p>`;

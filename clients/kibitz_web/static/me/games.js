@@ -1,5 +1,5 @@
 import { agoText, modeText } from "../app/format.js";
-import { loadOwnRooms, withHeldSeats } from "../app/own-rooms.js";
+import { isPast, loadOwnRooms, withHeldSeats } from "../app/own-rooms.js";
 import { html, useState } from "../app/preact.js";
 import { href } from "../app/router.js";
 import { gameNamed } from "../app/server.js";
@@ -36,7 +36,7 @@ export function Games({ first, children }) {
   const [open, past] = [unfinished(seats), seats.filter((seat) => seat.over)];
   const moreButton = cursor && html`<div class="row"><${BusyButton} onClick=${more}>Show more<//></div>`;
   // The server lists unfinished games first, so the next page continues those until a past one has come.
-  const reachesPast = past.some((seat) => seat.moved_at);
+  const reachesPast = rooms.some(isPast);
   return html`
     ${!seats.length && html`<p class="empty">No games yet. <a href="#/">Pick one</a>, and it will be here.</p>`}
     ${

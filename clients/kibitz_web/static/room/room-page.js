@@ -21,6 +21,7 @@ function RoomHead(props) {
     <h1>${game.title}</h1>
     ${!live.you && html`<span class="badge live"><span class="live-dot" />${onTv ? "On TV" : "Watching"}</span>`}
     <span class="badge wide-only">${kind}${room.round > 1 && ` · round ${room.round}`}</span>
+    ${room.unranked && html`<span class="badge">Unranked</span>`}
     ${live.you && room.public && html`<span class="badge live">Public</span>`}
     ${company && html`<${company.OwnPlace} ...${props} /><${company.OwnRole} ...${props} />`}
     ${!live.you && room.mode === "solo" && html`<bdi class="players">${seatName(room, room.host)}</bdi>`}
@@ -46,10 +47,10 @@ export function RoomPage(props) {
     <${RoomHead} ...${props} />
     ${company && html`<${company.SeatNews} ...${props} />`}
     <${EndedBy} room=${room} />
-    ${room.unranked && html`<p class="warning">This attempt is not ranked. Only a player's first one counts.</p>`}
     <div class="room ${live.you ? "seated" : ""}">
       <div class="room-main"><${company?.Play ?? LiveStage} ...${props} /></div>
       <div class="room-side">
+        ${room.unranked && html`<p class="warning">This attempt is not ranked. Only a player's first one counts.</p>`}
         ${room.phase === "finished" && html`<${Afterwards} ...${props} />`}
         ${company && html`<${company.Panels} ...${props} />`}
         <${Sharing} ...${props} />

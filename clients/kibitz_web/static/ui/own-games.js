@@ -1,6 +1,6 @@
 import { agoText } from "../app/format.js";
 import { useLoad } from "../app/hooks.js";
-import { loadOwnRooms, withHeldSeats } from "../app/own-rooms.js";
+import { isPast, loadOwnRooms, withHeldSeats } from "../app/own-rooms.js";
 import { html, useState } from "../app/preact.js";
 import { Icon } from "./icon.js";
 import { RoomLink } from "./room-list.js";
@@ -37,7 +37,7 @@ export function CarryOn() {
   const seats = unfinished(withHeldSeats(value?.rooms));
   if (!seats.length) return null;
   const shown = all ? seats : seats.slice(0, SHOWN_AT_FIRST);
-  const more = value?.cursor && !withHeldSeats(value.rooms).some((seat) => seat.over && seat.moved_at);
+  const more = value?.cursor && !value.rooms.some(isPast);
   return html`<section class="stack">
     <div class="row apart">
       <h2>Carry on</h2>
