@@ -152,8 +152,13 @@ class Board:
         return self._state.seat_standings
 
     def view(self) -> Json:
+        view = self.lazy_view()
+        return {**view, "cells": list(view["cells"])}
+
+    def lazy_view(self) -> Json:
+        """Its cells may be made only as they are read. Read them once, and before the next step."""
         cells = self.game.view().cells if self.game.reports_cells else self._full.cells.values()
-        return {"fields": self._full.fields, "cells": list(cells), "log": list(self._log)}
+        return {"fields": self._full.fields, "cells": cells, "log": list(self._log)}
 
     def masked_view(self) -> Json:
         return self._masked.whole()

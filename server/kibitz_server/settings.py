@@ -36,6 +36,7 @@ class Settings:
     creations_per_minute: int = _setting(600, "new rooms, seats, players, tickets and so on a minute from one address")
     wrong_codes_per_minute: int = _setting(60, "wrong join or link codes a minute from one address")
     work_seconds_per_minute: float = _setting(20.0, "seconds a minute of slow work, such as replays, for one address")
+    long_step_seconds_per_minute: float = _setting(0.4, "seconds a minute of long steps for one address")
     bot_seconds_per_minute: float = _setting(30.0, "CPU seconds a minute for the bots in the rooms of one address")
     stored_bytes_per_day: int = _setting(1024 * MIB, "bytes a day that one address may add to the store")
     buffered_bytes_per_address: int = _setting(32 * MIB, "bytes of HTTP bodies in memory, each way, for one address")

@@ -339,7 +339,8 @@ async def test_a_long_round_is_sealed_although_moves_come_faster_than_its_replay
         written = Rerun.written
 
         async def overtaken_if_long(rerun, recording, **named):
-            if sum(1 for _ in recording.pieces(masked=False)) > 12 and room.room.round.state.moves < 29:
+            new_steps = sum(piece.startswith(b',{"at_ms"') for piece in recording.pieces(masked=False))
+            if new_steps > 5 and room.room.round.state.moves < 29:
                 await play(services, room, mover, flag(0, 0))
             return await written(rerun, recording, **named)
 

@@ -14,7 +14,7 @@ from kibitz_engines.minesweeper.laying import allowed_indexes, pick_mines
 from kibitz_engines.minesweeper.solver import Solver
 
 # Work is counted in the solver's steps and never in time, so a seed gives the same board on any machine.
-STEPS_PER_PAUSE = 250
+STEPS_PER_PAUSE = 50
 BASE_STEPS = 150_000
 STEPS_PER_CELL = 40
 # Each of these costs about as much as one step.

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager, contextmanager
 
 from kibitz_engines import Refusal
 from kibitz_server.access.bucket import Bucket
+from kibitz_server.access.spacing import Spacing
 from kibitz_server.runtime.clock import Clock
 from kibitz_server.settings import Settings
 
@@ -21,6 +22,9 @@ ROW_SECONDS = 20e-6
 """To read a row of results or of a leaderboard."""
 BOT_MOVE_SECONDS = 0.001
 """To store, play and show a bot's move."""
+LARGE_BOARD_CELLS = 2_500
+"""Opening or showing more cells than this can be a long step: one for which every other room has to wait."""
+SHORT_STEP_SECONDS = 0.005
 BYTES_PER_WORK_SECOND = 25_000_000
 MESSAGE_BURST_SECONDS = 5
 FETCHES_AT_ONCE, OPENINGS_AT_ONCE = 2, 8
@@ -40,8 +44,10 @@ class Allowance:
         self.messages = bucket(
             "address_messages_per_second", "messages a second from one address", 1, MESSAGE_BURST_SECONDS
         )
+        self.spacing = Spacing(clock, settings.address_messages_per_second)
         self.creations = bucket("creations_per_minute", "of these a minute from one address")
         self.work = bucket("work_seconds_per_minute", "s of slow work a minute")
+        self._long_steps = bucket("long_step_seconds_per_minute", "s a minute for very large boards")
         self.thinking = bucket("bot_seconds_per_minute", "s of bots' thinking a minute")
         self.storage = bucket("stored_bytes_per_day", "bytes stored a day from one address", 86_400)
         self._wrong_codes = bucket("wrong_codes_per_minute", "wrong codes a minute")
@@ -58,6 +64,7 @@ class Allowance:
             self.messages,
             self.creations,
             self.work,
+            self._long_steps,
             self.thinking,
             self.storage,
             self._wrong_codes,
@@ -85,6 +92,17 @@ class Allowance:
     def deal(self, cells: int) -> None:
         self.work.spend(cells * CELL_SECONDS)
         self.storage.spend(ROUND_BYTES + cells * CELL_BYTES)
+
+    def begin_on(self, board_cells: int) -> None:
+        """Before a board is dealt, or its replay fetched. A move in a round in play is never refused for this."""
+        if board_cells > LARGE_BOARD_CELLS:
+            self._long_steps.spend(0)
+
+    def took_step(self, seconds: float) -> None:
+        """For work that could not be sliced. Its length is known only afterwards, so this never raises."""
+        if seconds > SHORT_STEP_SECONDS:
+            self._long_steps.take(0)  # Or the time for which it has been full would pay for this step.
+            self._long_steps.charge(seconds - SHORT_STEP_SECONDS)
 
     def show(self, cells: int) -> None:
         """For a snapshot of that many."""

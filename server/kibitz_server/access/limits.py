@@ -1,10 +1,12 @@
 """Rate limits, by seat and by address. Each process keeps its own."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from ipaddress import IPv6Address, IPv6Network
 
 from starlette.types import Scope
 
-from kibitz_server.access.allowance import Allowance
+from kibitz_server.access.allowance import LARGE_BOARD_CELLS, Allowance
 from kibitz_server.access.bucket import Bucket
 from kibitz_server.runtime.clock import Clock
 from kibitz_server.settings import Settings
@@ -51,6 +53,23 @@ class Limits:
     def work(self, address: str, seconds: float) -> None:
         if allowance := self.of(address):
             allowance.work.spend(seconds)
+
+    def took_step(self, address: str | None, seconds: float) -> None:
+        if allowance := self.of(address):
+            allowance.took_step(seconds)
+
+    @contextmanager
+    def step_on(self, board_cells: int, address: str | None) -> Iterator[None]:
+        """Times work that awaits nothing, and charges the address if it was a long step on a large board."""
+        if board_cells <= LARGE_BOARD_CELLS:
+            yield
+            return
+        began, cpu_then = self._clock.monotonic(), self._clock.cpu()
+        try:
+            yield
+        finally:
+            # CPU time leaves out time in which another process ran. Windows counts it too coarsely to use it alone.
+            self.took_step(address, min(self._clock.monotonic() - began, self._clock.cpu() - cpu_then))
 
     def forget_idle(self) -> None:
         self._allowances = {address: each for address, each in self._allowances.items() if not each.is_untouched()}

@@ -1,12 +1,15 @@
 """Turns finished rounds into replays and results, and finds the replay of any round."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 import msgspec
 from msgspec import Raw, Struct
 
 from kibitz_engines import Refusal
+from kibitz_server.access.allowance import LARGE_BOARD_CELLS
 from kibitz_server.context import Context
 from kibitz_server.players import attempts, rated_rounds
 from kibitz_server.records import leaderboards, results
@@ -22,6 +25,7 @@ from kibitz_server.stores.backend import Position
 from kibitz_server.stores.errors import StoreFull, StoreUnavailable
 
 BREATH_SECONDS = 0.02
+STORE_BYTES_PER_SECOND = 100_000_000
 
 
 class StoredReplay(Struct, omit_defaults=True):
@@ -34,13 +38,17 @@ class Archive:
     def __init__(self, context: Context, reruns: Reruns, outbox: Outbox | None) -> None:
         self._store, self._settings, self._pacer = context.store, context.settings, context.pacer
         self._reruns, self._outbox = reruns, outbox
+        self._limits = context.limits
 
-    async def archive_rounds(self, room: Room) -> int:
-        """Archives the rounds that have finished in this room. Returns the entry up to which all are archived, or 0."""
+    async def archive_rounds(self, room: Room, payer: str | None = None) -> int:
+        """Archives the rounds that have finished in this room. Returns the entry up to which all are archived, or 0.
+
+        The payer is charged for any long steps, but archiving is never refused.
+        """
         finished_seq, sealed_seq, seen_at = room.finished_seq, room.state.sealed_seq, room.position
         # The round's last move may have been slow, and is about to run again. Let the moves that it held up go first.
         await asyncio.sleep(BREATH_SECONDS)
-        async with self._reruns.of(room.id, self._pacer.pause_for(None)) as rerun:
+        async with self._reruns.of(room.id, self._pacer.pause_for(None, self._step_charger(room, payer))) as rerun:
             # One round at a time, so that no backlog is too large for memory or for one op.
             while rerun.archived_seq < finished_seq:
                 if not await rerun.play_to(finished_seq, or_end_of_round_after=sealed_seq):
@@ -48,7 +56,7 @@ class Archive:
                 # If that round ended in a tail which the store has lost, trimming would cut another in two.
                 if rerun.room.finished_seq != rerun.room.seq and not await self._holds(room.id, seen_at):
                     return 0
-                if not await self._store_rounds(rerun):
+                if not await self._store_rounds(rerun, payer):
                     return 0
             return rerun.archived_seq
 
@@ -68,6 +76,8 @@ class Archive:
 
     async def replay_of(self, room: Room, number: int, address: str | None) -> bytes:
         """A round's replay, as far as this room has got."""
+        if allowance := self._limits.of(address):
+            allowance.begin_on(room.round.plan.cells)
         stored = await self._store.replay(room.id, number)
         if stored is None and number <= room.round.number:
             if unarchived := await self._unarchived_replay(room, number, address):
@@ -75,18 +85,28 @@ class Archive:
             stored = await self._store.replay(room.id, number)
         if stored is None:
             raise Refusal("unknown_round", f"This room has no replay of round {number}.")
+        self._charge_for_moving(room, address, len(stored))
         replay = msgspec.json.decode(stored, type=StoredReplay)
         return bytes(replay.masked if replay_is_masked(replay.masked_until, self._store.now()) else replay.open)
+
+    def _step_charger(self, room: Room, address: str | None) -> Callable[[float], None] | None:
+        return partial(self._limits.took_step, address) if room.round.plan.cells > LARGE_BOARD_CELLS else None
+
+    def _charge_for_moving(self, room: Room, address: str | None, size: int) -> None:
+        """A replay goes into the store, or comes out, in one op. Other rooms wait for the store meanwhile."""
+        if charge := self._step_charger(room, address):
+            charge(size / STORE_BYTES_PER_SECOND)
 
     async def _holds(self, room_id: str, position: Position) -> bool:
         _, entries = await self._store.read(room_id, position.seq - 1, limit=1)
         return bool(entries) and entries[0].id == position.id
 
-    async def _store_rounds(self, rerun: Rerun) -> bool:
+    async def _store_rounds(self, rerun: Rerun, payer: str | None) -> bool:
         room, rounds, keep = rerun.room, rerun.recorder.take_finished(), self._settings.max_replay_bytes
         replays = [(each.number, replay) for each in rounds if (replay := await self._stored_replay(rerun, each))]
         for finished in rounds:
             await self._write_rows(room, finished)
+        self._charge_for_moving(room, payer, sum(len(replay) for _, replay in replays))
         # Last, because the trim also says that all of the above is done.
         trimmed = await self._store.archive(
             room.id, room.position, room.save(), replays, keep, since=rerun.archived_seq
@@ -123,7 +143,8 @@ class Archive:
 
     async def _unarchived_replay(self, room: Room, number: int, address: str | None) -> bytes | None:
         for _ in range(READ_TRIES):
-            async with self._reruns.of(room.id, self._pacer.pause_for(address)) as rerun:
+            pause = self._pacer.pause_for(address, self._step_charger(room, address))
+            async with self._reruns.of(room.id, pause) as rerun:
                 if await self._play_through(rerun, room, number):
                     return await self._replay_in(rerun, number)
         raise StoreUnavailable(BROKEN)

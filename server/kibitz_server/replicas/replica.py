@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from kibitz_protocol import Close
+from kibitz_server.access.allowance import LARGE_BOARD_CELLS
 from kibitz_server.context import Context
 from kibitz_server.games.errors import Halted
 from kibitz_server.replicas.follower import Follower, Roll
@@ -40,7 +41,7 @@ class Replica:
     def __init__(self, context: Context, journals: Journals, room: Room) -> None:
         self._store, self._tasks, self._pacer, self._journals = context.store, context.tasks, context.pacer, journals
         self._timing, self._idle_seconds = context.metrics.append, context.settings.idle_seconds
-        self._faults, self._halts = context.faults, context.halts
+        self._faults, self._halts, self._limits = context.faults, context.halts, context.limits
         self.room, room.is_shown = room, True
         room.report_faults(self._on_fault)
         self._halted = False
@@ -49,6 +50,8 @@ class Replica:
         self.closed: tuple[Close, str] | None = None
         self.in_flight = 0
         """Commands that the store has yet to answer."""
+        self.payer: str | None = None
+        """The address that last moved here. It pays for the long steps of a large board."""
         self._set_followers([])
         self._waiting: dict[Receipt, Done] = {}
         self._applied_ids: deque[str] | None = None
@@ -59,7 +62,7 @@ class Replica:
     def follow(self, follower: Follower) -> None:
         self._set_followers([*self._followers, follower])
 
-    def submit(self, command: Command, done: Done, *, only_next: bool = False) -> None:
+    def submit(self, command: Command, done: Done, *, only_next: bool = False, address: str | None = None) -> None:
         """Appends a command, and calls back once with its outcome. An answer comes as its entry is applied.
 
         With `only_next`, the command is dropped if any entry that this room lacks is in the journal.
@@ -68,6 +71,7 @@ class Replica:
         if (receipt := command.receipt) is not None:
             self._waiting[receipt] = done
         self.in_flight += 1
+        self.payer = address or self.payer
         self._store.append(
             self.room.id,
             text,
@@ -75,6 +79,7 @@ class Replica:
             even_if_full=type(command) in STORED_WHEN_FULL,
             room_format=room_format,
             only_after=self.room.position.id if only_next else "",
+            address=address,
         )
 
     async def ask(self, command: Command, *, only_next: bool = False) -> Answer:
@@ -196,17 +201,21 @@ class Replica:
         if self._is_slow or (self.room.round.has_deadlines and self._is_late(entry)):
             return False
         try:
-            self._announce(entry, self._apply_timed(entry) if self._is_timed else apply(self.room, entry, self._emit))
+            if self._is_timed or self.room.round.state.plan.cells > LARGE_BOARD_CELLS:
+                self._play_timed(entry)
+            else:
+                self._announce(entry, apply(self.room, entry, self._emit))
         except (NewerData, Halted) as error:
             self._close_if_lost(error)
             return False
         return True
 
-    def _apply_timed(self, entry: Entry) -> Answer | None:
-        began = self._now()
-        answer = apply(self.room, entry, self._emit)
-        self._is_slow = self._is_timed and self._now() - began > SLOW_SECONDS
-        return answer
+    def _play_timed(self, entry: Entry) -> None:
+        with self._limits.step_on(self.room.round.plan.cells, self.payer):
+            began = self._now()
+            answer = apply(self.room, entry, self._emit)
+            self._is_slow = self._is_timed and self._now() - began > SLOW_SECONDS
+            self._announce(entry, answer)
 
     def _is_late(self, entry: Entry) -> bool:
         return (deadline := self.room.next_deadline()) is not None and entry.at - deadline > LATE_MS
@@ -245,7 +254,7 @@ class Replica:
         if not self.room.is_next(entry):
             return
         if not self._is_late(entry):
-            self._announce(entry, self._apply_timed(entry))
+            self._play_timed(entry)
             await pause()
             return
         # On a copy, because viewers and checkpoints must never meet a room that is halfway through an entry.

@@ -55,19 +55,22 @@ class Rerun:
                     return False
                 self._ahead = entries[::-1]
             await apply_in_turns(room, self._ahead.pop(), recorder.on_change, self._pause)
+            if not self._ahead:
+                await self._pause()  # After the next read, a slow entry would be neither charged nor rested for.
         if room.lacking:
             await self._check_none_could_do_better()
         return True
 
     async def written(self, recording: Recording, *, masked: bool, most_bytes: float = inf) -> bytes | None:
         """The replay's JSON, or None as soon as it is too large."""
-        written = bytearray()
+        # Joined once at the end, because a buffer that grows is copied again and again, each time in one long step.
+        pieces, size = [], 0
         for piece in recording.pieces(masked=masked):
-            written += piece
-            if len(written) > most_bytes:
+            pieces.append(piece)
+            if (size := size + len(piece)) > most_bytes:
                 return None
             await self._pause()
-        return bytes(written)
+        return b"".join(pieces)
 
     async def _check_none_could_do_better(self) -> None:
         game, versions = self.room.profile.game, sorted(self.room.lacking)

@@ -141,7 +141,7 @@ class Settler(Follower):
         room, position, finished_seq = self._room, self._room.position, self._room.finished_seq
         due = [room.unwatched_deadline(), expiry_of(room, self._settings, self._store)]
         if finished_seq > self._archived_seq:
-            self._archived_seq = await self._archive.archive_rounds(room)
+            self._archived_seq = await self._archive.archive_rounds(room, self._replica.payer)
             if self._archived_seq < finished_seq:
                 return  # The mark stays, so this is tried again.
         if finished_seq and room.awaits_ratings:

@@ -9,6 +9,7 @@ from kibitz_engines import Board, Step
 from kibitz_engines.game import AnyGame
 from kibitz_protocol.views import Json
 from kibitz_server.games.errors import Halted, UnreadableState
+from kibitz_server.games.fingerprint import SHIPPED
 from kibitz_server.games.rules import Rules
 from kibitz_server.rooms.sealed_board import Picture, SealedBoard
 
@@ -77,8 +78,12 @@ class Boards(dict[str, Board | SealedBoard]):
         board = self.playable(name)
         return None if board is None or board.finished else board.game
 
-    def view_of(self, name: str) -> Json:
-        return self._read(self[name].view)
+    def view_of(self, name: str, *, lazy: bool = False) -> Json:
+        board = self[name]
+        # Reading a lazy view runs the game's code outside `Rules.call`, which only Kibitz's own games may do.
+        if lazy and isinstance(board, Board) and self.rules is not None and self.rules.code == SHIPPED:
+            return board.lazy_view()
+        return self._read(board.view)
 
     def progress_of(self, name: str) -> str:
         """The game's own words. Only a game that can be raced is written to show them before the end."""

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 import msgspec
 import orjson
 
-from kibitz_engines.diffing import NOTHING, Shown, as_json
+from kibitz_engines.diffing import Shown, as_json
 from kibitz_protocol import RoomView
 from kibitz_protocol.views import Json
 from kibitz_server.rooms.change import MAIN, Change, Sealed
 from kibitz_server.rooms.commands import Plan
+from kibitz_server.rooms.replay_boards import board_pieces
 from kibitz_server.rooms.room import Room
 from kibitz_server.rooms.round import Ending, Round
 from kibitz_server.rooms.seats import Seat
@@ -44,24 +45,26 @@ class Recording:
         self._steps.append(_Moment.of(room, change.at) if change.whole else change)
 
     def pieces(self, *, masked: bool) -> Iterator[bytes]:
-        """The replay's JSON. No piece takes more work than one board does, and some are empty."""
+        """The replay's JSON. Each piece takes little work, and some are empty."""
         start, seen = self._start, RoomView()
+        last_moment = max((n for n, step in enumerate(self._steps) if isinstance(step, _Moment)), default=-1)
+        opening = _opening(seen, start, masked, is_last=last_moment < 0)
         if self._earlier is None:
-            yield from _opening(seen, start, masked)
+            yield from opening
             comma = b""
         else:
-            yield from (b"" for _ in _opening(seen, start, masked))
+            if last_moment >= 0:  # It is compared with what came before.
+                yield from (b"" for _ in opening)
             yield (earlier := self._earlier[masked]).removesuffix(b"]}")
             comma = b"" if earlier.endswith(b"[]}") else b","
         at_ms = 0
-        last_moment = max((n for n, step in enumerate(self._steps) if isinstance(step, _Moment)), default=0)
         for number, step in enumerate(self._steps):
             at_ms = max(at_ms, step.at - start.at)
             if isinstance(step, _Moment):
                 room = Shown(seen.room, {}).diff_to(Shown(step.room, {})).get("fields", {})
                 seen.apply({"room": room})
                 yield comma + orjson.dumps({"at_ms": at_ms, "room": room} if room else {"at_ms": at_ms})[:-1]
-                yield from _boards(_differences(seen, step, masked, whole=False))
+                yield from board_pieces(seen, step.round, masked=masked, whole=False, is_last=number == last_moment)
                 yield b"}"
             else:
                 diff = diff_for(None, step if masked else replace(step, masked=None))
@@ -74,35 +77,12 @@ class Recording:
         yield b"]}"
 
 
-def _opening(seen: RoomView, start: _Moment, masked: bool) -> Iterator[bytes]:
+def _opening(seen: RoomView, start: _Moment, masked: bool, *, is_last: bool) -> Iterator[bytes]:
     head = {"type": "snapshot", "seq": start.round.state.first_seq, "now": start.at, "elapsed_ms": 0, "you": None}
     yield b'{"start":' + orjson.dumps({**head, "room": start.room})[:-1]
     seen.apply({"room": start.room})
-    yield from _boards(_differences(seen, start, masked, whole=True))
+    yield from board_pieces(seen, start.round, masked=masked, whole=True, is_last=is_last)
     yield b'},"steps":['
-
-
-def _boards(named: Iterator[tuple[str, Json]]) -> Iterator[bytes]:
-    yield b',"boards":{'
-    comma = b""
-    for name, board in named:
-        yield b""
-        if board:
-            yield comma + as_json({name: board})[1:-1]
-            comma = b","
-    yield b"}"
-
-
-def _differences(seen: RoomView, moment: _Moment, masked: bool, *, whole: bool) -> Iterator[tuple[str, Json]]:
-    for name in moment.round.board_names():
-        view, old = moment.round.view_of(name, masked=masked), seen.boards.get(name)
-        if not whole:
-            shown = Shown(old.fields, old.cells) if old else NOTHING
-            # Lines are new only where the board has just started.
-            lines = {"log": view["log"]} if view["log"] and not (old and old.log) else {}
-            view = {**shown.follow(view["fields"], view["cells"])[1], **lines}
-        yield name, view
-        seen.apply({"boards": {name: view}})
 
 
 @dataclass(frozen=True)

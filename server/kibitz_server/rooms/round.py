@@ -194,7 +194,8 @@ class Round:
     def board_names(self) -> list[str]:
         return list(self.state.players) if self.mode.board_each else [MAIN]
 
-    def view_of(self, name: str, *, masked: bool) -> Json:
+    def view_of(self, name: str, *, masked: bool, lazy: bool = False) -> Json:
+        """With `lazy`, its cells are not a list: read them once, before the board changes."""
         board = self.boards.get(name)
         if board is None:
             return {
@@ -204,7 +205,7 @@ class Round:
             }
         if masked:
             return board.masked_view()
-        view = self.boards.view_of(name)
+        view = self.boards.view_of(name, lazy=lazy)
         if self.state.winners is not None:
             view = {**view, "fields": {**view["fields"], "winners": self.state.winners}}
         return view if self.state.credits is None else self.state.credits.sign(view)

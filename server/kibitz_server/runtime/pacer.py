@@ -5,7 +5,9 @@ from collections.abc import Awaitable, Callable
 
 from kibitz_server.runtime.clock import Clock
 
-SLICE_SECONDS = 0.002
+SLICE_SECONDS = 0.001
+TIMER_SECONDS = 0.001
+"""uvloop counts in whole milliseconds, so a sleep can end this much early. That would be all of a short rest."""
 
 Pause = Callable[[], Awaitable[None]]
 
@@ -20,8 +22,11 @@ class Pacer:
         self.rests = True
         """False once the server is stopping, when no room is left to make way for."""
 
-    def pause_for(self, address: str | None) -> Pause:
-        """What the work awaits between its steps. The address pays for it, and is None for the server's own work."""
+    def pause_for(self, address: str | None, on_step: Callable[[float], None] | None = None) -> Pause:
+        """What the work awaits between its steps. The address pays for it, and is None for the server's own work.
+
+        `on_step` hears the seconds of each stretch that the work ran without a rest.
+        """
         clock, stretch = self._clock, _Stretch(self._clock)
 
         async def pause() -> None:
@@ -31,11 +36,13 @@ class Pacer:
                     return
                 # CPU time leaves out time in which another process ran. Windows counts it too coarsely to use it alone.
                 busy = min(busy, max(SLICE_SECONDS, clock.cpu() - stretch.cpu_then))
+                if on_step is not None:
+                    on_step(busy)
                 if address is not None:
                     self._charge(address, busy)
                 # A move takes several turns of the loop, so yielding for one turn would not let it through.
                 async with self._resting:
-                    await asyncio.sleep(busy if self.rests else 0)
+                    await asyncio.sleep(busy + TIMER_SECONDS if self.rests else 0)
             stretch = _Stretch(clock)
 
         return pause

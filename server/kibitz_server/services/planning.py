@@ -62,6 +62,7 @@ class Planner:
             cells = rules.call(game.cell_count, options)
             self._check_cells(cells * seats if mode.board_each else cells)
             if allowance := self._limits.of(address):
+                allowance.begin_on(cells)
                 allowance.deal(cells)
                 allowance.storage.spend(len(msgspec.json.encode(given)))
             if (seed := getattr(options, "seed", None)) is not None:
@@ -76,8 +77,9 @@ class Planner:
                 allowance.storage.charge(len(prepared))
             stored = rules.stored_options(prepared)
             if not mode.needs_seats:
-                trial = rules.call(Board.start, game, stored, Randomness(entropy), mode=mode.name, shared=shared)
-                rules.call(Board.load, game, trial.save())
+                with self._limits.step_on(cells, address):
+                    trial = rules.call(Board.start, game, stored, Randomness(entropy), mode=mode.name, shared=shared)
+                    rules.call(Board.load, game, trial.save())
             reusable = {name: value for name, value in given.items() if name not in game.secret_options}
             secret_is_chosen = any(given.get(name) is not None for name in game.secret_options)
             category = rules.call(game.category, stored) if mode.ranked and not secret_is_chosen else None

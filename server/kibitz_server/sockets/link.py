@@ -67,6 +67,10 @@ class Link(ABC):
         """Drops the connection if the other end does not answer soon."""
 
     @property
+    def is_open(self) -> bool:
+        return self._receiver is not None
+
+    @property
     def held(self) -> bool:
         return self._holds > 0
 

@@ -106,7 +106,7 @@ class Player(Session):
 
     def _submit(self, command: Play | Manage, private: Json | None = None) -> None:
         """`private` is what the ack tells the mover, where the game has nothing to."""
-        self._replica.submit(command, partial(self._on_outcome, command.id, private))
+        self._replica.submit(command, partial(self._on_outcome, command.id, private), address=self.address)
         self._unanswered += 1
 
     def _on_outcome(self, move_id: int, private: Json | None, outcome: Outcome) -> None:

@@ -1,6 +1,7 @@
 """One socket in a room. By itself it is a spectator."""
 
 from collections.abc import Callable
+from functools import partial
 
 import msgspec
 from msgspec import Struct
@@ -89,6 +90,20 @@ class Session(Viewer):
         self._presence.join(self)
 
     def on_message(self, data: bytes, is_text: bool) -> None:
+        if self._allowance is None or self._allowance.spacing.lets_through():
+            self._take(data, is_text)
+        else:
+            self.link.hold()
+            self._allowance.spacing.wait(partial(self._take_late, data, is_text))
+
+    def _take_late(self, data: bytes, is_text: bool) -> None:
+        try:
+            if self.link.is_open:
+                self._take(data, is_text)
+        finally:
+            self.link.release()
+
+    def _take(self, data: bytes, is_text: bool) -> None:
         try:
             if self._bucket is not None and self._allowance is not None:
                 self._bucket.spend(_cost(len(data), self._bucket))

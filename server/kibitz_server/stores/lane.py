@@ -29,9 +29,17 @@ class Lane:
         self._send = send
         self._queue: list[tuple[Op, Done]] = []
         self._draining = False
+        self._addresses: set[str] = set()
+        """Whose moves have been queued since the last batch left."""
+        self._gathering: tuple[str, asyncio.Future[None]] | None = None
+        """During a wait that one address alone has caused: that address, and what ends the wait."""
 
-    def add(self, op: Op, done: Done) -> None:
+    def add(self, op: Op, done: Done, address: str | None = None) -> None:
         self._queue.append((op, done))
+        if address is not None:
+            self._addresses.add(address)
+            if self._gathering is not None and address != self._gathering[0]:
+                _end(self._gathering[1])
         if not self._draining:
             self._draining = True
             self._tasks.spawn(self._drain())
@@ -40,12 +48,28 @@ class Lane:
         try:
             while self._queue:
                 began, size = self._clock.monotonic(), len(self._queue)
+                addresses, self._addresses = self._addresses, set()
                 await self._run_batch()
                 # A round trip costs as much as several moves. So once ops come together, wait for more.
                 if size > 1 and len(self._queue) < MOST_OPS:
-                    await asyncio.sleep(began + WINDOW_SECONDS * min(1, (size - 1) / 2) - self._clock.monotonic())
+                    seconds = began + WINDOW_SECONDS * min(1, (size - 1) / 2) - self._clock.monotonic()
+                    await (self._gather(addresses.pop(), seconds) if len(addresses) == 1 else asyncio.sleep(seconds))
         finally:
             self._draining = False
+
+    async def _gather(self, address: str, seconds: float) -> None:
+        """One busy address must not make all others wait, so a move from any other ends this at once."""
+        if not self._addresses <= {address}:
+            return
+        loop = asyncio.get_running_loop()
+        ended: asyncio.Future[None] = loop.create_future()
+        self._gathering = address, ended
+        timer = loop.call_later(max(0.0, seconds), _end, ended)
+        try:
+            await ended
+        finally:
+            self._gathering = None
+            timer.cancel()
 
     async def _run_batch(self) -> None:
         batch, self._queue = self._queue[:MOST_OPS], self._queue[MOST_OPS:]
@@ -86,3 +110,8 @@ class Lane:
             except (StoreUnavailable, StoreFull):
                 continue  # Even a full store may have taken the first try.
         raise unknown
+
+
+def _end(wait: "asyncio.Future[None]") -> None:
+    if not wait.done():
+        wait.set_result(None)

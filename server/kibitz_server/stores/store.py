@@ -173,6 +173,7 @@ class Store:
         even_if_full: bool = False,
         room_format: int = 1,
         only_after: str = "",
+        address: str | None = None,
     ) -> None:
         """Numbers and times a command, sets its room's due mark to the grace from now, and tells other processes.
 
@@ -180,7 +181,7 @@ class Store:
         format to `room_format`. Given an entry's id in `only_after`, it is `Overtaken` unless that entry is the head.
         """
         op = ("append", room, command, creates, room_format, only_after)
-        self._lane(room, "journal", even_if_full).add(op, done)
+        self._lane(room, "journal", even_if_full).add(op, done, address)
 
     def appended(self, entry_id: str) -> bool:
         """Whether that entry came from this process."""
