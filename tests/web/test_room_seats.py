@@ -210,9 +210,9 @@ async def test_a_bot_is_added_for_a_role_that_has_space(visit, client, url):
 
 async def race_the_bots_twice(visit, client, url, title):
     page = await visit(url, SMALL_PHONE)
-    await button(page, f"Race the bots at {title}").tap()
+    await button(page, f"Play a bot at {title}").tap()
     await page.locator(".stage").wait_for()
-    await expect(page.get_by_role("table", name="Standings").locator("tbody tr")).to_have_count(4)
+    await expect(page.get_by_role("table", name="Standings").locator("tbody tr")).to_have_count(2)
     async with client.watch(room_of(page)) as room:
         dealt = room.view.seq
         await room.until(lambda: room.view.seq > dealt)  # Nobody else moves, so a bot has.
@@ -220,7 +220,10 @@ async def race_the_bots_twice(visit, client, url, title):
         await button(page, "End it now").tap()
         await button(page, "Play again").tap()
         await room.until(lambda: room.view.room["round"] == 2 and room.view.room["phase"] != "waiting")
-        assert len(room.view.room["seats"]) == 4
+        assert len(room.view.room["seats"]) == 2
+    for bot in ("Bot 2", "Bot 3"):
+        await button(page, "Add a bot").tap()
+        await expect(player(page, bot)).to_be_visible()
     await button(page, "Add a bot").tap()
     await expect(toast(page)).to_have_text("This room cannot have any more bots.")
 
@@ -233,7 +236,7 @@ async def test_one_press_on_the_home_page_races_the_bots_and_another_races_again
 
 async def test_one_press_starts_a_versus_game_against_its_bot(visit, url):
     page = await visit(url, SMALL_PHONE)
-    await button(page, "Against a bot at Four in a row").tap()
+    await button(page, "Play a bot at Four in a row").tap()
     await expect(heading(page, "Your turn")).to_be_visible()
     await expect(player(page, "Bot 1")).to_be_visible()
 

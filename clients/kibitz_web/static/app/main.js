@@ -7,7 +7,7 @@ import { html, render, useErrorBoundary, useLayoutEffect, useRef } from "./preac
 import { href, useRoute } from "./router.js";
 import { BASE, loadSite } from "./server.js";
 
-const PAGES = "home new room join screen replay tv daily challenge leaderboards word me".split(" ");
+const PAGES = "home new room join screen replay tv daily challenge leaderboards ladder match player word me".split(" ");
 
 /** @param {{page: string} & PageProps} props */
 function Page({ page, ...props }) {

@@ -4,7 +4,7 @@ import { html, useEffect } from "../app/preact.js";
 import { inPlainWords } from "../app/refusals.js";
 import { go, href } from "../app/router.js";
 import { startGame } from "../app/seats.js";
-import { liveRooms, site } from "../app/server.js";
+import { client, liveRooms, site } from "../app/server.js";
 import { BusyButton } from "../ui/busy-button.js";
 import { NameIfMissing } from "../ui/fields.js";
 import { blurbOf, GameArt } from "../ui/game-art.js";
@@ -14,23 +14,37 @@ import { CodeForm } from "./join.js";
 
 const REFRESH_MS = 5000;
 
+/** @param {Json} game */
+const schemaOf = ({ options }) => options.$defs?.[options.$ref?.split("/").pop()] ?? options;
+
 /** A game that must be told something, or that plays a document such as a quiz's questions, asks first. @param {Json} game */
-async function play({ name, modes, options }) {
-  const { required = [], properties = {} } = options.$defs?.[options.$ref?.split("/").pop()] ?? options;
+async function play(game) {
+  const { name, modes } = game;
+  const { required = [], properties = {} } = schemaOf(game);
   const asks = required.length || Object.values(properties).some((option) => option.contentMediaType);
   return asks ? go(href(`new/${name}`)) : startGame(name, { mode: modes.includes("solo") ? "solo" : modes[0] });
 }
 
-/** @param {{game: Json}} props */
-function AgainstBots({ game }) {
-  const mode = game.bot && ["race", "versus"].find((each) => game.modes.includes(each));
-  const label = mode === "race" ? "Race the bots" : "Against a bot";
-  const begin = async () => (await import("../race/against-bots.js")).playBots(game, mode);
-  return mode && html`<${BusyButton} aria-label="${label} at ${game.title}" onClick=${begin}>${label}<//>`;
+/** Strangers and bots play with the default options, so a game that has none offers neither. @param {{game: Json, waiting?: number}} props */
+function Rivals({ game, waiting }) {
+  const mode = game.bot && (game.match ?? (game.modes.includes("versus") && "versus"));
+  const playBot = async () => (await import("../race/against-bots.js")).playBots(game, mode);
+  const count = waiting ? `${waiting > 99 ? "99+" : waiting} waiting` : "";
+  if (!(game.match || mode) || schemaOf(game).required?.length) return null;
+  return html`<div class="row rival-buttons">
+    ${
+      game.match &&
+      html`<button
+        class="button small"
+        onClick=${() => go(href(`match/${game.name}`))}
+      >Play a stranger<span class="unseen"> at ${game.title}</span>${count && html`<span class="badge live">${count}</span>`}</button>`
+    }
+    ${mode && html`<${BusyButton} look="small" aria-label="Play a bot at ${game.title}" onClick=${playBot}>Play a bot<//>`}
+  </div>`;
 }
 
-/** @param {{game: Json}} props */
-const GameCard = ({ game }) => html`<article class="card game-card">
+/** @param {{game: Json, waiting?: number}} props */
+const GameCard = ({ game, waiting }) => html`<article class="card game-card">
   <${GameArt} game=${game} />
   <div class="stack">
     <h2>${game.title}</h2>
@@ -42,8 +56,8 @@ const GameCard = ({ game }) => html`<article class="card game-card">
         onClick=${() => play(game)}
       >Play<//>
       <a class="button" href=${href(`new/${game.name}`)} aria-label="Options for ${game.title}">Options</a>
-      <${AgainstBots} game=${game} />
     </div>
+    <${Rivals} game=${game} waiting=${waiting} />
   </div>
 </article>`;
 
@@ -66,6 +80,7 @@ export default function Home() {
   useEffect(() => {
     document.title = "Kibitz";
   }, []);
+  const counts = useLoad(() => client.request("GET", "/api/waiting"), [], REFRESH_MS).value?.waiting;
   const raced = site.games.find((game) => game.modes.includes("race"));
   return html`
     <${CarryOn} />
@@ -79,7 +94,7 @@ export default function Home() {
         ${raced && html`<p>Have a crowd? <a href=${href(`new/${raced.name}`, { mode: "race" })}>Host a race</a></p>`}
       </div>
     </section>
-    <div class="cards">${site.games.map((game) => html`<${GameCard} game=${game} />`)}</div>
+    <div class="cards">${site.games.map((game) => html`<${GameCard} game=${game} waiting=${counts?.[game.name]} />`)}</div>
     <${NameIfMissing} />
     <${LiveGames} />`;
 }

@@ -30,10 +30,14 @@ export default function Leaderboards({ id, params: { category, day } }) {
       humanised(name).replace("-no-guess", ", no guessing"),
     ]),
   );
+  const ladder = site.games.find(({ name, match }) => match && name === game) ?? site.games.find(({ match }) => match);
   const filter = (/** @type {Json} */ changes) => redirect(href(`leaderboards/${game}`, { category, day, ...changes }));
 
   return html`
-    <${Heading} title="Leaderboards">Solo wins with no chosen secret, no peek and no bot. Each has its replay.<//>
+    <${Heading} title="Leaderboards">
+      Solo wins with no chosen secret, no peek and no bot. Each has its replay.
+      ${ladder && html` Ratings against strangers are on the <a href=${href(`ladder/${ladder.name}`)}>ladder</a>.`}
+    <//>
     <div class="filters">
       <${Choice}
         label="Game"

@@ -97,7 +97,7 @@ function Screen(props) {
       ${room.phase === "playing" && (race || room.ends_at) && html`<${RaceClock} live=${live} room=${room} />`}
     </div>
     <${EndedBy} room=${room} />
-    <${Body} ...${props} room=${room} />`;
+    ${!room.absent && html`<${Body} ...${props} room=${room} />`}`;
 }
 
 /** @param {PageProps} props */

@@ -6,15 +6,11 @@ import { client } from "../app/server.js";
 import { loadParts } from "../room/connection.js";
 import { missingPlayers } from "../room/seating.js";
 
-const RIVALS_IN_A_RACE = 3;
-
 /** @param {Room} live @param {Json} game */
 async function fillAndStart(live, game) {
   const { room } = await live.until();
-  const wanted = room.mode === "race" ? RIVALS_IN_A_RACE : Math.max(1, missingPlayers(room, game));
-  const added = await Promise.allSettled(Array.from({ length: wanted }, () => live.move({ kind: "room.add_bot" })));
-  // A server may allow fewer bots, and one rival is enough for a race.
-  if (added[0].status === "rejected") throw added[0].reason;
+  const wanted = Math.max(1, missingPlayers(room, game));
+  await Promise.all(Array.from({ length: wanted }, () => live.addBot()));
   await live.move({ kind: "room.start" });
 }
 

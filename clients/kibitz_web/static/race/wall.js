@@ -1,4 +1,5 @@
 import { html, useMemo } from "../app/preact.js";
+import { wasDealt } from "../room/stage.js";
 import { ranked } from "./ranking.js";
 
 /** @param {import("./ranking.js").Racer & {board: Board, module: ViewModule, started: boolean, link?: string}} props */
@@ -38,7 +39,7 @@ export function Wall({ view, module, linkOf, fit }) {
       ...${racer}
       board=${view.boards[racer.seat]}
       module=${module}
-      started=${started}
+      started=${started && wasDealt(view.room, view.boards[racer.seat])}
       link=${linkOf?.(racer.seat)}
     />`,
     )}

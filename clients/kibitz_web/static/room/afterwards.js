@@ -62,5 +62,6 @@ export function Afterwards({ live, view: { room } }) {
     ${challenge && html`<a class="button primary" href=${href(`challenge/${challenge}`)}>See how others did</a>`}
     <a class="button" href=${href(`replay/${room.id}`, { round: room.round })}><${Icon} name="play" />Watch the replay</a>
     ${competes && html`<a class="button" href=${leaderboardOf(room)}><${Icon} name="cup" />Leaderboard</a>`}
+    ${room.matched && html`<a class="button" href=${href(`ladder/${room.game}`)}><${Icon} name="cup" />Ladder</a>`}
   </section>`;
 }

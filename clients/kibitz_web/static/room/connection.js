@@ -26,11 +26,12 @@ export const leavers = new WeakSet();
 export const loadCompanyStyles = () => Promise.all(["styles/race.css", "styles/seats.css"].map(loadStyles));
 
 /** @param {Json} room */
-export async function loadParts({ game, mode }) {
+export async function loadParts({ game, mode, matched }) {
   const [module, company] = await Promise.all([
     loadView(gameNamed(game)),
-    mode === "solo" ? undefined : import("./company.js"),
+    mode === "solo" ? undefined : matched ? import("../match/company.js") : import("./company.js"),
     mode === "solo" ? undefined : loadCompanyStyles(),
+    matched && loadStyles("styles/match.css"),
   ]);
   return { module, company };
 }
@@ -57,6 +58,8 @@ function Link({ id, seat, show, onEnter, renew, onReopen }) {
   const renewed = useLoad(async () => (refused && renew ? renew(Boolean(view)) : null), [refused]);
 
   if (parts.error) throw parts.error;
+  if (left && view?.room.matched)
+    return html`<${/** @type {Json} */ (parts.value).company.Left} game=${game} onWatch=${() => onEnter?.()} />`;
   if (closed) {
     // A seat that is still the player's has been opened on their other devices, so it is taken back only on purpose.
     const ended = (/** @type {Seat | null} */ fresh) => html`<${Ended}

@@ -4,7 +4,7 @@
 export const hostPlays = (room) => room.seats[room.host].plays !== false;
 
 /** @param {Json} room */
-export const bindsHost = (room) => room.fair && hostPlays(room) && !room.seats[room.host].waiting;
+export const bindsHost = (room) => room.fair && room.host && hostPlays(room) && !room.seats[room.host].waiting;
 
 /** The end of a question about cutting this round short. It is empty where that costs nothing. @param {Json} room */
 export function lossWarning(room) {

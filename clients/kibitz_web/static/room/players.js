@@ -6,7 +6,7 @@ import { ManageSeat } from "./manage-seat.js";
 import { isConnected } from "./seating.js";
 
 /** A bot that the server plays has no connection to lose. @param {{bot?: boolean, online: boolean}} props */
-const Presence = ({ bot, online }) =>
+export const Presence = ({ bot, online }) =>
   bot
     ? html`<span class="presence bot"><${Icon} name="bolt" /></span>`
     : html`<span class="presence ${online ? "online" : ""}" role="img" aria-label=${online ? "Connected" : "Not connected"} />`;

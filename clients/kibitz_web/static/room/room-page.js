@@ -36,24 +36,25 @@ export function RoomPage(props) {
   const { live, view, game, company } = props;
   const { room } = view;
   const hosts = live.you?.seat === room.host;
-  useTitle(game.title);
+  // Someone who waited in another tab sees only its title.
+  useTitle(room.matched && live.you && room.phase !== "finished" ? `Match on: ${game.title}` : game.title);
   useNotes(props);
   useLayoutEffect(() => {
     // Whoever scrolled down to a button must not miss the start, nor a race's host the next step.
-    if (room.phase !== "finished" || room.mode === "race") scrollTo(0, 0);
+    if (room.phase !== "finished" || room.mode === "race" || room.matched) scrollTo(0, 0);
   }, [room.round, room.phase]);
   useLayoutEffect(withdrawQuestion, [room.round, room.phase, room.host]);
   return html`
     <${RoomHead} ...${props} />
     ${company && html`<${company.SeatNews} ...${props} />`}
-    <${EndedBy} room=${room} />
+    ${!room.matched && html`<${EndedBy} room=${room} />`}
     <div class="room ${live.you ? "seated" : ""}">
       <div class="room-main"><${company?.Play ?? LiveStage} ...${props} /></div>
       <div class="room-side">
         ${room.unranked && html`<p class="warning">This attempt is not ranked. Only a player's first one counts.</p>`}
-        ${room.phase === "finished" && html`<${Afterwards} ...${props} />`}
+        ${room.phase === "finished" && !room.absent && html`<${Afterwards} ...${props} />`}
         ${company && html`<${company.Panels} ...${props} />`}
-        <${Sharing} ...${props} />
+        ${!room.absent && html`<${Sharing} ...${props} />`}
         ${room.round > 1 && html`<${Rounds} room=${room} />`}
         ${hosts && html`<${HostPanel} ...${props} />`}
         ${company && !hosts && html`<${company.Leave} ...${props} />`}

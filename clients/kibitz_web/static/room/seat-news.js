@@ -14,6 +14,8 @@ function comingsAndGoings(before, room, own) {
   return players.flatMap(([seat, { name, away }]) => {
     const now = room.seats[seat];
     if (seat === own) return [];
+    // A match says this itself, with what follows from it.
+    if (room.matched && (room.phase === "finished" || now?.due_at)) return [];
     if (!now) return `${name} is no longer in the room.`;
     // Going away can end the round, which then needs the explanation most.
     if (now.away && !away) return `${name} is away.`;
@@ -33,7 +35,7 @@ export function SeatNews({ live, view: { room } }) {
     const wasAskedFor = playersOf(before).some(([, { again }]) => again);
     for (const news of comingsAndGoings(before, room, live.you.seat)) toast(news);
     if (before.host !== room.host) toast(hosts ? "You are the host now." : `${host} is the host now.`);
-    if (before.round === room.round || hosts || wasAskedFor || room.mode === "race") return;
+    if (before.round === room.round || hosts || wasAskedFor || room.matched || room.mode === "race") return;
     // A restart goes straight on to the lobby, so the page never shows how the round came out.
     if (lossWarning(before)) toast(`${host} cut the round short, and so lost it.`);
     else toast(room.phase === "waiting" ? `${host} is setting up a new round.` : `${host} started a new game.`);

@@ -3,6 +3,10 @@ import { html, useErrorBoundary } from "../app/preact.js";
 import { isFinished } from "../kibitz.js";
 import { restartRound } from "./restarting.js";
 
+/** A match can end before its start. Its boards then have a status and nothing else. @param {Json} room @param {Board} board */
+export const wasDealt = (room, { fields, cells, log }) =>
+  !room.matched || fields.status !== "ended" || Object.keys(fields).length + cells.size + log.length > 1;
+
 /** A game's view of one board. Without `move` it has no controls. @param {{module: ViewModule} & ViewProps} props */
 export function Stage({ module, board, seat = null, move = null, restart = null, ...rest }) {
   // A view that throws takes only itself down, and gets another try.
@@ -13,7 +17,7 @@ export function Stage({ module, board, seat = null, move = null, restart = null,
     </p>`;
   // Until a race or versus round starts, a board has its status and nothing else.
   const waiting = ["waiting", "countdown"].includes(rest.room.phase);
-  if (!board || waiting) return html`<p class="empty">This board has not started.</p>`;
+  if (!board || waiting || !wasDealt(rest.room, board)) return html`<p class="empty">This board has not started.</p>`;
   return html`<div class="stage"><${module.View}
     board=${board}
     seat=${seat}

@@ -1,0 +1,191 @@
+// Looks for a rival: holds one ticket, renews it through outages and sleep, and takes the seat that it leads to.
+
+import { ensurePlayer } from "../app/player.js";
+import { holdSeat } from "../app/seats.js";
+import { client } from "../app/server.js";
+import { Client } from "../kibitz.js";
+import { keepTicket } from "./tab-ticket.js";
+
+/** @typedef {import("./tab-ticket.js").Ticket} Ticket */
+
+const PASSING = ["network", "unavailable"];
+const RETRY_MS = 1000;
+/** A poll takes at most 20 s, and a ticket lapses 30 s after one. So a ticket that goes sooner was replaced. */
+const LAPSE_MS = 25_000;
+
+/** Tickets are made one at a time, so that a slow request cannot replace the ticket of a later one. */
+let making = /** @type {Promise<unknown>} */ (Promise.resolve());
+
+/** @param {string} method @param {string} id @param {RequestInit} extras */
+function askAbout(method, id, extras) {
+  /** @type {typeof fetch} */
+  const send = (url, request) => fetch(url, { ...request, ...extras });
+  return new Client(client.url, { playerKey: client.playerKey, fetch: send }).request(method, `/api/tickets/${id}`);
+}
+
+/** False if the ticket has been matched. The request outlives the page. @param {string} id */
+const cancel = (id) =>
+  askAbout("DELETE", id, { keepalive: true }).then(
+    () => true,
+    (error) => error.code !== "already_matched",
+  );
+
+/** A new ticket is for someone who is looking at the page. */
+async function untilVisible() {
+  while (document.hidden)
+    await new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
+}
+
+export class Search {
+  /**
+   * `replaced`: the player has a newer ticket, in another tab or on another device. `too_late`: a cancel came after the match.
+   * @type {"stopped" | "waiting" | "reconnecting" | "matched" | "replaced" | "too_late" | "failed"}
+   */
+  state = "stopped";
+  since = Date.now();
+  withBots = false;
+  room = "";
+  /** @type {Error | undefined} */
+  error;
+
+  #game;
+  #onChange;
+  #ticket = "";
+  #run = new AbortController();
+
+  /** @param {Json} game @param {() => void} onChange */
+  constructor(game, onChange) {
+    this.#game = game;
+    this.#onChange = onChange;
+  }
+
+  get isOn() {
+    return this.state === "waiting" || this.state === "reconnecting";
+  }
+
+  begin() {
+    [this.since, this.withBots] = [Date.now(), false];
+    this.#start("");
+  }
+
+  /** Goes back to a ticket whose match was called off, which is at the front of the queue. @param {Ticket} ticket */
+  resume({ id, since }) {
+    this.since = since;
+    this.#start(id);
+  }
+
+  /** The last page's cancel may be on its way still, so its ticket is of use only if it was matched. @param {Ticket} ticket */
+  afterReload({ id, since }) {
+    this.since = since;
+    this.#replace(id);
+  }
+
+  playBots() {
+    if (this.withBots) return;
+    this.withBots = true;
+    this.#replace(this.#ticket);
+  }
+
+  /** Plays the match for which a cancel came too late. */
+  accept() {
+    this.#start(this.#ticket);
+  }
+
+  /** Stops looking, and cancels the ticket. False if that came too late. */
+  async stop() {
+    const wasOn = this.isOn && !this.#run.signal.aborted;
+    this.#run.abort();
+    return !(wasOn && this.#ticket) || cancel(this.#ticket);
+  }
+
+  /** @param {Search["state"]} state */
+  become(state) {
+    this.state = state;
+    if (!this.isOn && state !== "matched") keepTicket(null);
+    this.#onChange();
+  }
+
+  /** @param {string} id */
+  async #replace(id) {
+    const signal = this.#newRun(id);
+    const isGone = !id || (await cancel(id));
+    if (!signal.aborted) this.#start(isGone ? "" : id);
+  }
+
+  /** @param {string} id */
+  #newRun(id) {
+    this.#run.abort();
+    [this.#run, this.#ticket] = [new AbortController(), id];
+    this.become("waiting");
+    return this.#run.signal;
+  }
+
+  /** @param {string} id A ticket to poll, or none to make one. */
+  async #start(id) {
+    const signal = this.#newRun(id);
+    // A ticket that was handed in may be dead already. The server says so at once, and it is then replaced.
+    let trustedFrom = id ? Date.now() + 2 * RETRY_MS : 0;
+    let heardAt = Date.now();
+    while (!signal.aborted) {
+      try {
+        if (this.#ticket) await this.#poll(signal);
+        else await this.#makeTicket(signal);
+        heardAt = Date.now();
+      } catch (caught) {
+        if (signal.aborted) return;
+        const error = /** @type {Error & {code: string}} */ (caught);
+        const isLost = this.#ticket && ["unknown_ticket", "unknown_player"].includes(error.code);
+        const hasLapsed = Date.now() - heardAt > LAPSE_MS;
+        if (PASSING.includes(error.code) || (this.#ticket && error.code === "rate_limited")) {
+          this.become("reconnecting");
+          await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+          trustedFrom = Date.now() + 2 * RETRY_MS;
+        } else if (!isLost) this.#end("failed", error);
+        else if (error.code === "unknown_ticket" && !hasLapsed && Date.now() > trustedFrom) this.#end("replaced");
+        else {
+          this.#ticket = "";
+          await untilVisible();
+          if (hasLapsed) this.since = Date.now();
+          trustedFrom = 0;
+        }
+      }
+    }
+  }
+
+  /** @param {AbortSignal} signal */
+  async #makeTicket(signal) {
+    const { name: game, match: mode } = this.#game;
+    const made = making.then(async () => {
+      await ensurePlayer();
+      signal.throwIfAborted();
+      return client.request("POST", "/api/tickets", { game, mode, bots_after_ms: this.withBots ? 0 : undefined });
+    });
+    making = made.catch(() => {});
+    const { ticket } = await made;
+    if (signal.aborted) return void cancel(ticket);
+    this.#ticket = ticket;
+    this.become("waiting");
+  }
+
+  /** @param {AbortSignal} signal */
+  async #poll(signal) {
+    const ticket = { game: this.#game.name, id: this.#ticket, since: this.since };
+    keepTicket(ticket);
+    // A poll that gets through says nothing for a long time, so the end of an outage shows only as no failure.
+    const recovery = setTimeout(() => this.state === "reconnecting" && this.become("waiting"), RETRY_MS);
+    const { room } = await askAbout("GET", ticket.id, { signal }).finally(() => clearTimeout(recovery));
+    if (!room) return;
+    const seat = await client.join(room, undefined);
+    signal.throwIfAborted();
+    this.room = holdSeat(seat).room;
+    keepTicket({ ...ticket, room, matchedAt: Date.now() });
+    this.#end("matched");
+  }
+
+  /** @param {Search["state"]} state @param {Error} [error] */
+  #end(state, error) {
+    this.#run.abort();
+    this.error = error;
+    this.become(state);
+  }
+}
