@@ -16,7 +16,8 @@ export function whyUnrated({ round, seats, ended_by }) {
 
 /** @param {{live: Room, room: Json}} props */
 export function Rivals({ live, room }) {
-  const begun = room.phase !== "waiting";
+  // Word of who is connected comes a moment after they have arrived.
+  const hasStarted = room.phase === "playing" || room.phase === "finished";
   const row = (
     /** @type {[string, Json]} */ [seat, { name, player, rating, bot, role, plays, waiting, away, due_at }],
   ) => {
@@ -24,14 +25,14 @@ export function Rivals({ live, room }) {
       seat === live.you?.seat && "you",
       bot && "bot",
       role?.replaceAll("_", " "),
-      !begun && due_at && "not here yet",
+      !hasStarted && due_at && "not here yet",
       plays === false && "sitting out",
       waiting && "out of this round",
       away && "away",
     ];
     // Following a link in this tab would be going away from the round.
     return html`<li key=${seat}>
-      <${Presence} bot=${bot} online=${!away && !due_at && (!begun || isConnected(live, seat))} />
+      <${Presence} bot=${bot} online=${!away && !due_at && (!hasStarted || isConnected(live, seat))} />
       <div>
         <${PlayerLink} player=${player} name=${name} newTab=${room.phase !== "finished"} />
         <small>${notes.filter(Boolean).join(", ")}</small>
