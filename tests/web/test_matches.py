@@ -160,7 +160,9 @@ async def test_someone_alone_is_offered_a_bot_and_plays_it(visit, url):
     await expect(page.get_by_role("list", name="Players")).to_contain_text("Bot 1")
     await expect(text(page, "A round with a bot is not rated")).to_be_visible()
     await page.locator(".mines-field").tap()
-    await expect(page.get_by_role("table", name="Standings").locator(".own .result")).not_to_have_text(re.compile("^(0|$)"))
+    await expect(page.get_by_role("table", name="Standings").locator(".own .result")).not_to_have_text(
+        re.compile("^(0|$)")
+    )
 
 
 async def test_a_versus_game_with_no_view_is_played_and_whoever_stays_away_is_told_that_they_lost(visit, url):
