@@ -111,7 +111,7 @@ async def test_two_phones_race_see_their_ratings_change_and_have_a_rematch(visit
     await expect(text(ann, "Your result stands if you go")).to_be_visible()
     await look(ann, "finished-first")
     await guess(bo, "\n".join(NEVER_THE_ANSWER))
-    await expect(result(ann)).to_contain_text(re.compile(r"You win!.*Ann.*1605 \+105.*Bo.*1395 −105"))  # noqa: RUF001
+    await expect(result(ann)).to_contain_text(re.compile(r"You win!.*Ann.*1605 \+105.*Bo.*1395 −105"))
     await expect(result(bo)).to_contain_text(re.compile("Ann. wins.*1395"))
     await in_view(result(bo))
     await button(bo, "Rematch").tap()
