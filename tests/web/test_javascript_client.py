@@ -12,8 +12,9 @@ from support.processes import ROOT, Process, clean_environment, free_port, requi
 MANUAL = ROOT / "docs/javascript-client.md"
 
 
-def example(language, url):
-    return re.search(f"```{language}\n(.*?)```", MANUAL.read_text(), re.DOTALL)[1].replace("http://localhost:8000", url)
+def example(language, url, index=0):
+    found = re.findall(f"```{language}\n(.*?)```", MANUAL.read_text(), re.DOTALL)
+    return found[index].replace("http://localhost:8000", url)
 
 
 def node(*arguments, folder=ROOT / "tests/web", **variables):
@@ -38,10 +39,17 @@ def test_it_leaves_picks_asks_again_hands_over_and_adds_bots(seated_pair):
     assert "# pass 5\n" in ran
 
 
-def test_it_plays_from_node(url, tmp_path):
+def test_it_has_players_and_matches(seated_pair):
+    first, second = (server.url for server in seated_pair)
+    ran = node("--experimental-websocket", "--test-reporter=tap", "matches.js", KIBITZ_URL=first, OTHER_URL=second)
+    assert "# pass 7\n" in ran
+
+
+@pytest.mark.parametrize(("index", "printed"), [(0, ["wrong_length", "won"]), (2, ["true"])])
+def test_it_plays_from_node(url, tmp_path, index, printed):
     (tmp_path / "kibitz.mjs").write_bytes((ROOT / "clients/kibitz_web/static/kibitz.js").read_bytes())
-    (tmp_path / "play.mjs").write_text(example("js", url))
-    assert node("--experimental-websocket", "play.mjs", folder=tmp_path).split() == ["wrong_length", "won"]
+    (tmp_path / "play.mjs").write_text(example("js", url, index))
+    assert node("--experimental-websocket", "play.mjs", folder=tmp_path).split() == printed
 
 
 @IN_BROWSER

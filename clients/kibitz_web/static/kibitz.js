@@ -10,7 +10,7 @@
  * @typedef {"solo" | "coop" | "versus" | "race"} Mode
  * @typedef {{options?: Json, mode?: Mode, name?: string, public?: boolean, tick_ms?: number, bot?: boolean,
  *   fair?: boolean, daily?: boolean, challenge?: string, resume?: boolean}} NewRoom
- * @typedef {{mode: Mode, options?: Json, seats?: number, bots_after_ms?: number}} NewTicket
+ * @typedef {{mode?: Mode, options?: Json, seats?: number, bots_after_ms?: number}} NewTicket
  */
 
 /**
@@ -70,7 +70,8 @@ const PROTOCOL = 1;
 const LOG_LENGTH = 100;
 const FINISHED = ["won", "lost", "ended"];
 const EMPTY_VIEW = { seq: 0, room: {}, boards: {} };
-const PASSING = ["network", "unavailable", "rate_limited"];
+const PASSING = ["network", "unavailable", "internal", "rate_limited"];
+const POLL_MS = 30_000;
 const CLOSED_HERE = 1000;
 const FORBIDDEN = 4403;
 const RATE_LIMITED = 4429;
@@ -164,13 +165,24 @@ export function apply(view, messages) {
 /** A server's HTTP interface, and the way into its rooms. */
 export class Client {
   #settings;
+  #playerKey;
+  /** Otherwise an unknown ticket was replaced from another device. */
+  #mayHaveLapsed = false;
 
   /** @param {string} url The server's base URL, with its prefix if it has one. @param {Settings} settings */
   constructor(url, settings = {}) {
     this.url = url.replace(/\/+$/, "");
     this.#settings = settings;
-    /** Goes with every request. Keep it to be the same player next time. */
-    this.playerKey = settings.playerKey;
+    this.#playerKey = settings.playerKey;
+  }
+
+  /** Goes with every request. Keep it to be the same player next time. */
+  get playerKey() {
+    return this.#playerKey;
+  }
+
+  set playerKey(key) {
+    this.#playerKey = key;
   }
 
   /**
@@ -184,19 +196,31 @@ export class Client {
   }
 
   /**
-   * Plays a stranger: gives the room once everyone is there. It makes a player if need be.
+   * Plays a stranger: gives the room once it takes moves. It makes a player if need be.
    * @template [Action=Json]
    * @template [Fields=unknown]
    * @param {string} game @param {NewTicket} fields @param {AbortSignal} [signal]
    * @returns {Promise<Room<Action, Fields>>}
    */
-  async match(game, fields, signal) {
+  async match(game, fields = {}, signal) {
     if (!this.playerKey) await this.newPlayer();
-    const { ticket } = await this.request("POST", "/api/tickets", { game, ...fields });
+    const mode = fields.mode ?? (await this.games()).find(({ name }) => name === game)?.match ?? "versus";
+    const { ticket } = await this.request("POST", "/api/tickets", { game, ...fields, mode });
+    this.#mayHaveLapsed = false;
     for (;;) {
-      const room = /** @type {Room<Action, Fields>} */ (this.play(await this.seatFor(ticket, signal)));
-      await room.until(() => room.view?.room.phase !== "waiting");
-      if (room.view?.room.ended_by !== "no_show") return room;
+      let seat;
+      try {
+        seat = await this.seatFor(ticket, signal);
+      } catch (error) {
+        if (/** @type {Refused} */ (error)?.code !== "unknown_ticket" || !this.#mayHaveLapsed) throw error;
+        return this.match(game, fields, signal);
+      }
+      if (signal?.aborted) throw signal.reason;
+      const room = /** @type {Room<Action, Fields>} */ (this.play(seat));
+      const started = room.until((view) => ["playing", "finished"].includes(view.room.phase));
+      while (!(await within(POLL_MS, started, signal)) && !signal?.aborted);
+      if (!signal?.aborted && room.view?.room.ended_by !== "no_show") return room;
+      if (signal?.aborted && room.view) await within(3_000, room.leave()).catch(() => {});
       room.close();
     }
   }
@@ -207,24 +231,21 @@ export class Client {
    */
   async seatFor(ticket, signal) {
     const path = `/api/tickets/${encodeURIComponent(ticket)}`;
-    // Cancelling also ends the poll.
-    const cancel = () => this.request("DELETE", path).catch(() => {});
-    signal?.addEventListener("abort", cancel);
-    try {
-      if (signal?.aborted) await cancel();
-      for (;;) {
-        try {
-          const { room } = await this.request("GET", path);
-          if (room) return await this.join(room, undefined);
-        } catch (error) {
-          if (signal?.aborted) throw signal.reason;
-          if (!PASSING.includes(/** @type {Refused} */ (error).code)) throw error;
-          await new Promise((resolve) => setTimeout(resolve, 1000));
-        }
-        if (signal?.aborted) await cancel();
+    for (;;) {
+      if (signal?.aborted) {
+        const answer = await within(3_000, this.request("DELETE", path)).catch((error) => error);
+        if (answer?.code !== "already_matched") throw signal.reason;
       }
-    } finally {
-      signal?.removeEventListener("abort", cancel);
+      try {
+        const answer = await within(POLL_MS, this.request("GET", path), signal);
+        this.#mayHaveLapsed = answer?.state !== "waiting";
+        if (answer?.room) return await this.join(answer.room);
+      } catch (error) {
+        if (signal?.aborted) throw signal.reason;
+        if (!PASSING.includes(/** @type {Refused} */ (error).code)) throw error;
+        this.#mayHaveLapsed = true;
+        await within(500 + 1_000 * Math.random(), undefined, signal);
+      }
     }
   }
 
@@ -233,7 +254,7 @@ export class Client {
     return this.request("POST", "/api/rooms", { game, ...fields });
   }
 
-  /** @param {string} room @param {string | undefined} invite @param {Json} fields @returns {Promise<Seat>} */
+  /** @param {string} room @param {string} [invite] @param {Json} fields @returns {Promise<Seat>} */
   async join(room, invite, fields = {}) {
     return { room, ...(await this.request("POST", `${roomPath(room)}/seats`, { invite, ...fields })) };
   }
@@ -355,6 +376,23 @@ export class Client {
   #socketUrl(room) {
     return `${this.url.replace(/^http/i, "ws")}/ws/${encodeURIComponent(room)}`;
   }
+}
+
+/**
+ * The result of `work`, or nothing if the time runs out or the signal aborts first.
+ * @param {number} ms @param {Promise<any>} [work] @param {AbortSignal} [signal] @returns {Promise<any>}
+ */
+function within(ms, work, signal) {
+  return new Promise((resolve, reject) => {
+    const stop = () => {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", stop);
+      resolve(undefined);
+    };
+    const timer = setTimeout(stop, ms);
+    signal?.addEventListener("abort", stop);
+    work?.then(resolve, reject).then(stop);
+  });
 }
 
 /** @param {string} room */
