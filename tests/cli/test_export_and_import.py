@@ -16,8 +16,10 @@ from kibitz_server.backup.exporting import export_store
 from kibitz_server.records import listings
 from kibitz_server.stores.opening import store_at
 from support.clusters import Cluster, Node
+from support.players import match_of, person
 from support.processes import KIBITZ, clean_environment
-from support.wire import RESTART, START, create, flag, get, guess, join, playing, post
+from support.waiting import until
+from support.wire import RESTART, START, create, failure, flag, get, guess, join, playing, post
 
 
 @pytest.fixture
@@ -92,6 +94,48 @@ async def test_everything_goes_from_a_file_through_redis_and_a_cluster_and_back(
             await racer.play(guess("dwarf"))
             assert racer.view.boards["2"].status == "won"
             assert (sweeper.last_id, list(sweeper.board.cells)) == (301, [(0, 0)])
+
+
+async def test_players_go_from_a_file_to_redis_where_an_operator_removes_one(command, serve, redis, midnight_far):
+    flags = ("--no-rate-limits", "--time-zone", midnight_far, "--game=support.seated_games:Plain")
+    source = serve(*flags)
+    ann, rude = people = [await person(source.url, name) for name in ("Ann", "Rude")]
+    daily = await ann.create(daily=True)
+    async with match_of(people, "plain", "versus") as (winner, _):
+        await winner.play({"kind": "finish", "winners": [winner.seat]})
+        await winner.until(lambda: "rating_changes" in winner.view.room)
+    room = winner.view.room["id"]
+    await ann.ticket("plain", "versus")
+
+    async def is_listed_as_won():
+        return [each["status"] for each in await ann.rooms()] == ["ready", "won"]
+
+    await until(is_listed_as_won)
+    paths = ["/api/me", "/api/me/rooms", "/api/ratings/plain", f"/api/players/{rude.id}", f"/api/rooms/{room}/results"]
+    before = [await ann.do("GET", path) for path in paths]
+    source.kill()
+    assert (await command("export", "players.gz", "--store", source.store))[0] == 0
+    assert (await command("import", "players.gz", "--store", redis.url))[0] == 0
+
+    ann.url = rude.url = url = serve(*flags, store=redis.url).url
+    assert [await ann.do("GET", path) for path in paths] == before and len(before[2]["rows"]) == 2
+    assert (await ann.create(daily=True, resume=True))["room"] == daily["room"]
+    async with playing(url, await ann.seat_in(room)) as back:
+        assert back.view.room["rating_changes"] == winner.view.room["rating_changes"]
+    await rude.ticket("plain", "versus")
+    assert await ann.matched() == await rude.matched()
+
+    status, said = await command("remove", "player", rude.key, "--store", redis.url)
+    assert status == 1 and rude.key.lower() not in said.lower()
+    assert (await command("remove", "player", rude.id, "--store", redis.url))[0] == 0
+    assert failure(await rude.ask("GET", "/api/me"))[1] == "unknown_player"
+    assert [row["name"] for row in (await get(url, "/api/ratings/plain"))["rows"]] == ["Ann"]
+
+    async def is_unnamed():
+        return "Rude" not in str(await get(url, f"/api/rooms/{room}/results"))
+
+    await until(is_unnamed)
+    assert await command("remove", "player", rude.id, "--store", redis.url) == (1, "kibitz: There is no such player.\n")
 
 
 async def test_names_seat_codes_listing_and_who_moved_survive_an_export(command, serve, tmp_path):

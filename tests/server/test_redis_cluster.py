@@ -10,6 +10,7 @@ from kibitz_server.stores.opening import store_at
 from kibitz_server.stores.redis.cluster import SLOTS
 from kibitz_server.stores.redis.script import bucket_of, channel_of
 from support.clusters import PASSWORD_IN_URL, Cluster, Node, wait_until
+from support.players import match_of, person
 from support.waiting import until
 from support.wire import flag, watching
 
@@ -61,6 +62,7 @@ async def test_play_goes_on_through_a_slot_that_moves_and_a_primary_that_dies(la
     cluster = launch(Cluster(tmp_path, "--cluster-require-full-coverage", "no")).whole()
     everyone = "redis+cluster://" + ",".join(node.address for node in cluster.nodes)
     first, second = serve(store=cluster.url), serve("--heartbeat-seconds", 600, store=everyone)
+    await a_match_is_rated_across_slots(first.url, second.url)
     async with Client(first.url, timeout=60) as client:
         seat = await client.create("minesweeper")
         slot, channel = slot_of(seat.room), channel_of(seat.room)
@@ -103,6 +105,15 @@ async def test_play_goes_on_through_a_slot_that_moves_and_a_primary_that_dies(la
             await play_on(replica, waiting, 2)
             assert sorted(player.board.cells) == [(row, col) for row in range(2) for col in range(3)]
     assert "Traceback" not in first.log + second.log
+
+
+async def a_match_is_rated_across_slots(*urls):
+    people = [await person(url) for url in urls]
+    async with match_of(people, phase="countdown") as (stayer, leaver):
+        await leaver.play({"kind": "room.leave"})
+        await stayer.until(lambda: "rating_changes" in stayer.view.room)
+    ladder = await people[1].do("GET", "/api/ratings/wordle")
+    assert [(row["player"], row["rating"]) for row in ladder["rows"]] == [(people[0].id, 1605), (people[1].id, 1395)]
 
 
 async def only_its_own_rooms_fail(address, cluster, room, bystander):
