@@ -27,7 +27,9 @@ def add_option_flag(parser: ArgumentParser) -> None:
 
 
 def add_seat_flags(parser: ArgumentParser) -> None:
-    parser.add_argument("target", metavar="GAME", help="a game's name for a new room; or a link or a join code")
+    parser.add_argument(
+        "target", metavar="GAME", help="a game's name for a new room; or a link, a join code or a room's id"
+    )
     add_url_flag(parser)
     add_option_flag(parser)
     parser.add_argument("--name", help="the name that others see")

@@ -12,12 +12,13 @@ COMMANDS = {
     "new": ("new", "start a game of your own, in a new folder"),
     "play": ("play", "play a game in this terminal"),
     "watch": ("watch", "watch a room in this terminal"),
+    "me": ("me", "show your player, your ratings and your unfinished games"),
     "bot": ("bot", "let a bot play, in a room that you can watch"),
     "load": ("load", "load-test a server with scripted clients"),
     "export": ("export_store", "write everything in a store to a file"),
     "import": ("import_store", "read an exported file into a store"),
     "versions": ("versions", "show which versions of each game a store still needs"),
-    "remove": ("remove", "remove a room or a leaderboard row from a store"),
+    "remove": ("remove", "remove a room, a leaderboard row or a player from a store"),
 }
 INTERRUPTED = 130
 

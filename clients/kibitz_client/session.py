@@ -28,7 +28,7 @@ class Session:
         self.online: list[str] = []
         self.in_sync = False
         """This connection has had its snapshot. Until then moves wait."""
-        self._token = token
+        self.token = token
         self._client_id = client_id or secrets.token_urlsafe(12)
         self._attempt = 0
         self._last_id = 0
@@ -47,7 +47,7 @@ class Session:
         """The first message of a new connection."""
         self._attempt += 1
         client = {"id": self._client_id, "attempt": self._attempt, "resume": self.you is not None}
-        token = {} if self._token is None else {"token": self._token}
+        token = {} if self.token is None else {"token": self.token}
         return {"type": "hello", "protocol": PROTOCOL, **token, "client": client}
 
     def move(self, action: Mapping[str, Any], seen: int | None = None) -> Json:

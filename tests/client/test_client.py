@@ -26,7 +26,7 @@ async def client(one_server):
         yield client
 
 
-@pytest.mark.parametrize(("index", "last_line"), [(0, "won"), (1, "True"), (2, "1 Ann")])
+@pytest.mark.parametrize(("index", "last_line"), [(0, "won"), (1, "True"), (2, "1 Ann"), (3, "2 racing")])
 def test_the_documented_examples_run(one_server, capsys, index, last_line):
     example = code_blocks("python-client.md", "python")[index]
     assert 'Client("http://127.0.0.1:8000")' in example

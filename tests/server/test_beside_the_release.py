@@ -7,6 +7,7 @@ import pytest
 
 from kibitz_client import Client, Refused
 from kibitz_protocol import RoomView
+from support.command import kibitz
 from support.in_process import move, services_on
 from support.processes import KIBITZ, ROOT, clean_environment, require
 from support.release import install_release
@@ -169,3 +170,6 @@ async def test_todays_client_says_that_the_release_has_no_players(serve, release
             with pytest.raises(Refused, match="too old to have players"):
                 await call
         assert (await client.create("wordle", resume=False)).seat == "1"
+    played = await kibitz(client.url, "play", "wordle", "-o", "answer=apple", typed="apple\n")
+    assert "You won!" in played.out and not played.err
+    assert "too old" in (await kibitz(client.url, "play", "wordle", "--stranger")).err

@@ -15,9 +15,9 @@ class Ended(NamedTuple):
 
 
 @asynccontextmanager
-async def started(url, *words, cwd=None, encoding="utf-8"):
+async def started(url, *words, cwd=None, encoding="utf-8", **variables):
     """`url` is the default server, so that no test can reach one that it did not start."""
-    env = clean_environment(KIBITZ_URL=url, COLUMNS="120", PYTHONIOENCODING=encoding)
+    env = clean_environment(KIBITZ_URL=url, COLUMNS="120", PYTHONIOENCODING=encoding, **variables)
     child = await asyncio.create_subprocess_exec(
         *KIBITZ, *map(str, words), stdin=PIPE, stdout=PIPE, stderr=PIPE, env=env, cwd=cwd
     )

@@ -1,11 +1,14 @@
 """Real servers on loopback, each a child process that a test can kill and start again."""
 
+import atexit
 import os
 import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
+import uuid
 from pathlib import Path
 
 import pytest
@@ -13,6 +16,8 @@ import pytest
 TESTS = Path(__file__).parent.parent
 ROOT = TESTS.parent
 KIBITZ = [sys.executable, "-m", "kibitz_cli"]
+_CONFIGS = tempfile.TemporaryDirectory(prefix="kibitz-configs-")
+atexit.register(_CONFIGS.cleanup)
 
 
 def free_port():
@@ -27,7 +32,9 @@ def require(program, how):
 
 def clean_environment(**extra):
     kept = {name: value for name, value in os.environ.items() if not name.startswith(("KIBITZ_", "REDIS_URL"))}
-    return {**kept, "PYTHONPATH": str(TESTS), **extra}
+    # Each command is a new player unless a test says otherwise, and none touches the real config folder.
+    config = Path(_CONFIGS.name, uuid.uuid4().hex)
+    return {**kept, "PYTHONPATH": str(TESTS), "KIBITZ_CONFIG_DIR": str(config), **extra}
 
 
 class Process:

@@ -7,6 +7,7 @@ import re
 import sys
 from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import islice
 from threading import Thread
 
 UP, DOWN, LEFT, RIGHT, ENTER, BACKSPACE, ESCAPE = "up", "down", "left", "right", "enter", "backspace", "escape"
@@ -54,9 +55,9 @@ async def keys() -> AsyncIterator[str]:
                 yield _NAMES.get(key, key)
 
 
-def lines() -> AsyncIterator[str]:
+def lines(most: int | None = None) -> AsyncIterator[str]:
     # Not `sys.stdin`: Python cannot exit while a thread is inside that.
-    return _from_thread(open(0, encoding="utf-8-sig", errors="replace", closefd=False))
+    return _from_thread(islice(open(0, encoding="utf-8-sig", errors="replace", closefd=False), most))
 
 
 async def _from_thread(source: Iterable[str]) -> AsyncIterator[str]:

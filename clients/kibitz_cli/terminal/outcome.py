@@ -14,14 +14,22 @@ _ENDED_BY = {
     "too_few": "This round ended because too few players were left.",
     "conceded": "The host cut this round short, which counts as their loss.",
 }
+_MATCH_ENDED_BY = {
+    **_ENDED_BY,
+    "no_show": "This match was called off, as someone did not come.",
+    "abandoned": "This round was abandoned, and does not count.",
+}
 
 
-def why_ended(ended_by: str) -> Text:
-    return Text(_ENDED_BY.get(ended_by, "The server ended this round."), "yellow")
+def why_ended(view: RoomView) -> Text:
+    reasons = _MATCH_ENDED_BY if view.room.get("matched") else _ENDED_BY
+    return Text(reasons.get(view.room["ended_by"], "The server ended this round."), "yellow")
 
 
 def outcome(scene: Scene, own: str | None) -> Text:
     view, fields = scene.view, scene.board.fields
+    if view.room.get("ended_by") == "no_show":
+        return Text()
     if view.room["mode"] == "race":
         return _of_race(scene, own)
     if (winners := fields.get("winners")) is not None:
@@ -32,6 +40,8 @@ def outcome(scene: Scene, own: str | None) -> Text:
     if fields.get("assisted"):
         return Text(f"{who} won! A win after seeing the answer is not ranked.", "bold")
     late = " It is not ranked, because the puzzle's day had ended." if view.room.get("late") else ""
+    if view.room.get("unranked"):
+        late = " It is not ranked, because it was a second attempt."
     return Text(f"{who} won!{late}", "bold green")
 
 

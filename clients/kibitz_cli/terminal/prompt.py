@@ -9,6 +9,7 @@ from rich.text import Text
 from kibitz_cli.readiness import can_start, has_move
 from kibitz_cli.terminal import keys
 from kibitz_cli.terminal.games.view import Mistake
+from kibitz_cli.terminal.match_notes import awaits_ratings
 from kibitz_cli.terminal.questions import question_before
 from kibitz_cli.terminal.refusals import in_plain_words
 from kibitz_cli.terminal.roster import roster
@@ -104,7 +105,7 @@ class Prompt:
 
         def is_over() -> bool:
             expects_more = view.room["round"] == missed or view.room["seats"].get(seat, {}).get("again")
-            return view.room["phase"] == "finished" and not expects_more
+            return view.room["phase"] == "finished" and not expects_more and not awaits_ratings(view)
 
         await room.until(lambda: has_move(view, seat) or can_start(view, seat, self._screen.game.game) or is_over())
 

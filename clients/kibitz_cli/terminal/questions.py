@@ -26,6 +26,9 @@ def question_before(action: Json, room: Room) -> Text | None:
         case "room.hand_over" if names_guest and not shown["seats"][action["seat"]].get("bot"):
             stops = " They stop playing." if shown.get("hosted") else ""
             return Text.assemble("Make ", name_of(view, action["seat"]), f" the host?{stops} Only they can undo it.")
+        case "room.leave" if shown.get("matched"):
+            forfeits = shown["phase"] in ("countdown", "playing") and not room.board.finished
+            return Text("Leave for good?" + " It counts as last place." * (forfeits and _plays_now(room.seat, room)))
         case "room.leave" if _can_leave(room):
             return Text("Leave for good? You lose your seat" + (" and this round." if _is_in_versus(room) else "."))
         case "peek" if in_play:

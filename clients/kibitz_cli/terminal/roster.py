@@ -7,7 +7,7 @@ from rich.table import Table
 from rich.text import Text
 
 from kibitz_cli.terminal.parts import dotted, name_of, names_of
-from kibitz_cli.terminal.text import plain
+from kibitz_cli.terminal.text import harmless, plain
 from kibitz_protocol import RoomView
 from kibitz_protocol.views import Json
 
@@ -50,7 +50,8 @@ def notes(view: RoomView, own: str | None) -> Iterator[Text]:
     if _plays_next(view, own):
         yield Text.assemble("You're in, ", name_of(view, own), ". You play from the next round.")
     elif not seats[own].get("plays", True) and own != view.room["host"]:
-        yield Text("You are sitting out. Between rounds, /play takes part again.")
+        way_back = "/rematch" if view.room.get("matched") else "/play"
+        yield Text(f"You are sitting out. Between rounds, {way_back} takes part again.")
 
 
 def _plays_next(view: RoomView, seat: str) -> bool:
@@ -76,6 +77,7 @@ def _tags(view: RoomView, seat: str, own: str | None) -> str:
         "you": seat == own,
         "host": seat == view.room["host"],
         "bot": shown.get("bot"),
+        f"rated {harmless(shown.get('rating'))}": "rating" in shown,
         "not playing": not shown.get("plays", True),
         "waiting": shown.get("waiting"),
         "away": shown.get("away"),

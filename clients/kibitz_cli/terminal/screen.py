@@ -9,6 +9,7 @@ from rich.text import Text
 
 from kibitz_cli.terminal.games.view import GameView, Scene
 from kibitz_cli.terminal.links import links_to
+from kibitz_cli.terminal.match_notes import match_notes
 from kibitz_cli.terminal.next_step import after_round, before_start
 from kibitz_cli.terminal.outcome import outcome, why_ended
 from kibitz_cli.terminal.parts import SEEN_SEATS, clock, dotted, name_of
@@ -98,6 +99,8 @@ class Screen:
                 plain(role, "bold"),
                 *(f"place {place} of {len(placed)}" for place, seat in placed if seat == room.seat),
                 plain(f"daily {shown['daily']}") if "daily" in shown else "",
+                "rated" if shown.get("rated") else "unrated" if shown.get("matched") else "",
+                "second attempt, unranked" if shown.get("unranked") else "",
                 f"round {shown['round']}" if shown["round"] > 1 else "",
                 "public" if shown.get("public") and room.seat else "",
                 f"{room.viewers} watching" if room.viewers else "",
@@ -175,9 +178,10 @@ class Screen:
             yield Text.assemble("Last move: ", name_of(scene.view, move["seat"]), place, style="dim")
         if self.room.paused:
             yield Text(PAUSED, "yellow")
-        if ended_by := scene.view.room.get("ended_by"):
-            yield why_ended(ended_by)
+        if scene.view.room.get("ended_by"):
+            yield why_ended(scene.view)
         yield from notes(scene.view, self.room.seat)
+        yield from match_notes(scene.view, self.room.seat, self.room.now)
         if self.news:
             yield self.news
         if scene.seat:
