@@ -71,7 +71,7 @@ async def test_the_smallest_site_serves_pages_and_games(tmp_path, monkeypatch):
 
 
 def test_the_hooks_on_the_mounting_page_are_those_of_the_example_site():
-    _, authorize, on_result = code_blocks("mounting.md", "python")
+    _, authorize, _, on_result = code_blocks("mounting.md", "python")
     source = (ROOT / "examples/clubhouse/clubhouse.py").read_text()
     assert authorize in source
     assert on_result in source
