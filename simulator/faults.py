@@ -43,8 +43,10 @@ class Faults:
         }
         self._weights = {kind: weight for kind, weight in weights.items() if world.chance(0.7)} or weights
 
-    def keep_tail(self) -> None:
-        self._weights.pop(self._lose_tail, None)
+    def suit_strangers(self) -> None:
+        self._weights[self._read_pool_late] = 3
+        if self._world.chance(0.8):  # Little can be said of tickets and ratings once the tail is lost.
+            self._weights.pop(self._lose_tail, None)
 
     async def inject(self, seconds: float) -> None:
         random, ends_at = self._world.random, self._world.now + seconds
@@ -58,6 +60,7 @@ class Faults:
         for server in self._fleet.servers:
             link, server.watchdog.calls_left = server.store_link, None
             link.next_hint, link.loses_next_answer, link.loses_next_append = None, False, False
+            link.late_pool_reads = 0
 
     def _at_some_await(self, server: Server, kind: str, strike: Callable[[], None]) -> None:
         def spring() -> None:
@@ -101,6 +104,9 @@ class Faults:
 
     def _spoil_hint(self, fault: HintFault, server: Server) -> None:
         server.store_link.next_hint = fault
+
+    def _read_pool_late(self, server: Server) -> None:
+        server.store_link.late_pool_reads = 1
 
     def _lose_tail(self, _: Server) -> None:
         def lose() -> None:

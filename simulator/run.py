@@ -80,8 +80,8 @@ class _Story:
 
     async def tell(self) -> None:
         faults = Faults(self._world, self._database, self._fleet, self._site, self._parties)
-        if self._strangers and self._world.chance(0.8):
-            faults.keep_tail()  # Little can be said of tickets and ratings once it is lost.
+        if self._strangers:
+            faults.suit_strangers()
         await faults.inject(STORM_SECONDS)
         for stranger in self._strangers:
             stranger.wants_more = False

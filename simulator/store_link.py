@@ -24,6 +24,7 @@ class StoreLink:
         self.loses_next_append = False
         """The store will run the batch, and its answer will be lost. So the server sends it again."""
         self.loses_next_answer = False
+        self.late_pool_reads = 0
         self.next_hint: HintFault | None = None
 
     async def start(self) -> None:
@@ -98,7 +99,15 @@ class StoreLink:
                 outcome = outcome if self._loses_answer(ops) else reply
             except StoreError as error:
                 outcome = error.with_traceback(None)
-        self._loop.call_later(self._world.latency(self._latency), _answer, answer, outcome)
+        self._loop.call_later(self._world.latency(self._latency) + self._lateness(ops), _answer, answer, outcome)
+
+    def _lateness(self, ops: list[Op]) -> float:
+        """Long enough for another server to claim the tickets that this one has just read."""
+        if self.late_pool_reads and any(op[0] == "scan" and op[1].startswith("pool:") for op in ops):
+            self.late_pool_reads -= 1
+            self._world.count_fault("pool read late", self._name)
+            return 0.6
+        return 0
 
     def _loses_answer(self, ops: list[Op]) -> bool:
         if self.loses_next_append and ops[0][0] == "append":

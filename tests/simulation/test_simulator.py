@@ -21,7 +21,7 @@ def test_every_check_holds_through_thousands_of_faults_of_every_kind(first_seed)
     ended = simulate("--faults", 5_000, "--first-seed", first_seed)
     assert ended.returncode == 0, ended.stdout + ended.stderr
     kinds = re.findall(r"^ +[\d,]+  (.*)", ended.stdout, re.MULTILINE)
-    assert len(kinds) == 19, kinds
+    assert len(kinds) == 20, kinds
     seated = re.search(r"Bots' moves: ([\d,]+)\. Absences: (\d+)\. Rematches: (\d+)", ended.stdout).groups()
     assert all(int(count.replace(",", "")) > 10 for count in seated), seated
     assert all(int(count) > 20 for count in re.search(r"Matches: (\d+)\. Rated: (\d+)", ended.stdout).groups())
