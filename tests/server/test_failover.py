@@ -155,7 +155,7 @@ async def test_nothing_is_acknowledged_and_no_seat_given_while_the_replica_lacks
     async with opened(server.url, made["room"]) as again:
         await again.hello(made["token"])
         assert (await again.closed())[0] == 1013 and not again.messages
-    asked = {f"{path}/seats": {"invite": made["invite"]}, "/api/rooms": {"game": "wordle"}}
+    asked = {f"{path}/seats": {"invite": made["invite"]}, "/api/rooms": {"game": "wordle"}, "/api/players": {}}
     for answer in await asyncio.gather(*(request(server.url, "POST", to, json=body) for to, body in asked.items())):
         assert failure(answer)[:2] == (503, "unavailable")
     assert server.log.count("Only 0 of Redis's replicas") == 1

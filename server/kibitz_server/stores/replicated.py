@@ -1,7 +1,7 @@
-"""A store whose appends wait for Redis's replicas."""
+"""A store whose appends and compare-and-sets wait for Redis's replicas."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -10,7 +10,7 @@ from kibitz_server.runtime.clock import Clock
 from kibitz_server.runtime.ids import Ids
 from kibitz_server.stores.backend import Backend, Entry, Position
 from kibitz_server.stores.errors import NotReplicated, StoreError
-from kibitz_server.stores.store import READ_LIMIT, Store, outcome_of
+from kibitz_server.stores.store import READ_LIMIT, Edit, Store, outcome_of
 
 LONGEST_WAIT_MS = 2_000
 """An older entry has had its wait."""
@@ -49,6 +49,14 @@ class ReplicatedStore(Store):
             is_recent = bool(entries) and entries[-1].at >= self.now() - LONGEST_WAIT_MS
             if not is_recent or await self._outlasts_a_wait(room, entries[-1]):
                 return head, entries
+
+    async def change(self, table: str, edits: Sequence[Edit]) -> bool:
+        """Players, tickets and ratings are in no journal, so nothing would bring back one that a failover took.
+
+        These have a lane of their own, since the first op of a batch decides whether it waits.
+        """
+        lane = self._lane(table, "changes", not any(edit.value for edit in edits))
+        return bool(await outcome_of(partial(lane.add, ("change", table, list(edits)))))
 
     async def _outlasts_a_wait(self, room: str, entry: Entry) -> bool:
         """False if a failover has lost it. Without enough replicas it is shown even so, or nobody could watch."""

@@ -16,7 +16,7 @@ from kibitz_server.stores.backend import DUE_GRACE_MS, DUE_LEASE_MS, ROOM_FORMAT
 from kibitz_server.stores.errors import NotReplicated
 
 REPLICA_WAIT_MS = 1_000
-WAITS_FOR_REPLICAS = ("append", "touch")
+WAITS_FOR_REPLICAS = ("append", "touch", "change")
 """These ops share a batch with no others."""
 BUCKETS = [f"kibitz:{{{number:02x}}}:" for number in range(256)]
 """Key prefixes. Each is a hash tag, so a cluster keeps a bucket's rooms and its due marks together."""
