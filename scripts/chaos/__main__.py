@@ -23,26 +23,34 @@ LISTED_GAP_SECONDS = 0.25
 """The load tester lists no shorter wait."""
 LONGEST_FAULT_SECONDS = 30
 SPECTATORS = 2
+GAMES = ["minesweeper", "wordle", "roguelike"]
+MATCH_GAMES = ["minesweeper", "wordle"]
+MATCH_PACE = 4
+"""Racers move this many times faster than the rest, so that many rounds start and end among the faults."""
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser("scripts/chaos", description=__doc__)
     parser.add_argument("--rooms", type=int, default=200, help="each with a player and two spectators (default 200)")
     parser.add_argument("--rate", type=float, default=1, help="moves a second in each room (default 1)")
+    parser.add_argument("--matches", type=int, default=16, help="races at once, of two people each (default 16)")
     parser.add_argument("--faults", type=int, default=104, help="of eight kinds, in equal shares (default 104)")
     parser.add_argument("--seed", type=int, default=1, help="fixes the faults, their order and their lengths")
     parser.add_argument(
         "--max-resume", type=float, default=2, metavar="S", help="fail if play takes longer to resume after a kill"
     )
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="copy the logs and the load report here")
-    return parser.parse_args()
+    arguments = parser.parse_args()
+    if arguments.matches < len(MATCH_GAMES):
+        parser.error(f"--matches must be at least {len(MATCH_GAMES)}")
+    return arguments
 
 
 async def run(arguments: argparse.Namespace, folder: Path) -> tuple[list[Fault], Rig]:
     task = asyncio.current_task()
     assert task is not None
     asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
-    async with running_rig(folder, arguments.rooms * (1 + SPECTATORS)) as rig:
+    async with running_rig(folder, arguments.rooms * (1 + SPECTATORS) + 2 * arguments.matches) as rig:
         load = await start_load(rig, arguments, folder)
         try:
             assert load.stderr is not None
@@ -63,12 +71,14 @@ async def run(arguments: argparse.Namespace, folder: Path) -> tuple[list[Fault],
 
 
 async def start_load(rig: Rig, arguments: argparse.Namespace, folder: Path) -> asyncio.subprocess.Process:
+    groups = [
+        {"game": GAMES, "rooms": arguments.rooms, "spectators": SPECTATORS, "rate": arguments.rate},
+        {"game": MATCH_GAMES, "matches": True, "rooms": arguments.matches, "rate": MATCH_PACE * arguments.rate},
+    ]
+    tables = ("".join(f"{key} = {json.dumps(value)}\n" for key, value in group.items()) for group in groups)
+    (scenario := folder / "load.toml").write_text("".join(f"[[group]]\n{table}" for table in tables))
     flags = {
         "url": ",".join(server.url for server in rig.servers),
-        "game": "minesweeper,wordle,roguelike",
-        "rooms": arguments.rooms,
-        "spectators": SPECTATORS,
-        "rate": arguments.rate,
         "churn": 1,
         "ramp": 1 + arguments.rooms / 100,
         "duration": (arguments.faults + 1) * LONGEST_FAULT_SECONDS,
@@ -79,7 +89,7 @@ async def start_load(rig: Rig, arguments: argparse.Namespace, folder: Path) -> a
         "html": folder / "load.html",
     }
     with (folder / "load.log").open("w") as log:
-        command = [*KIBITZ, "load", *(f"--{flag}={value}" for flag, value in flags.items())]
+        command = [*KIBITZ, "load", str(scenario), *(f"--{flag}={value}" for flag, value in flags.items())]
         return await asyncio.create_subprocess_exec(*command, env=ENVIRONMENT, stdout=log, stderr=PIPE)
 
 
@@ -113,13 +123,18 @@ def judge(arguments: argparse.Namespace, folder: Path, done: list[Fault], rig: R
     kinds = ", ".join(f"{count} {name}" for name, count in sorted(Counter(f.__name__ for f in done).items()))
     lines = {
         "Faults": f"{len(done)} in {report['played_s']:.0f} s ({kinds})",
-        "Moves acknowledged": f"{total['moves']['acked']:,} in {arguments.rooms} rooms",
+        "Moves acknowledged": f"{total['moves']['acked']:,} in {total['rooms']:,} rooms",
         "Rounds across deploys": f"{rig.rounds_across_deploys:,}",
         "Moves checked": f"{checks['moves_checked']:,}",
         "Boards checked": f"{checks['boards_checked']:,}",
         "Moves lost": checks["moves_lost"],
         "Moves counted twice": checks["moves_twice"],
         "Boards differing": checks["boards_differing"],
+        "Matches": ", ".join(f"{count:,} {name.replace('_', ' ')}" for name, count in total["matches"].items()),
+        "Tickets lost": checks["tickets_lost"],
+        "Tickets matched twice": checks["tickets_twice"],
+        "Ratings checked": f"{checks['ratings_checked']:,}",
+        "Ratings wrong": checks["ratings_wrong"],
         "Left unchecked": checks["unchecked"],
         "Server tracebacks": tracebacks,
         "Resumed after a kill": f"within {resumes[-1]:.2f} s (median {resumes[len(resumes) // 2]:.2f} s)",
@@ -128,7 +143,7 @@ def judge(arguments: argparse.Namespace, folder: Path, done: list[Fault], rig: R
     lag_ms = max(worker["lag_ms"]["p99"] or 0 for worker in report["workers"])
     lines["The tester's own lag"] = f"{lag_ms:.0f} ms at p99"
     passed = bool(report["passed"]) and not tracebacks and resumes[-1] <= arguments.max_resume
-    print(*(f"{name:22}{value}" for name, value in lines.items()), *checks["problems"], sep="\n")
+    print(*(f"{name:23}{value}" for name, value in lines.items()), *checks["problems"], sep="\n")
     print("Passed" if passed else "FAILED" + ("" if arguments.keep else ". With --keep, the logs stay."))
     return passed
 
