@@ -14,6 +14,8 @@ import psutil
 import siege
 from rig import CLIENT_CORE
 
+import players
+
 MEASUREMENTS = {
     measurement.__name__: measurement
     for measurement in (
@@ -28,6 +30,8 @@ MEASUREMENTS = {
         growth.long_game,
         growth.redis,
         growth.churn,
+        players.tickets,
+        players.own_rooms,
     )
 }
 

@@ -38,12 +38,16 @@ def p99(values: list[float]) -> float:
 
 
 class Rig:
-    def __init__(self, folder: Path, client: Client, server: psutil.Process, redis: psutil.Process) -> None:
-        self.folder, self.client, self.server, self.redis = folder, client, server, redis
+    def __init__(
+        self, folder: Path, client: Client, servers: dict[str, psutil.Process], redis: psutil.Process, store_url: str
+    ) -> None:
+        """`servers` are by URL. `client` and `server` are the first one's."""
+        self.folder, self.client, self.redis, self.store_url = folder, client, redis, store_url
+        self.urls, self.servers, self.server = list(servers), list(servers.values()), servers[client.url]
 
     @property
     def cpu(self) -> float:
-        return cpu_seconds(self.server) + cpu_seconds(self.redis)
+        return sum(map(cpu_seconds, [*self.servers, self.redis]))
 
     @property
     def mib(self) -> float:
@@ -94,11 +98,12 @@ def _toml(table: dict[str, Any]) -> str:
 
 
 @asynccontextmanager
-async def running(*flags: object, rate_limits: bool = False) -> AsyncIterator[Rig]:
+async def running(*flags: object, rate_limits: bool = False, servers: int = 1) -> AsyncIterator[Rig]:
+    """A second server shares the clients' core."""
     started: list[psutil.Popen] = []
 
-    def start(port: int, *command: object) -> psutil.Popen:
-        pinned = ["taskset", "-c", str(SERVER_CORE), *map(str, command), "--port", str(port)]
+    def start(port: int, *command: object, core: int = SERVER_CORE) -> psutil.Popen:
+        pinned = ["taskset", "-c", str(core), *map(str, command), "--port", str(port)]
         started.append(psutil.Popen(pinned, stdout=subprocess.DEVNULL))
         for _ in range(300):
             with socket.socket() as probe:
@@ -109,14 +114,17 @@ async def running(*flags: object, rate_limits: bool = False) -> AsyncIterator[Ri
 
     with TemporaryDirectory() as folder:
         try:
-            store, port = free_port(), free_port()
+            store = free_port()
             redis = start(
                 store, "redis-server", "--bind", "127.0.0.1", "--save", "", "--appendonly", "yes", "--dir", folder
             )
             limits = "--rate-limits" if rate_limits else "--no-rate-limits"
-            server = start(port, *KIBITZ, "serve", "--store", f"redis://127.0.0.1:{store}", limits, *flags)
-            async with Client(f"http://127.0.0.1:{port}", timeout=60) as client:
-                yield Rig(Path(folder), client, server, redis)
+            store_url, by_url = f"redis://127.0.0.1:{store}", dict[str, psutil.Process]()
+            for core in (SERVER_CORE, CLIENT_CORE)[:servers]:
+                port, command = free_port(), (*KIBITZ, "serve", "--store", store_url, limits, *flags)
+                by_url[f"http://127.0.0.1:{port}"] = start(port, *command, core=core)
+            async with Client(next(iter(by_url)), timeout=60) as client:
+                yield Rig(Path(folder), client, by_url, redis, store_url)
         finally:
             for process in reversed(started):
                 process.kill()
