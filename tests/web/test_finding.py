@@ -90,7 +90,8 @@ async def test_a_daily_won_after_show_answer_is_no_win(visit, client, url):
     await button(page, "Play today's Wordle").click()
     await guess(page, "\n".join(letter * 5 for letter in "wxyz"))
     await button(page, "Show Answer").click()
-    await expect(page.locator(".stage")).to_contain_text(answer, ignore_case=True)
+    await button(page, "Show it").click()
+    await expect(page.get_by_test_id("answer")).to_have_text(answer)
     await guess(page, answer)
     for label, value in {"Played": "1", "Won": "0%", "Streak": "0"}.items():
         await expect(figure(page, label)).to_have_text(value)

@@ -1,7 +1,7 @@
 // Looks for a rival: holds one ticket, renews it through outages and sleep, and takes the seat that it leads to.
 
 import { ensurePlayer } from "../app/player.js";
-import { holdSeat } from "../app/seats.js";
+import { holdOwnSeat } from "../app/seats.js";
 import { client } from "../app/server.js";
 import { Client } from "../kibitz.js";
 import { keepTicket } from "./tab-ticket.js";
@@ -177,7 +177,7 @@ export class Search {
     if (!room) return;
     const seat = await client.join(room, undefined);
     signal.throwIfAborted();
-    this.room = holdSeat(seat).room;
+    this.room = holdOwnSeat(seat).room;
     keepTicket({ ...ticket, room, matchedAt: Date.now() });
     this.#end("matched");
   }
