@@ -129,11 +129,16 @@ async def test_two_tabs_that_need_a_player_at_once_end_with_one(visit, url, host
     await until(agree)
 
 
-async def test_ones_own_page_has_ratings_and_pages_of_games_and_can_be_left_or_deleted(visit, client, url):
+async def test_ones_own_page_has_ratings_and_pages_of_games_and_can_be_left_or_deleted(visit, url):
     ann, bo = await person(url, "Ann"), await person(url, "Wolfeschlegelsteinhausenbergerdo")
     async with match_of([ann, bo]) as (anns, bos):
         await bos.move({"kind": "room.leave"})
         await anns.until(lambda: "rating_changes" in anns.view.room)
+
+    async def is_listed_as_over():
+        return [row["phase"] for row in await ann.rooms()] == ["finished"]
+
+    await until(is_listed_as_over)
     for _ in range(20):
         await ann.create()
     page = await visit_as(visit, ann, "me")
