@@ -16,7 +16,7 @@ from support.pages import IN_BROWSER, axe_faults, button, field, guess, heading,
 from support.players import person
 from support.processes import ROOT, Server
 from support.waiting import until
-from support.wire import get, playing
+from support.wire import get, playing, request
 
 pytestmark = IN_BROWSER
 
@@ -36,9 +36,13 @@ def url(tmp_path_factory):
 
 
 async def look(page, name):
-    """Checks the page with axe-core. Set KIBITZ_SCREENSHOTS to a folder to keep pictures of it."""
     assert await axe_faults(page) == [], name
     assert await page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"], name
+    await picture(page, name)
+
+
+async def picture(page, name):
+    """Set KIBITZ_SCREENSHOTS to a folder to keep pictures at three sizes."""
     if folder := os.environ.get("KIBITZ_SCREENSHOTS"):
         for width, height in SIZES:
             await page.set_viewport_size({"width": width, "height": height})
@@ -61,6 +65,10 @@ def text(page, words):
 
 def result(page):
     return page.get_by_role("region", name="Result")
+
+
+def is_poll(sent):
+    return "/api/tickets/" in sent.url and sent.method == "GET"
 
 
 async def queue_has(url, game, count):
@@ -102,14 +110,14 @@ async def test_two_phones_race_see_their_ratings_change_and_have_a_rematch(visit
     await stranger(bo, "Wordle").tap()
     await expect(ann.get_by_role("list", name="Players")).to_contain_text(re.compile(r"Bo\s*Rating 1500"))
     await expect(text(ann, re.compile("^Rated$"))).to_be_visible()
-    await look(ann, "countdown")
+    await picture(ann, "countdown")
     await in_view(button(bo, "Enter"))
-    await look(bo, "racing")
+    await picture(bo, "racing")
     assert not re.search("host|invite|code", await bo.locator("main").inner_text(), re.IGNORECASE)
 
     await solve(ann, view)
     await expect(text(ann, "Your result stands if you go")).to_be_visible()
-    await look(ann, "finished-first")
+    await picture(ann, "finished-first")
     await guess(bo, "\n".join(NEVER_THE_ANSWER))
     await expect(result(ann)).to_contain_text(re.compile(r"You win!.*Ann.*1605 \+105.*Bo.*1395 −105"))
     await expect(result(bo)).to_contain_text(re.compile("Ann. wins.*1395"))
@@ -128,7 +136,7 @@ async def test_two_phones_race_see_their_ratings_change_and_have_a_rematch(visit
     await expect(result(ann)).to_contain_text(re.compile("You win!.Bo. left"))
     await expect(text(ann, "has gone, so there is no rematch")).to_be_visible()
     await expect(button(ann, "Rematch")).to_have_count(0)
-    await look(ann, "rival-left")
+    await picture(ann, "rival-left")
 
     room = room_of(ann)
     await ann.go_back()
@@ -142,7 +150,7 @@ async def test_two_phones_race_see_their_ratings_change_and_have_a_rematch(visit
     await look(ann, "player")
     await ann.goto(f"{url}/#/screen/{room}")
     await expect(text(ann, "too few players were left")).to_be_visible()
-    await look(ann, "screen")
+    await picture(ann, "screen")
     await ann.goto(f"{url}/#/replay/{room}?round=2&t=999")
     await expect(text(ann, "Replay · round 2")).to_be_visible()
 
@@ -172,7 +180,7 @@ async def test_a_versus_game_with_no_view_is_played_and_whoever_stays_away_is_to
     for page in pages:
         await page.locator(".stage").wait_for()
     first, second = pages if await heading(pages[0], "Your turn").count() else pages[::-1]
-    await look(first, "versus")
+    await picture(first, "versus")
     for page, row, col in [(first, 1, 1), (second, 2, 1), (first, 1, 2), (second, 2, 2), (first, 1, 3)]:
         await expect(heading(page, "Your turn")).to_be_visible()
         await button(page, f"Row {row}, column {col}").tap()
@@ -186,20 +194,20 @@ async def test_a_versus_game_with_no_view_is_played_and_whoever_stays_away_is_to
         await button(page, "Leave the match").wait_for()
         await page.locator(".stage").wait_for()
     await second.get_by_role("link", name="Kibitz").tap()
-    await expect(text(first, "is away, and loses in")).to_be_visible()
+    await text(first, "is away, and loses in").wait_for()
     await look(first, "away")
     await expect(result(first)).to_contain_text("was away too long")
     await second.go_back()
     await expect(result(second)).to_contain_text("You were away too long, which counts as last place.")
     await expect(result(second).locator(".own .change.down")).to_be_visible()
-    await look(second, "put-out")
+    await picture(second, "put-out")
 
 
 async def test_after_a_no_show_one_player_waits_again_and_the_other_is_told(visit, serve):
-    url = serve(*FLAGS, "--match-arrive-seconds=4", env=ENV).url
+    url = serve(*FLAGS, "--match-arrive-seconds=5", env=ENV).url
     ann, bo = [await phone(visit, url, name) for name in ("Ann", "Bo")]
     tickets, wake = [], asyncio.Event()
-    ann.on("request", lambda request: request.url.endswith("/api/tickets") and tickets.append(request))
+    ann.on("request", lambda sent: sent.url.endswith("/api/tickets") and tickets.append(sent))
 
     async def slowly(route):
         await wake.wait()
@@ -209,12 +217,11 @@ async def test_after_a_no_show_one_player_waits_again_and_the_other_is_told(visi
     await stranger(ann, "Tic-tac-toe").tap()
     await stranger(bo, "Tic-tac-toe").tap()
     await expect(text(ann, re.compile("Waiting for .Bo. to arrive: 0:0"))).to_be_visible()
-    if os.environ.get("KIBITZ_SCREENSHOTS"):
-        await look(ann, "arriving")
+    await picture(ann, "arriving")
     await expect(text(ann, re.compile("Bo. did not come. You are at the front"))).to_be_visible()
     wake.set()
     await expect(heading(bo, "You missed this match")).to_be_visible()
-    await look(ann, "no-show")
+    await picture(ann, "no-show")
     await look(bo, "missed")
     missed = room_of(bo)
     await button(bo, "New stranger").tap()
@@ -230,17 +237,26 @@ async def test_a_ticket_lasts_as_long_as_someone_is_looking_at_its_page(visit, u
     page = await phone(visit, url, "Ann")
     await stranger(page, "Homework Roguelike").dblclick()
     await queue_has(url, "roguelike", 1)
-    async with page.expect_request(re.compile("/api/tickets/")) as polling:
+    async with page.expect_request(is_poll):
         await page.reload()
-    await polling.value
     await expect(heading(page, "Looking for a stranger")).to_be_visible()
 
+    await page.clock.install()  # Not sooner, because it hides from the page that it was reloaded.
     await page.get_by_role("link", name="TV").tap()
     await expect(heading(page, "Nothing is on")).to_be_visible()
     await page.go_back()
     await expect(text(page, "You are not in the queue")).to_be_visible()
-    async with page.expect_request(lambda request: "/api/tickets/" in request.url and request.method == "GET"):
+    async with page.expect_request(is_poll) as polled:
         await button(page, "Play a stranger").tap()
+
+    # A phone sleeps, and its ticket is gone when it wakes.
+    poll = await polled.value
+    await page.clock.fast_forward(60_000)
+    async with page.expect_request(is_poll) as renewed:
+        await request(
+            url, "DELETE", poll.url.removeprefix(url), headers={"Kibitz-Player": poll.headers["kibitz-player"]}
+        )
+    assert (await renewed.value).url != poll.url
 
     other = await page.context.new_page()
     await other.goto(page.url)

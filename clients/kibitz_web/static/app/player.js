@@ -59,7 +59,7 @@ function noteName(player, name) {
   if (player === ownPlayer()) remember("player", { ...recall("player"), name });
 }
 
-async function sendName() {
+export async function sendName() {
   const name = ownName() ?? "";
   if (!isNameUnsent()) return;
   const me = await client.request("PATCH", "/api/me", { name }).catch(ignoring("unknown_player"));

@@ -1,6 +1,6 @@
 // Looks for a rival: holds one ticket, renews it through outages and sleep, and takes the seat that it leads to.
 
-import { ensurePlayer } from "../app/player.js";
+import { ensurePlayer, sendName } from "../app/player.js";
 import { holdOwnSeat } from "../app/seats.js";
 import { client } from "../app/server.js";
 import { Client } from "../kibitz.js";
@@ -157,6 +157,8 @@ export class Search {
     const { name: game, match: mode } = this.#game;
     const made = making.then(async () => {
       await ensurePlayer();
+      // A ticket takes the name that the server has, and one that was just typed may not have been sent.
+      await sendName().catch(() => {});
       signal.throwIfAborted();
       return client.request("POST", "/api/tickets", { game, mode, bots_after_ms: this.withBots ? 0 : undefined });
     });
