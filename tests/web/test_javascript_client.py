@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 
+import pytest
 from playwright.async_api import expect
 
 from support.pages import IN_BROWSER

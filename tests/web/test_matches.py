@@ -95,7 +95,8 @@ async def solve(page, view):
     [seat] = [seat for seat, shown in view.room["seats"].items() if shown["name"] == "Ann"]
     while not view.boards[seat].finished:
         made = view.boards[seat].fields["guesses"]
-        await guess(page, STRATEGIES["wordle"](view.boards[seat])["word"])
+        # From this first word the solver finds every answer. From its own it misses one.
+        await guess(page, STRATEGIES["wordle"](view.boards[seat])["word"] if made else "crane")
         await until(lambda made=made: view.boards[seat].fields["guesses"] != made)
 
 

@@ -32,5 +32,7 @@ export function withHeldSeats(rows) {
   const unlisted = [...held.values()].filter(
     (seat) => seat.game && !listed.has(seat.room) && (seat.player ? !rows : !site.server.accounts),
   );
-  return [...listed.values(), ...unlisted].sort((first, second) => (second.at ?? 0) - (first.at ?? 0));
+  /** @type {Json[]} */
+  const all = [...listed.values(), ...unlisted];
+  return all.sort((first, second) => (second.at ?? 0) - (first.at ?? 0));
 }

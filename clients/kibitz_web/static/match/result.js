@@ -45,7 +45,10 @@ function reasonOf({ room, boards }, rows, own) {
   });
   if (reasons.length || room.mode !== "race" || !rows.length) return reasons.join(" ");
   if (Object.values(boards).some(({ fields }) => fields.status === "ended")) return "Time ran out.";
-  return rows.some(({ status }) => status === "won") ? "" : "Nobody finished, so places go by who got furthest.";
+  if (rows.some(({ status }) => status === "won")) return "";
+  return rows.every(({ place }) => place === 1)
+    ? "Nobody beat the game."
+    : "Nobody beat the game, so the furthest wins.";
 }
 
 /** @param {RoomProps} props */
