@@ -13,7 +13,7 @@ export async function loadOwnRooms(cursor) {
 /** @param {Json} row */
 export const isPast = (row) => row.phase === "finished" || !row.seat;
 
-/** A row in the shape of a held seat. The list is a few seconds behind the notes. @param {Json} row @param {Json} [held] */
+/** A row in the shape of a held seat. The list is a few seconds behind the notes. @param {Json} row @param {Json} [held] @returns {Json} */
 function asSeat(row, held) {
   const over = isPast(row);
   if (held?.at > row.moved_at && (!over || held?.round > row.round)) return { ...row, progress: undefined, ...held };
