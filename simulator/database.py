@@ -21,7 +21,9 @@ _MARK = re.compile(r'"kind":"mark","mark":(\d+)')
 
 
 class Subscriber(Protocol):
-    def hint(self, room: str, entry: Entry | None) -> None: ...
+    loop: Loop
+
+    def hint(self, room: str, news: Entry | str | None) -> None: ...
 
     def resubscribe(self) -> None: ...
 
@@ -94,6 +96,8 @@ class Database:
                 self._record(op[1], Entry._make((*result, op[2])))
             elif op[0] == "visit" and op[-1]:
                 self._publish(op[1], None)
+            elif op[0] == "signal":
+                self._publish(op[1], op[2], but=sender)
             elif op[0] in ("put", "remove", "drop"):
                 self._writes.append(written := " ".join(op[1:3]))
                 if op[0] == "put" and any(room in written for room in self._deleted):
@@ -143,9 +147,10 @@ class Database:
             self.timelines_of[mark] |= -1 << self.timeline
         self._publish(room, entry)
 
-    def _publish(self, room: str, entry: Entry | None) -> None:
+    def _publish(self, room: str, news: Entry | str | None, but: Loop | None = None) -> None:
         for subscriber in self.subscribers:
-            subscriber.hint(room, entry)
+            if subscriber.loop is not but:
+                subscriber.hint(room, news)
 
 
 def _marks_in(entries: list[Entry]) -> set[int]:

@@ -17,7 +17,7 @@ class StoreLink:
     description = "the simulated store"
 
     def __init__(self, world: World, database: Database, loop: Loop, name: str, latency: float) -> None:
-        self._world, self._database, self._loop, self._name, self._latency = world, database, loop, name, latency
+        self._world, self._database, self.loop, self._name, self._latency = world, database, loop, name, latency
         self._listeners: dict[str, Listener] = {}
         self._subscribed: set[str] = set()
         self.cut_until = 0.0
@@ -41,8 +41,8 @@ class StoreLink:
         return None
 
     async def run(self, ops: list[Op], now: int, *, even_if_full: bool) -> list[Any]:
-        answer: asyncio.Future[list[Any]] = self._loop.create_future()
-        if self._loop.alive:
+        answer: asyncio.Future[list[Any]] = self.loop.create_future()
+        if self.loop.alive:
             # On the world's loop, because what a server has sent arrives even if it dies.
             delay = self._world.latency(self._latency)
             self._world.loop.call_later(delay, self._arrive, ops, now, even_if_full, answer)
@@ -58,7 +58,7 @@ class StoreLink:
 
     def listen(self, room: str, listener: Listener) -> None:
         self._listeners[room] = listener
-        self._loop.call_later(self._world.latency(self._latency), self._subscribe, room)
+        self.loop.call_later(self._world.latency(self._latency), self._subscribe, room)
 
     def stop_listening(self, room: str) -> None:
         self._listeners.pop(room, None)
@@ -69,9 +69,9 @@ class StoreLink:
         self._subscribed.clear()
         back_at = max(self._world.now, self.cut_until) + self._world.random.uniform(0.01, 1.5)
         for room in self._listeners:
-            self._loop.call_at(back_at, self._subscribe, room)
+            self.loop.call_at(back_at, self._subscribe, room)
 
-    def hint(self, room: str, entry: Entry | None) -> None:
+    def hint(self, room: str, news: Entry | str | None) -> None:
         if room not in self._subscribed:
             return
         fault, self.next_hint = self.next_hint, None
@@ -79,27 +79,30 @@ class StoreLink:
             self._world.count_fault(fault, self._name)
         if fault != "hint lost":
             delay = self._world.random.uniform(0.05, 3) if fault else self._world.latency(self._latency)
-            self._loop.call_later(delay, self._hear, room, entry)
+            self.loop.call_later(delay, self._hear, room, news)
 
     def _subscribe(self, room: str) -> None:
         if listener := self._listeners.get(room):
             self._subscribed.add(room)
             listener.on_listening()
 
-    def _hear(self, room: str, entry: Entry | None) -> None:
+    def _hear(self, room: str, news: Entry | str | None) -> None:
         if listener := self._listeners.get(room):
-            listener.on_presence() if entry is None else listener.on_entry(entry)
+            if isinstance(news, str):
+                listener.on_signal(news)
+            else:
+                listener.on_presence() if news is None else listener.on_entry(news)
 
     def _arrive(self, ops: list[Op], now: int, even_if_full: bool, answer: asyncio.Future[Any]) -> None:
         outcome: Any = StoreUnavailable("No answer came.")
         if self._world.now >= self.cut_until:
             self._world.note(f"{self._name}: {', '.join(f'{op[0]} {op[1]}' for op in ops)}")
             try:
-                reply = self._database.run(ops, now, self._loop, even_if_full=even_if_full)
+                reply = self._database.run(ops, now, self.loop, even_if_full=even_if_full)
                 outcome = outcome if self._loses_answer(ops) else reply
             except StoreError as error:
                 outcome = error.with_traceback(None)
-        self._loop.call_later(self._world.latency(self._latency) + self._lateness(ops), _answer, answer, outcome)
+        self.loop.call_later(self._world.latency(self._latency) + self._lateness(ops), _answer, answer, outcome)
 
     def _lateness(self, ops: list[Op]) -> float:
         """Long enough for another server to claim the tickets that this one has just read."""

@@ -2,6 +2,7 @@
 
 from kibitz_engines.board import Board, Step
 from kibitz_engines.bots import Bot, Seen, Sight
+from kibitz_engines.crowd import Crowd
 from kibitz_engines.game import Action, Cell, Game, Mode, Options, Prep, Standing, Turn, View
 from kibitz_engines.randomness import Randomness, Stream
 from kibitz_engines.refusals import BadOptions, IllegalMove, Refusal
@@ -15,6 +16,7 @@ __all__ = [
     "Bot",
     "Cell",
     "Company",
+    "Crowd",
     "Game",
     "IllegalMove",
     "Mode",

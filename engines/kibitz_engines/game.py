@@ -8,7 +8,8 @@ from typing import Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar, g
 
 from msgspec import Struct
 
-from kibitz_engines.bots import Bot
+from kibitz_engines.bots import Bot, Seen
+from kibitz_engines.crowd import Crowd
 from kibitz_engines.randomness import Randomness, Stream
 from kibitz_engines.seating import Company, Seating
 
@@ -134,6 +135,7 @@ class Game(Struct, Generic[OptionsT, ActionT]):
     """A browser view that the game brings, as `package:file.js`."""
     seating: ClassVar[Seating | None] = None
     """Only with this are `on_join`, `on_leave`, `on_away`, `on_back`, `seat_standing` and `bot_move` called."""
+    crowd: ClassVar[Crowd | None] = None
 
     @classmethod
     def start(cls, options: OptionsT, turn: Turn) -> Self:
@@ -227,6 +229,11 @@ class Game(Struct, Generic[OptionsT, ActionT]):
         complete = [item["action"] for item in bot.menu if "input" not in item]
         return bot.random.choice(complete) if complete else None
 
+    @classmethod
+    def check_vote(cls, action: ActionT, board: Seen) -> ActionT:
+        """Raises a `Refusal`, or gives the action as the tally should count it. `board` is the public view."""
+        return action
+
 
 AnyGame = Game[Any, Any]
 
@@ -251,6 +258,11 @@ def overrides(game: type[AnyGame], method: str) -> bool:
 def seating_of(game: type[AnyGame]) -> Seating | None:
     """It is known by its type, because a game may have a field of that name."""
     return game.seating if isinstance(game.seating, Seating) else None
+
+
+def crowd_of(game: type[AnyGame]) -> Crowd | None:
+    """Known by its type, as `seating` is."""
+    return game.crowd if isinstance(game.crowd, Crowd) else None
 
 
 @cache

@@ -59,6 +59,7 @@ def asyncapi(base_url: str) -> Json:
     references, schemas = _schemas([*kinds.values(), *get_args(AnyRoomAction)])
     actions = [GAME_ACTION, *(references[action] for action in get_args(AnyRoomAction))]
     schemas["Move"]["properties"]["action"] = {"oneOf": actions}
+    schemas["Vote"]["properties"]["action"] = GAME_ACTION
     messages = {tag: {"name": tag, "summary": kind.__doc__, "payload": references[kind]} for tag, kind in kinds.items()}
     final = ", ".join(f"{code.value} ({code.name})" for code in Close if not reconnects(code))
     base = urlsplit(base_url)

@@ -11,6 +11,13 @@ Count = Annotated[int, Meta(ge=0, le=2**53 - 1)]
 MoveId = Annotated[int, Meta(ge=1, le=2**53 - 1)]
 Key = Annotated[str, Meta(max_length=128)]
 
+LONGEST_LINE = 200
+LONGEST_DELAY_MS = 600_000
+REACTIONS = ("👏", "😂", "😱", "🤔", "🔥", "❤️")
+SlowMs = Annotated[int, Meta(ge=0, le=600_000)]
+DelayMs = Annotated[int, Meta(ge=0, le=LONGEST_DELAY_MS)]
+VoteMs = Annotated[int, Meta(ge=100, le=300_000)]
+
 
 class Message(Struct, tag_field="type", omit_defaults=True):
     pass
@@ -31,6 +38,7 @@ class Hello(Message, tag="hello"):
     token: Key | None = None
     client: ClientInfo | None = None
     player_key: Key | None = None
+    analysis: bool = False
 
 
 class Move(Message, tag="move"):
@@ -46,7 +54,26 @@ class Ping(Message, tag="ping"):
     """Asks for a pong."""
 
 
-ClientMessage = Hello | Move | Ping
+class Say(Message, tag="say"):
+    """A line of chat, of at most 200 characters."""
+
+    text: str
+
+
+class React(Message, tag="react"):
+    """One of the `reactions` in /api/server."""
+
+    emoji: Key
+
+
+class Vote(Message, tag="vote"):
+    """A game's action, for the crowd's next move. It takes the place of the voter's last in this poll."""
+
+    poll: Count
+    action: Raw
+
+
+ClientMessage = Hello | Move | Ping | Say | React | Vote
 
 
 class RoomAction(Struct, tag_field="kind", forbid_unknown_fields=True, omit_defaults=True):
@@ -77,9 +104,27 @@ class Lock(RoomAction, tag="room.lock"):
 
 
 class Update(RoomAction, tag="room.update"):
-    """Lists the room in the lobby, or takes it out."""
+    """Changes the settings that it names."""
 
-    public: bool
+    public: bool | None = None
+    chat: bool | None = None
+    slow_ms: SlowMs | None = None
+    delay_ms: DelayMs | None = None
+    analysis: bool | None = None
+    vote_ms: VoteMs | None = None
+
+
+class Unsay(RoomAction, tag="room.unsay"):
+    """Removes a line of chat."""
+
+    line: Key
+
+
+class Mute(RoomAction, tag="room.mute"):
+    """Stops or allows the lines, reactions and votes of whoever said this line."""
+
+    line: Key
+    on: bool = True
 
 
 class Remove(RoomAction, tag="room.remove"):
@@ -136,4 +181,7 @@ class Pick(RoomAction, tag="room.pick"):
 
 
 SeatAction = Leave | Again | Pick
-AnyRoomAction = Restart | Start | End | Lock | Update | Remove | Rename | Relink | Play | HandOver | AddBot | SeatAction
+ChatAction = Unsay | Mute
+AnyRoomAction = (Restart | Start | End | Lock | Update | Remove | Rename | Relink | Play | HandOver | AddBot) | (
+    SeatAction | ChatAction
+)

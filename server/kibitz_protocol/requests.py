@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from kibitz_protocol.messages import Count, Key
+from kibitz_protocol.messages import Count, DelayMs, Key, SlowMs, VoteMs
 
 TOKEN_HEADER = "Kibitz-Token"
 """Carries the host's token in place of `Authorization: Bearer`, which a proxy's own login may need."""
@@ -31,6 +31,11 @@ class NewRoom(Request):
     challenge: Key | None = None
     fair: bool = False
     resume: bool = False
+    chat: bool = False
+    slow_ms: SlowMs = 0
+    delay_ms: DelayMs = 0
+    analysis: bool = False
+    vote_ms: VoteMs = 5_000
 
 
 class NewSeat(Request):

@@ -52,6 +52,7 @@ class LobbyRow(Struct):
     viewers: int
     online: int
     moved_at: Time | UnsetType | None = UNSET
+    delay_ms: int | UnsetType = UNSET
 
 
 class Lobby(Struct):
@@ -142,6 +143,7 @@ class Game(Struct):
     bot: bool
     view: str | None
     match: Mode | None
+    crowd: bool
 
 
 class Games(Struct):
@@ -156,6 +158,8 @@ class Server(Struct):
     accounts: bool
     today: Day
     time_zone: str
+    chat: bool
+    reactions: list[str]
     login_url: str | UnsetType = UNSET
 
 

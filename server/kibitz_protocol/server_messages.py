@@ -8,7 +8,7 @@ from kibitz_protocol.messages import Count, Message, MoveId
 
 Time = Annotated[int, Meta(description="Milliseconds since 1970, on the store's clock.")]
 Seq = Annotated[int, Meta(ge=0, description="The room's place in its journal.")]
-Mode = Annotated[str, Meta(examples=["solo", "coop", "versus", "race"])]
+Mode = Annotated[str, Meta(examples=["solo", "coop", "versus", "race", "crowd"])]
 Status = Literal["ready", "playing", "won", "lost", "ended"]
 Phase = Literal["waiting", "countdown", "playing", "finished"]
 Ending = Annotated[str, Meta(examples=["rules_changed", "abandoned", "too_few", "conceded", "no_show"])]
@@ -84,6 +84,15 @@ class LastMove(Struct):
     col: int | UnsetType = UNSET
 
 
+class LastPoll(Struct):
+    """`action` is what was played, with its `votes`. It is null if the rules refused the best three."""
+
+    poll: int
+    voters: int
+    votes: int
+    action: dict[str, Any] | None
+
+
 class Room(Struct):
     id: str
     game: str
@@ -112,6 +121,12 @@ class Room(Struct):
     rated: bool = False
     rating_changes: dict[str, RatingChange] | UnsetType = UNSET
     absent: list[str] | UnsetType = UNSET
+    chat: bool = False
+    slow_ms: int | UnsetType = UNSET
+    delay_ms: int | UnsetType = UNSET
+    analysis: bool = False
+    vote_ms: int | UnsetType = UNSET
+    last_poll: LastPoll | UnsetType = UNSET
 
 
 class RoomChanges(Struct):
@@ -127,6 +142,8 @@ class RoomChanges(Struct):
     late: bool | UnsetType = UNSET
     results: list[Placing] | UnsetType = UNSET
     last_moves: list[LastMove] | UnsetType = UNSET
+    slow_ms: int | UnsetType | None = UNSET
+    last_poll: LastPoll | UnsetType = UNSET
     rated: bool | UnsetType | None = UNSET
     rating_changes: dict[str, RatingChange] | UnsetType = UNSET
 
@@ -197,4 +214,46 @@ class Pong(Message, tag="pong"):
     now: Time
 
 
-ServerMessage = Snapshot | Diff | Ack | Error | Tick | Presence | Pong
+class Line(Struct):
+    """It has `seat`, `player` or both. Only `host` says that it is the host's."""
+
+    id: str
+    name: str
+    text: str
+    at: Time
+    among: Literal["players", "audience"]
+    seat: str | UnsetType = UNSET
+    player: str | UnsetType = UNSET
+    host: bool = False
+
+
+class Chat(Message, tag="chat"):
+    """New lines, and the ids of lines to remove. With `whole`, it replaces every line."""
+
+    lines: list[Line]
+    removed: list[str]
+    whole: bool = False
+
+
+class Reactions(Message, tag="reactions"):
+    """How many of each emoji were sent since the last such message."""
+
+    counts: dict[str, int]
+
+
+class Candidate(Struct):
+    action: dict[str, Any]
+    votes: int
+
+
+class Poll(Message, tag="poll"):
+    """The tally, with the best ten. `ends_at` is null until the first vote. Between rounds it has `next_round_at`."""
+
+    poll: int
+    ends_at: Time | None
+    voters: int
+    top: list[Candidate]
+    next_round_at: Time | UnsetType = UNSET
+
+
+ServerMessage = Snapshot | Diff | Ack | Error | Tick | Presence | Pong | Chat | Reactions | Poll

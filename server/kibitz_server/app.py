@@ -15,7 +15,7 @@ from kibitz_protocol.requests import PLAYER_HEADER, TOKEN_HEADER
 from kibitz_server.access.gate import Gate
 from kibitz_server.context import Context
 from kibitz_server.games.catalogue import Catalogue, installed_games
-from kibitz_server.hooks import Authorize, OnResult, User
+from kibitz_server.hooks import Authorize, OnChat, OnResult, User
 from kibitz_server.http.about import AboutRoutes
 from kibitz_server.http.events import EventRoutes
 from kibitz_server.http.exchange import FAILURES, Exchange
@@ -56,9 +56,11 @@ class App:
         authorize: Authorize | None,
         on_result: OnResult | None,
         wrap_http: WrapHttp | None = None,
+        on_chat: OnChat | None = None,
     ) -> None:
         self._settings, self._games = settings, Catalogue(games, settings.max_game_seconds)
         self._authorize, self._on_result, self._wrap_http = authorize, on_result, wrap_http
+        self._on_chat = on_chat
         self._lifespan_protocol = Router(lifespan=lambda _: self.lifespan())
         self._running: Running | None = None
 
@@ -71,7 +73,7 @@ class App:
     async def lifespan(self) -> AsyncIterator[None]:
         """Opens the store, and runs the rooms. A site that mounts this app enters it in its own lifespan."""
         async with store_at(self._settings.store, serving=True, replicas=self._settings.wait_for_replicas) as store:
-            context = Context(self._settings, self._games, store, Clock(), Ids())
+            context = Context(self._settings, self._games, store, Clock(), Ids(), self._on_chat)
             with self._games.bounded():
                 async with running(context, self._authorize, self._on_result, self._wrap_http) as self._running:
                     try:
@@ -120,9 +122,12 @@ def create_app(
     *,
     authorize: Authorize | None = None,
     on_result: OnResult | None = None,
+    on_chat: OnChat | None = None,
 ) -> App:
     """The server for these games, or else for all that are installed."""
-    return App(settings or Settings(), installed_games() if games is None else games, authorize, on_result)
+    return App(
+        settings or Settings(), installed_games() if games is None else games, authorize, on_result, on_chat=on_chat
+    )
 
 
 @asynccontextmanager

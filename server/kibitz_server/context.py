@@ -4,6 +4,7 @@ from kibitz_server.access.limits import Limits
 from kibitz_server.games.catalogue import Catalogue
 from kibitz_server.games.faults import FaultLog
 from kibitz_server.games.thinking import Thinkers
+from kibitz_server.hooks import OnChat
 from kibitz_server.records.halts import Halts
 from kibitz_server.records.processes import Processes
 from kibitz_server.runtime.clock import Clock
@@ -16,8 +17,11 @@ from kibitz_server.stores.store import Store
 
 
 class Context:
-    def __init__(self, settings: Settings, games: Catalogue, store: Store, clock: Clock, ids: Ids) -> None:
+    def __init__(
+        self, settings: Settings, games: Catalogue, store: Store, clock: Clock, ids: Ids, on_chat: OnChat | None = None
+    ) -> None:
         self.settings, self.games, self.store, self.clock, self.ids = settings, games, store, clock, ids
+        self.on_chat = on_chat
         self.tasks, self.thinkers = Tasks(), Thinkers()
         self.metrics = Metrics(clock)
         self.faults = FaultLog(settings, clock, self.metrics)

@@ -53,5 +53,19 @@ class RoundResult:
     """Best first."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class ChatLine:
+    """A line that nobody has seen yet."""
+
+    room: str
+    text: str
+    name: str
+    seat: str | None
+    player: str | None
+    user: str | None
+
+
+OnChat = Callable[[ChatLine], Awaitable[str | None]]
+"""Gives the text to show, or None to refuse the line."""
 Authorize = Callable[[Access], Awaitable[User | bool | None]]
 OnResult = Callable[[RoundResult], Awaitable[None]]

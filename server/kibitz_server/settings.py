@@ -26,6 +26,7 @@ class Settings:
     allowed_origins: tuple[str, ...] = _setting((), "the only other sites whose pages may use the API")
     login_url: str = _setting("", "the host site's login page, to which pages send a visitor whom it refuses")
     time_zone: str = _setting("UTC", "where midnight changes the daily puzzles, such as Europe/Paris")
+    chat: bool = _setting(True, "chat and reactions, in the rooms that ask for them")
     log_error_text: bool = _setting(False, "log the text of a game's exceptions, which may hold its secret")
 
     rate_limits: bool = _setting(True, "the limits on rates and on connections from one address")

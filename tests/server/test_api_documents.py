@@ -176,7 +176,20 @@ async def test_every_kind_of_message_is_sent_and_fits(one_server):
     async with playing(url, await create(url, "roguelike", mode="coop")) as student:
         await student.play(student.board.fields["actions"][0]["action"])
 
-    for action, messages in (("receive", sent), ("send", host.messages + spectator.messages + student.messages)):
+    async with playing(url, await create(url, mode="crowd", chat=True, vote_ms=100)) as crowd:
+        sent += (
+            taking_part := [
+                {"type": "say", "text": "hi"},
+                {"type": "react", "emoji": "🔥"},
+                {"type": "vote", "poll": 1, "action": guess("crane")},
+            ]
+        )
+        for message in taking_part:
+            await crowd.send(message)
+        await crowd.until(lambda: {"chat", "reactions", "diff"} <= {message["type"] for message in crowd.messages})
+
+    heard = [message for wire in (host, spectator, student, crowd) for message in wire.messages]
+    for action, messages in (("receive", sent), ("send", heard)):
         documented = {message["$ref"].rpartition("/")[2] for message in document["operations"][action]["messages"]}
         assert {message["type"] for message in messages} == documented
         for message in messages:

@@ -226,7 +226,7 @@ async def test_an_entry_for_a_later_version_of_the_game_leaves_the_room_unchange
     async with services_on(store, Alarm) as (context, services):
         opened, mover = await sit(services, await services.rooms.create(NewRoom("alarm")))
         await play(services, opened, mover, {"kind": "arm", "ms": 60_000})
-        restart, _ = await services.room_actions.prepare(opened.replica, opened.presence, mover, move(2, RESTART))
+        restart, _ = await services.room_actions.prepare(opened, mover, move(2, RESTART))
         restart.plan.version += 1
         room, (_, [*_, last]) = opened.room, await context.store.read(opened.room.id, 0)
         before = room.save()

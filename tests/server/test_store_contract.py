@@ -93,13 +93,16 @@ def at(entry):
 
 class Listener:
     def __init__(self):
-        self.entries, self.presences, self.listenings = [], 0, 0
+        self.entries, self.presences, self.listenings, self.signals = [], 0, 0, []
 
     def on_entry(self, entry):
         self.entries.append(entry)
 
     def on_presence(self):
         self.presences += 1
+
+    def on_signal(self, signal):
+        self.signals.append(signal)
 
     def on_listening(self):
         self.listenings += 1
@@ -448,16 +451,17 @@ async def test_presence_is_by_process_and_expires(store, other):
 
 
 @shared
-async def test_other_processes_hear_of_entries_and_announced_presence(store, other):
+async def test_other_processes_hear_of_entries_signals_and_announced_presence(store, other):
     rooms = [f"room{number}" for number in range(12)]
     for room in rooms:
         await fill(store, room, 1)
         listener = await listening(other, room)
         await store.visit(room, "quiet", 1_000, announce=False)
         await store.visit(room, "loud", 1_000, announce=True)
+        await store.signal(room, "😱")
         entries = (await fill(store, room))[1:]
         await until(lambda listener=listener: len(listener.entries) == 5)
-        assert (listener.entries, listener.presences) == (entries, 1)
+        assert (listener.entries, listener.presences, listener.signals) == (entries, 1, ["😱"])
 
 
 @shared

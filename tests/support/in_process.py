@@ -35,7 +35,7 @@ async def play(services, opened, mover, action):
     """Plays a seat's next move as a socket would, and returns the answer."""
     next_move = move(opened.room.last_move_of(mover.seat) + 1, action)
     if is_room_action(next_move):
-        command, _ = await services.room_actions.prepare(opened.replica, opened.presence, mover, next_move)
+        command, _ = await services.room_actions.prepare(opened, mover, next_move)
     else:
         command = await services.moves.prepare(opened.replica, mover, next_move)
     return await opened.replica.ask(command)

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self, cast
 
 from msgspec import Struct, convert, to_builtins
 
-from kibitz_engines import Bot, Cell, Game, IllegalMove, Prep, Refusal, Seating, Standing, Turn, View
+from kibitz_engines import Bot, Cell, Crowd, Game, IllegalMove, Prep, Refusal, Seating, Seen, Standing, Turn, View
 from kibitz_engines.wordle import dealing
 from kibitz_engines.wordle.languages import UNDETERMINED, checked_tag
 from kibitz_engines.wordle.letters import LENGTHS, NO_LANGUAGE, Word, spelling_of
@@ -25,7 +25,7 @@ from kibitz_engines.wordle.rules import (
 from kibitz_engines.wordle.spelling import WORD_LENGTH, parse_draft, parse_word
 from kibitz_engines.wordle.strategy import choose
 from kibitz_engines.wordle.wire import Deal, Guess, Peek, Type, WordleOptions
-from kibitz_engines.wordle.words import Dictionary, bundled_dictionary, parser_for
+from kibitz_engines.wordle.words import Dictionary, bundled_answers, bundled_dictionary, parser_for
 
 Move = Guess | Type | Peek
 
@@ -46,6 +46,8 @@ class WordleGame(Game[WordleOptions, Move]):
     reports_cells = True
     draft_kinds = ("type",)
     seating = Seating(bot_seconds=6)
+    # Its text is safe for a projector, as `check_vote` takes only answers.
+    crowd = Crowd(free_text=True, refuses_options=("answer", "code", "any_answer", "words", "language"))
     vocabulary: ClassVar[Vocabulary] = Vocabulary()
 
     answer: str
@@ -146,6 +148,15 @@ class WordleGame(Game[WordleOptions, Move]):
     @classmethod
     async def bot_move(cls, bot: Bot) -> dict[str, Any]:
         return choose(bot.board, tuple(cls.vocabulary.answers or ()), casual=bot.random)
+
+    @classmethod
+    def check_vote(cls, action: Move, board: Seen) -> Move:
+        if not isinstance(action, Guess):
+            raise Refusal("not_allowed", "A crowd votes on whole guesses.")
+        word = parser_for(cls.vocabulary.language)(action.word)
+        if word not in (cls.vocabulary.answers or bundled_answers()):
+            raise Refusal("not_allowed", "A crowd can guess only common words.")
+        return Guess(word)
 
     def view(self) -> View:
         fields = self._public_fields()

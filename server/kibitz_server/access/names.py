@@ -1,4 +1,4 @@
-"""Names that a host can see, and tell apart."""
+"""Names that a host can see and tell apart, and lines that stay on their line."""
 
 import unicodedata
 from collections.abc import Iterable
@@ -28,6 +28,17 @@ def clean_name(name: str | None, longest: int) -> str:
 def tidy_name(name: str, longest: int) -> str:
     """For a name that the host site gave, which its user cannot be asked to change."""
     return _if_visible("".join(char for char in _on_one_line(name) if not _is_control(char))[:longest])
+
+
+def clean_line(text: str, longest: int) -> str:
+    """A line of chat. Controls are dropped and not refused, as pasted text often has some."""
+    # Normalising is slow for thousands of accents, and can only shorten a text by about this much.
+    cleaned = text if len(text) > 4 * longest else "".join(char for char in _on_one_line(text) if not _is_control(char))
+    if len(cleaned) > longest:
+        raise Refusal("too_large", f"A line may have at most {longest} characters.")
+    if not _if_visible(cleaned):
+        raise Refusal("bad_message", "`text` is empty.")
+    return cleaned.strip()
 
 
 def distinct_name(name: str, taken: Iterable[str], longest: int) -> str:

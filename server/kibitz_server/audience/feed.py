@@ -6,9 +6,10 @@ from math import inf
 
 from kibitz_protocol import Close, merge_diffs
 from kibitz_server.audience import ticks
+from kibitz_server.audience.asides import Aside, Greeter
 from kibitz_server.audience.frames import frame, header
 from kibitz_server.audience.snapshots import Snapshots
-from kibitz_server.audience.viewer import WHY_EVICTED, Viewer
+from kibitz_server.audience.viewer import BEHIND, SEATED, SPECTATORS, WHY_EVICTED, Viewer
 from kibitz_server.context import Context
 from kibitz_server.games.errors import Halted
 from kibitz_server.replicas.follower import Follower
@@ -35,33 +36,48 @@ class Feed(Follower):
 
     def __init__(self, context: Context, room: Room, now: Callable[[], int]) -> None:
         self._tasks, self._monotonic, self._timing = context.tasks, context.clock.monotonic, context.metrics.fan_out
-        self.room, self._now = room, now
+        self.room, self.now = room, now
         self.players: dict[str, Viewer] = {}
         self.spectators: dict[Viewer, None] = {}
         self._snapshots, self._tick_timer = Snapshots(room), Timer()
-        self._news: list[Change | bytes] = []
-        """Changes, and notices that are already frames."""
+        self.delayed: Feed | None = None
+        """While the room has a delay, the feed that its spectators are on."""
+        self.greeters: list[Greeter] = []
+        self._news: list[Change | Aside | bytes] = []
+        """Changes, asides, and notices that are already frames."""
         self._first = self._end = 0
         """The cursors of the first item of the news, and of the next one to come."""
         self._differs_by_seat = False
-        self._frames: dict[int, tuple[bytes, bool]] = {}
-        """By cursor: what `_build` gave for a spectator."""
+        self._frames: dict[tuple[int, int], tuple[bytes, bool]] = {}
+        """By cursor and group: what `_build` gave for a spectator."""
         self._undelivered_since = 0.0
         self._passing = False
 
     def __len__(self) -> int:
         return len(self.players) + len(self.spectators)
 
+    @property
+    def public(self) -> "Feed":
+        """The feed of whoever has no seat."""
+        return self if self.delayed is None else self.delayed
+
     def join(self, viewer: Viewer) -> None:
+        feed = viewer.feed = self.public if viewer.seat is None else self
         if viewer.seat is None:
-            self.spectators[viewer] = None
+            feed.spectators[viewer] = None
         else:
-            self.players[viewer.seat] = viewer
-        self.update(viewer)
-        self._keep_ticking()
+            feed.players[viewer.seat], viewer.group = viewer, SEATED
+        feed.update(viewer)
+        feed._keep_ticking()
+
+    def take_spectators(self, other: "Feed") -> None:
+        """Each gets a snapshot with the next news."""
+        self.spectators, other.spectators = other.spectators, {}
+        for viewer in self.spectators:
+            viewer.feed, viewer.cursor = self, BEHIND
 
     def leave(self, viewer: Viewer) -> None:
-        self.spectators.pop(viewer, None)
+        self.public.spectators.pop(viewer, None)
         if viewer.seat is not None and self.players.get(viewer.seat) is viewer:
             del self.players[viewer.seat]
 
@@ -72,7 +88,7 @@ class Feed(Follower):
         return None if player is None else player.address
 
     def public_snapshot(self) -> bytes:
-        return b"".join(self._snapshots.of(None, self._now()))
+        return b"".join(self._snapshots.of(None, self.now()))
 
     def announce(self, notice: bytes) -> None:
         """Sends a frame to everyone. It is only of use now, so a viewer that is skipped never gets it."""
@@ -84,20 +100,29 @@ class Feed(Follower):
             if viewer.ready:
                 viewer.write(notice)
 
+    def tell(self, aside: Aside) -> None:
+        """Sends it to everyone, delayed or not. A viewer that is skipped is greeted afresh instead."""
+        self._differs_by_seat = self._differs_by_seat or aside.for_seats is not None
+        self._append(aside)
+        self._deliver()
+        if self.delayed is not None:
+            self.delayed.tell(aside)
+
     def update(self, viewer: Viewer, answer: bytes = b"") -> int:
         """Writes what a viewer lacks, then an answer that is never skipped. Returns about how many bytes."""
         frames = b""
         if viewer.ready and viewer.cursor != self._end:
-            (frames, needs_snapshot), viewer.cursor = self._frames_for(viewer), self._end
+            (frames, needs_snapshot), was_at, viewer.cursor = self._frames_for(viewer), viewer.cursor, self._end
             if needs_snapshot:
                 if frames:
                     viewer.write(frames)
                 try:
-                    head, body = self._snapshots.of(viewer.seat, self._now())
+                    head, body = self._snapshots.of(viewer.seat, self.now())
                 except Halted:
                     return 0  # The room's replica has heard of it, and closed every viewer.
                 viewer.write_snapshot(header(len(head) + len(body)) + head, body)
-                return len(body) + self.update(viewer, answer)
+                greeting = b"".join(greet(viewer, was_at < self._first) for greet in self.greeters)
+                return len(body) + len(greeting) + self.update(viewer, greeting + answer)
         if frames or answer:
             viewer.write(frames + answer)
         return len(frames)
@@ -130,22 +155,22 @@ class Feed(Follower):
             viewer.close(code, reason)
 
     def is_busy(self) -> bool:
-        return bool(self)
+        return bool(self or self.delayed)
 
     def _everyone(self) -> list[Viewer]:
         return [*self.players.values(), *self.spectators]
 
     def _keep_ticking(self, *, just_ticked: bool = False) -> None:
         if not self._tick_timer.is_set and self and self.room.clock.running:
-            seconds = ticks.seconds_to_tick(self.room, self._now(), just_ticked=just_ticked)
+            seconds = ticks.seconds_to_tick(self.room, self.now(), just_ticked=just_ticked)
             self._tick_timer.set_roughly(seconds, self._tick, TICK_BEAT_SECONDS)
 
     def _tick(self) -> None:
         self._keep_ticking(just_ticked=True)
         if self._tick_timer.is_set:
-            self.announce(ticks.tick(self.room, self._now()))
+            self.announce(ticks.tick(self.room, self.now()))
 
-    def _append(self, news: Change | bytes) -> None:
+    def _append(self, news: Change | Aside | bytes) -> None:
         self._news.append(news)
         self._end += 1
         self._frames.clear()
@@ -170,7 +195,7 @@ class Feed(Follower):
         try:
             while since := self._undelivered_since:
                 began, end, self._undelivered_since = self._monotonic(), self._end, 0.0
-                viewers = iter(self._everyone())
+                viewers = (viewer for viewer in self._everyone() if viewer.feed is self)
                 while not self._serve(viewers, SLICE_BYTES):
                     await asyncio.sleep(0)
                 self._delivered(end, since)
@@ -180,11 +205,11 @@ class Feed(Follower):
 
     def _serve(self, viewers: Iterable[Viewer], budget: float) -> bool:
         """Updates viewers until about this many bytes are written. Returns whether it got through them."""
-        end, cursor, frames = self._end, None, b""
+        end, cursor, group, frames = self._end, None, SPECTATORS, b""
         for viewer in viewers:
             if viewer.cursor == end:
                 continue
-            if viewer.ready and viewer.seat is None and viewer.cursor == cursor:
+            if viewer.ready and viewer.cursor == cursor and viewer.group == group:
                 # `update`, for a spectator who needs the same bytes as the one before. A crowd's whole cost is here.
                 viewer.cursor = end
                 viewer.write(frames)
@@ -192,8 +217,8 @@ class Feed(Follower):
             else:
                 was_at = viewer.cursor
                 budget -= self.update(viewer) + WRITE_COST_BYTES
-                if (built := self._frames.get(was_at)) and built[0] and not built[1]:
-                    cursor, frames = was_at, built[0]
+                if (built := self._frames.get((was_at, viewer.group))) and built[0] and not built[1]:
+                    cursor, group, frames = was_at, viewer.group, built[0]
             if budget < 0:
                 return False
         return True
@@ -212,25 +237,29 @@ class Feed(Follower):
         if viewer.cursor < self._first:
             return b"", True
         if self._differs_by_seat and viewer.seat is not None:
-            return self._build(viewer.cursor, viewer.seat)
-        if viewer.cursor not in self._frames:
-            self._frames[viewer.cursor] = self._build(viewer.cursor, None)
-        return self._frames[viewer.cursor]
+            return self._build(viewer.cursor, viewer.seat, SEATED)
+        key = viewer.cursor, viewer.group if viewer.seat is None else SPECTATORS
+        if key not in self._frames:
+            self._frames[key] = self._build(viewer.cursor, None, key[1])
+        return self._frames[key]
 
-    def _build(self, cursor: int, seat: str | None) -> tuple[bytes, bool]:
+    def _build(self, cursor: int, seat: str | None, group: int) -> tuple[bytes, bool]:
         """The frames for the news after a cursor, and whether a snapshot must follow them in place of a diff."""
-        diffs, notices, needs_snapshot = [], b"", False
+        diffs, notices, asides, needs_snapshot = [], b"", b"", False
         for news in self._news[cursor - self._first :]:
             if isinstance(news, bytes):
                 notices += news
+            elif isinstance(news, Aside):
+                asides += news.frames(seat, group)
             elif news.whole:
                 needs_snapshot = True
             else:
                 diffs.append(diff_for(seat, news))
-        # Notices go first, so that no tick follows the change that stops the clock.
+        # Notices go first, so that no tick follows the change that stops the clock. Asides speak of the board
+        # as it is after the diff.
         if needs_snapshot:
-            return notices, True
+            return notices + asides, True
         diff = diffs[0] if len(diffs) == 1 else merge_diffs(diffs)
         if not diff["boards"] and "room" not in diff:
-            return notices, False
-        return notices + frame({"type": "diff", "seq": self.room.seq, **diff}), False
+            return notices + asides, False
+        return notices + frame({"type": "diff", "seq": self.room.seq, **diff}) + asides, False

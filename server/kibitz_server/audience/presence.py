@@ -57,7 +57,7 @@ class Presence(Follower):
         self._feed.leave(viewer)
         self._share_at_once(viewer)
         self.count_soon()
-        if not self._feed:
+        if not self._feed.is_busy():
             self._replica.keep_open()
 
     def expect_back(self, holder: str) -> None:
@@ -87,7 +87,7 @@ class Presence(Follower):
         return _roll_of(await self._exchange_shares())
 
     def on_presence_hint(self) -> None:
-        if self._feed:
+        if self._feed.is_busy():
             self.count_soon()
 
     def on_reloaded(self) -> None:
@@ -126,7 +126,7 @@ class Presence(Follower):
 
     def _own_share(self) -> str:
         feed, now = self._feed, self._monotonic()
-        share: Share = [len(feed.spectators), list(feed.players)]
+        share: Share = [len(feed.public.spectators), list(feed.players)]
         self._expected = {holder: until for holder, until in self._expected.items() if holder and until > now}
         if self._has_away_timers:
             share.append([*(player.sender for player in feed.players.values()), *self._expected])
@@ -151,7 +151,7 @@ class Presence(Follower):
 
     async def _visit(self) -> None:
         self._visit_is_near = False
-        if self._feed or self._expected or self._stored_share:
+        if self._feed.is_busy() or self._expected or self._stored_share:
             self._visit_in(self._heartbeat_seconds)
         with suppress(RoomGone, NewerData):
             self._tell(await self._exchange_shares(), self._store.now() + self._lasts_ms)
@@ -167,7 +167,10 @@ class Presence(Follower):
             self.count_soon(tell_anyway=True)
             return
         self._must_tell, self._quiet_until = False, self._monotonic() + QUIET_SECONDS
-        self._feed.announce(frame({"type": "presence", "viewers": viewers, "online": online}))
+        notice = frame({"type": "presence", "viewers": viewers, "online": online})
+        self._feed.announce(notice)
+        if self._feed.delayed is not None:
+            self._feed.delayed.announce(notice)
 
 
 def _roll_of(shares: list[Share]) -> Roll:

@@ -12,8 +12,8 @@ from typing import Any, ParamSpec, Protocol, TypeVar, get_args
 import msgspec
 from msgspec import Raw
 
-from kibitz_engines import Action, BadOptions, Mode, Options, Seating
-from kibitz_engines.game import AnyGame, declared_types, has_hook, overrides, seat_limits, seating_of
+from kibitz_engines import Action, BadOptions, Crowd, Mode, Options, Seating
+from kibitz_engines.game import AnyGame, crowd_of, declared_types, has_hook, overrides, seat_limits, seating_of
 from kibitz_protocol.views import Json
 from kibitz_server.access.decoding import UNREADABLE, decode, refusal_of
 from kibitz_server.games.errors import GameError, Halted
@@ -51,12 +51,14 @@ class Rules:
         self.has_look_up = overrides(game, "look_up")
         self.has_mask = overrides(game, "masked_view")
         self.has_hands = overrides(game, "private_view")
-        self.seating = seating_of(game)
+        self.seating, self.crowd = seating_of(game), crowd_of(game) or Crowd()
+        self.checks_votes = crowd_of(game) is not None and overrides(game, "check_vote")
         self.hears_leaving, self.has_bot = has_hook(game, "on_leave"), has_hook(game, "bot_move")
         self.ranks_seats = has_hook(game, "seat_standing")
         try:
             self._check()
             self.has_daily = self.has_mask and "solo" in game.modes
+            self.has_crowd = "solo" in game.modes and (not self.has_hands or self.crowd.despite_private_view)
             options, actions = declared_types(game)
             self._options = msgspec.json.Decoder(options)
             self._actions = msgspec.json.Decoder(actions)
@@ -98,6 +100,10 @@ class Rules:
             raise refusal_of(error, "action") from None
         return action
 
+    @property
+    def action_schema(self) -> Json:
+        return self._schemas["actions"]
+
     def seating_in(self, mode: Mode) -> Seating | None:
         """For a round's plan. None where it would change nothing, so that Kibitz 0.1 can play that round too."""
         if self.seating is None or mode == "versus" or self.seating.away_seconds is not None:
@@ -123,6 +129,7 @@ class Rules:
             "daily": self.has_daily,
             "bot": self.has_bot,
             "match": next(iter(self.match_modes), None),
+            "crowd": self.has_crowd,
             "view": None if self.view_module is None else f"api/games/{game.name}/view.js",
         }
 

@@ -11,6 +11,7 @@ from starlette.routing import Route
 
 from kibitz_engines import Refusal
 from kibitz_protocol.documents import asyncapi, openapi
+from kibitz_protocol.messages import REACTIONS
 from kibitz_server.context import Context
 from kibitz_server.http.exchange import HEADERS, answer
 from kibitz_server.records.days import day_at
@@ -52,6 +53,8 @@ class AboutRoutes:
                 "accounts": self._has_accounts,
                 "today": str(day_at(self._store.now(), settings.time_zone)),
                 "time_zone": settings.time_zone,
+                "chat": settings.chat,
+                "reactions": REACTIONS,
                 **({"login_url": settings.login_url} if settings.login_url else {}),
             }
         )

@@ -62,6 +62,9 @@ def _row(room: Room, seat: str | None, placing: Placing | None) -> Json:
     elif seat in current.players and (name := current.board_of(seat)) in current.boards:
         status = current.boards[name].fields["status"]
         progress = "" if status == "ready" or room.mode.needs_seats else current.boards.progress_of(name)
+    live = {"round": current.number, "phase": current.phase, "moved_at": room.state.moved_at or room.state.created_at}
+    if seat is None and room.profile.audience.delay_ms:
+        live = {"round": 1, "phase": "finished", "moved_at": room.state.created_at}
     others = (other.name for other_id, other in room.seats.by_id.items() if other_id != seat)
     kind = {"matched": room.profile.match is not None, "daily": plan.daily, "challenge": plan.challenge}
     return {
@@ -69,12 +72,10 @@ def _row(room: Room, seat: str | None, placing: Placing | None) -> Json:
         "game": room.profile.game,
         "mode": room.profile.mode,
         "seat": seat,
-        "round": current.number,
-        "phase": current.phase,
+        **live,
         "status": status,
         "progress": progress,
         "others": list(islice(others, NAMES_SHOWN)),
-        "moved_at": room.state.moved_at or room.state.created_at,
         **{name: value for name, value in kind.items() if value},
     }
 

@@ -29,10 +29,15 @@ def results_table(room: str) -> str:
     return f"results:{room}"
 
 
+def audience_table(room: str) -> str:
+    """Its chat and its votes."""
+    return f"audience:{room}"
+
+
 def owner_of(table: str) -> str | None:
     """The room whose own table this is."""
     room = table.partition(":")[2]
-    return room if table in (results_table(room), _listings(room)) else None
+    return room if table in (results_table(room), audience_table(room), _listings(room)) else None
 
 
 async def page(store: Store, table: str, cursor: str, size: int) -> tuple[list[Json], str | None]:
@@ -64,7 +69,7 @@ async def remove_rows(store: Store, room: str, *, only_key: str | None = None) -
 async def erase_room(store: Store, room: str) -> None:
     """The journal goes last: while it is there, its due mark brings someone back to finish this."""
     await remove_rows(store, room)
-    await store.drop(results_table(room))
+    await asyncio.gather(store.drop(results_table(room)), store.drop(audience_table(room)))
     await store.drop(_listings(room))
     await store.erase(room)
 

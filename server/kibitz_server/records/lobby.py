@@ -49,8 +49,12 @@ async def update(store: Store, room: Room, headcount: Headcount) -> None:
         "online": online,
         "moved_at": room.state.moved_at,
     }
+    is_over, began_at = phase == "finished", current.state.began_at
+    if delay_ms := profile.audience.delay_ms:  # Then neither the row nor its place may show any progress.
+        row.update(round=1, status="playing", moved_at=None, delay_ms=delay_ms)
+        is_over, began_at = False, room.state.created_at
     # Among rooms that are watched alike, live ones come first. Moves change none of this, so pages hold still.
-    order = listings.sortable(TOP - viewers, not online, phase == "finished", TOP - current.state.began_at)
+    order = listings.sortable(TOP - viewers, not online, is_over, TOP - began_at)
     value = orjson.dumps(row).decode()
     await asyncio.gather(*(store.put(table, room.id, value, order=order) for table in _tables_of(room)))
 

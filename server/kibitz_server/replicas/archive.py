@@ -40,12 +40,13 @@ class Archive:
         self._reruns, self._outbox = reruns, outbox
         self._limits = context.limits
 
-    async def archive_rounds(self, room: Room, payer: str | None = None) -> int:
+    async def archive_rounds(self, room: Room, payer: str | None = None, up_to: int = 0) -> int:
         """Archives the rounds that have finished in this room. Returns the entry up to which all are archived, or 0.
 
-        The payer is charged for any long steps, but archiving is never refused.
+        With `up_to`, only those that had finished by that entry. The payer is charged for any long steps, but archiving
+        is never refused.
         """
-        finished_seq, sealed_seq, seen_at = room.finished_seq, room.state.sealed_seq, room.position
+        finished_seq, sealed_seq, seen_at = up_to or room.finished_seq, room.state.sealed_seq, room.position
         # The round's last move may have been slow, and is about to run again. Let the moves that it held up go first.
         await asyncio.sleep(BREATH_SECONDS)
         async with self._reruns.of(room.id, self._pacer.pause_for(None, self._step_charger(room, payer))) as rerun:
@@ -78,16 +79,21 @@ class Archive:
         """A round's replay, as far as this room has got."""
         if allowance := self._limits.of(address):
             allowance.begin_on(room.round.plan.cells)
-        stored = await self._store.replay(room.id, number)
+        stored = await self._stored_so_far(room, number)
         if stored is None and number <= room.round.number:
             if unarchived := await self._unarchived_replay(room, number, address):
                 return unarchived
-            stored = await self._store.replay(room.id, number)
+            stored = await self._stored_so_far(room, number)
         if stored is None:
             raise Refusal("unknown_round", f"This room has no replay of round {number}.")
         self._charge_for_moving(room, address, len(stored))
         replay = msgspec.json.decode(stored, type=StoredReplay)
         return bytes(replay.masked if replay_is_masked(replay.masked_until, self._store.now()) else replay.open)
+
+    async def _stored_so_far(self, room: Room, number: int) -> str | None:
+        """A room that is shown with a delay can be behind the store."""
+        is_ahead = room.profile.audience.delay_ms and not room.has_finished(number)
+        return None if is_ahead else await self._store.replay(room.id, number)
 
     def _step_charger(self, room: Room, address: str | None) -> Callable[[float], None] | None:
         return partial(self._limits.took_step, address) if room.round.plan.cells > LARGE_BOARD_CELLS else None
@@ -145,6 +151,8 @@ class Archive:
         for _ in range(READ_TRIES):
             pause = self._pacer.pause_for(address, self._step_charger(room, address))
             async with self._reruns.of(room.id, pause) as rerun:
+                if room.profile.audience.delay_ms and rerun.room.seq > room.seq:
+                    return None
                 if await self._play_through(rerun, room, number):
                     return await self._replay_in(rerun, number)
         raise StoreUnavailable(BROKEN)

@@ -41,6 +41,9 @@ class Follower:
     def on_presence_hint(self) -> None:
         """Another process's viewers may have changed."""
 
+    def on_signal(self, signal: str) -> None:
+        """Another process has sent this. It is empty where some may have been missed."""
+
     def on_roll(self, roll: Roll) -> None:
         """This process has just asked the store who is connected."""
 

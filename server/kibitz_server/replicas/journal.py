@@ -61,6 +61,10 @@ class Journals:
         """The room where its journal now begins."""
         return await self._start_of(room_id, self._games, oldest=True)
 
+    async def latest(self, room_id: str) -> Loaded:
+        """The room at its latest checkpoint."""
+        return await self._start_of(room_id, self._games, oldest=False)
+
     async def _load(self, room_id: str, games: Catalogue) -> Loaded:
         for _ in range(READ_TRIES):
             room, _ = loaded = await self._start_of(room_id, games, oldest=False)

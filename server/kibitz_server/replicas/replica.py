@@ -127,7 +127,7 @@ class Replica:
         for follower in self._followers:
             follower.on_roll(roll)
 
-    # These three hear the store's hints.
+    # These four hear the store's hints.
 
     def on_entry(self, entry: Entry) -> None:
         if self._applied_ids is None:
@@ -140,8 +140,13 @@ class Replica:
         for follower in self._followers:
             follower.on_presence_hint()
 
+    def on_signal(self, signal: str) -> None:
+        for follower in self._followers:
+            follower.on_signal(signal)
+
     def on_listening(self) -> None:
         self.catch_up_soon()
+        self.on_signal("")
         self.on_presence()
 
     def _set_followers(self, followers: list[Follower]) -> None:

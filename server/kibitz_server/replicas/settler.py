@@ -56,7 +56,7 @@ class Settler(Follower):
         await self.settle()
 
     async def archive_finished_rounds(self) -> None:
-        if self._room.finished_seq > self._archived_seq:
+        if self._can_archive():
             await self.settle()
 
     async def keep_journal_short(self) -> None:
@@ -82,7 +82,7 @@ class Settler(Follower):
 
     def on_appended(self) -> None:
         self._appended_lately = True
-        if self._room.finished_seq > self._archived_seq or self._room.needs_seal(self._settings):
+        if self._can_archive() or self._room.needs_seal(self._settings):
             self._job.request(self._settle)
         elif not self._timer.is_set:
             self._settle_when_quiet()
@@ -92,6 +92,10 @@ class Settler(Follower):
 
     def on_closed(self, code: Close, reason: str) -> None:
         self._timer.cancel()
+
+    def _can_archive(self) -> bool:
+        room, archived_seq = self._room, self._archived_seq
+        return room.finished_seq > archived_seq and room.archivable(self._store.now())[0] > archived_seq
 
     def _settle_when_quiet(self) -> None:
         """Each append puts the due mark off, so a busy room needs no settling unless the lobby shows it."""
@@ -138,10 +142,11 @@ class Settler(Follower):
 
     async def _finish_work(self) -> None:
         # The room moves on during each await. Whoever appends those entries settles it again.
-        room, position, finished_seq = self._room, self._room.position, self._room.finished_seq
-        due = [room.unwatched_deadline(), expiry_of(room, self._settings, self._store)]
+        room, position = self._room, self._room.position
+        finished_seq, more_to_archive_at = room.archivable(self._store.now())
+        due = [more_to_archive_at, room.unwatched_deadline(), expiry_of(room, self._settings, self._store)]
         if finished_seq > self._archived_seq:
-            self._archived_seq = await self._archive.archive_rounds(room, self._replica.payer)
+            self._archived_seq = await self._archive.archive_rounds(room, self._replica.payer, finished_seq)
             if self._archived_seq < finished_seq:
                 return  # The mark stays, so this is tried again.
         if finished_seq and room.awaits_ratings:

@@ -8,9 +8,10 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct, field
 
-from kibitz_engines import Mode, Seating
-from kibitz_protocol.messages import AddBot, AnyRoomAction, ClientInfo, HandOver, SeatAction, Update
+from kibitz_engines import Seating
+from kibitz_protocol.messages import AddBot, AnyRoomAction, ChatAction, ClientInfo, HandOver, SeatAction, Update
 from kibitz_server.rooms.change import Receipt
+from kibitz_server.rooms.modes import RoomMode
 from kibitz_server.stores.backend import ROOM_FORMAT
 from kibitz_server.stores.errors import NewerData
 
@@ -33,7 +34,7 @@ class Plan(Struct, omit_defaults=True, kw_only=True):
     daily: str | None = None
     masked_until: int | None = None
     unranked: bool = False
-    """Its player has had their one attempt at this daily puzzle or challenge."""
+    """Its player has had their one attempt at this puzzle, or its room has a delay or analysis."""
     seats: tuple[int, int | None] | None = None
     """The fewest and the most that may play, where there is a limit."""
     scoring: int = 1
@@ -73,18 +74,38 @@ class Match(Struct, frozen=True, omit_defaults=True):
     time_limit_ms: int | None = None
 
 
+class Audience(Struct, frozen=True, omit_defaults=True):
+    """What those who watch can do."""
+
+    chat: bool = False
+    slow_ms: int = 0
+    delay_ms: int = 0
+    analysis: bool = False
+    vote_ms: int = 5_000
+    flood_ms: int = 0
+    """What the server has raised `slow_ms` to."""
+
+    @property
+    def least_ms_between_lines(self) -> int:
+        return max(self.slow_ms, self.flood_ms)
+
+
+ONLY_WATCHES = Audience()
+
+
 class Profile(Struct, omit_defaults=True):
-    """What a room was made with. Only `public` can change."""
+    """What a room was made with. Only `public` and `audience` can change."""
 
     id: str
     game: str
-    mode: Mode
+    mode: RoomMode
     public: bool
     tick_ms: int
     invite: str
     code: str | None = None
     fair: bool = False
     match: Match | None = None
+    audience: Audience = ONLY_WATCHES
 
 
 class _Command(Struct, tag_field="do", tag=str.lower, omit_defaults=True):
@@ -108,7 +129,9 @@ class Create(_Command):
 
     @property
     def room_format(self) -> int:
-        return 2 if self.profile.fair or self.profile.match else max(self.plan.room_format, self.host.room_format)
+        profile = self.profile
+        is_new = profile.fair or profile.match or profile.audience != ONLY_WATCHES or profile.mode == "crowd"
+        return 2 if is_new else max(self.plan.room_format, self.host.room_format)
 
 
 class _Asked(_Command):
@@ -185,16 +208,18 @@ class Manage(_Move):
     """A removal counts as that seat's leaving the round. Kibitz 0.1 only takes the seat away."""
     was_connected: bool = False
     """Of a player who is removed or relinked in a fair room."""
+    speaker: list[str] = []
+    """The ids of whoever is muted."""
 
     @property
     def room_format(self) -> int:
-        if self.as_leaving or isinstance(self.action, Update | HandOver | AddBot | SeatAction):
+        if self.as_leaving or isinstance(self.action, Update | HandOver | AddBot | SeatAction | ChatAction):
             return 2
         return 1 if self.plan is None else self.plan.room_format
 
 
 class _Noticed(_Command):
-    """Follows from who is connected, which no entry says. So it is stored only as the very next entry."""
+    """Follows from something that no entry says, such as who is connected. Several processes may notice it."""
 
     @property
     def room_format(self) -> int:
@@ -209,11 +234,32 @@ class Attendance(_Noticed):
 
 
 class Rematch(_Noticed):
-    """Every connected person who plays has asked for another round."""
+    """Every connected person who plays has asked for another round, or a crowd's next one is due."""
 
     plan: Plan
     countdown_ms: int | None = None
     time_limit_ms: int | None = None
+
+
+class Candidate(Struct, omit_defaults=True):
+    action: Raw
+    votes: int
+    found: Any = None
+
+
+class Decision(_Noticed):
+    """Ends a poll. The first candidate that the rules accept is played."""
+
+    round: int
+    poll: int
+    voters: int
+    candidates: list[Candidate]
+
+
+class Flood(_Noticed):
+    """Slows a room's chat, or lets it speed up again."""
+
+    slow_ms: int
 
 
 class RatingChange(Struct):
@@ -286,8 +332,22 @@ class Needs(_Command):
     command: Raw
 
 
-Command = (Create | Join | Sit | Play | ServerPlay | SeenPlay | Manage | Attendance | Rematch) | (
-    Rated | Forget | Wake | Retire | Seal | Delete
+_Noticing = Attendance | Rematch | Decision | Flood
+Command = (
+    Create
+    | Join
+    | Sit
+    | Play
+    | ServerPlay
+    | SeenPlay
+    | Manage
+    | _Noticing
+    | Rated
+    | Forget
+    | Wake
+    | Retire
+    | Seal
+    | Delete
 )
 
 _decoder: "msgspec.json.Decoder[Command | Needs]" = msgspec.json.Decoder(Command | Needs)

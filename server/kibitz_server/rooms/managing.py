@@ -2,7 +2,7 @@
 
 from kibitz_engines import IllegalMove, Refusal
 from kibitz_protocol import Close, messages
-from kibitz_server.rooms import arrivals, fairness, matches, starting
+from kibitz_server.rooms import arrivals, fairness, matches, starting, taking_part
 from kibitz_server.rooms.change import Answer, Change, Emit
 from kibitz_server.rooms.commands import Manage, Member
 from kibitz_server.rooms.room import Room
@@ -38,10 +38,12 @@ def manage(room: Room, move: Manage, answer: Answer, now: int, emit: Emit) -> No
         case messages.Rename(seat_id, name):
             room.seats.named(seat_id)
             _rename(room, seat_id, name, now, emit)
-        case messages.Update(public):
-            room.state.unlisted = not public and (room.profile.public or room.state.unlisted)
-            room.profile.public = public
-            emit(Change(now, room={"public": public}))
+        case messages.Update():
+            taking_part.update(room, move.action, now, emit)
+        case messages.Mute(line, on):
+            taking_part.mute(room, line, move.speaker, on=on)
+        case messages.Unsay():
+            pass  # The line is not in the journal, and is gone already.
         case messages.Remove(seat_id):
             seat = _guest(room, seat_id)
             if seat_id in room.round.players and (move.was_connected or seat.is_played_by_server):

@@ -6,11 +6,12 @@ from typing import Literal
 from kibitz_engines import Mode
 
 Phase = Literal["waiting", "countdown", "playing", "finished"]
+RoomMode = Literal[Mode, "crowd"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ModeRules:
-    name: Mode
+    name: RoomMode
     takes_guests: bool = True
     """Others can take a seat, so the room has a join code."""
     ranked: bool = False
@@ -31,9 +32,16 @@ class ModeRules:
     """Several seats move on one board, so one's move can overtake another's."""
     credits_moves: bool = False
     """Viewers are told which seat made each move."""
+    takes_votes: bool = False
+    """Everyone with a player votes on the moves of its one seat, and each round begins by itself."""
+
+    @property
+    def game_mode(self) -> Mode:
+        """What its game is told."""
+        return "solo" if self.name == "crowd" else self.name
 
 
-MODES: dict[Mode, ModeRules] = {
+MODES: dict[RoomMode, ModeRules] = {
     "solo": ModeRules(name="solo", takes_guests=False, ranked=True),
     "coop": ModeRules(
         name="coop",
@@ -52,4 +60,5 @@ MODES: dict[Mode, ModeRules] = {
         admits_during=("waiting", "countdown", "playing"),
         board_each=True,
     ),
+    "crowd": ModeRules(name="crowd", takes_guests=False, takes_votes=True),
 }

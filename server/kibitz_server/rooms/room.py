@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Raw, Struct, field
 
 from kibitz_engines import Randomness, Refusal, Stopwatch
+from kibitz_protocol.messages import LONGEST_DELAY_MS
 from kibitz_protocol.views import Json
 from kibitz_server.games.catalogue import Catalogue
 from kibitz_server.games.fingerprint import SHIPPED
@@ -48,6 +49,13 @@ class RoomState(Struct, omit_defaults=True):
     """Of the latest `Join` and `Sit` commands, so that one which was stored twice is applied once."""
     rating_changes: dict[str, RatingChange] | None = None
     """Of a rated match's first round, by seat, once they are known."""
+    poll: int = 0
+    """In a crowd's room. Each step of the board opens the next."""
+    last_poll: Json | None = None
+    muted: dict[str, list[str]] = {}
+    """The ids of each speaker who is muted, by the line for which that was."""
+    recent_finishes: list[tuple[int, int]] = []
+    """In a room with a delay: what `finished_seq` was until each recent time at which it changed."""
 
 
 def ignore_fault(error: Exception) -> None:
@@ -172,6 +180,16 @@ class Room:
         is_over = state.finished_seq > 0 and self.round.state.ended_by != "no_show"
         return match is not None and match.rated and is_over and state.rating_changes is None
 
+    def has_finished(self, number: int) -> bool:
+        return number < self.round.number or (number == self.round.number and self.round.phase == "finished")
+
+    def archivable(self, now: int) -> tuple[int, int | None]:
+        """The entry up to which the journal may be trimmed, and when that next changes. A delay needs the rest."""
+        for seq, until in self.state.recent_finishes:
+            if (shown_at := until + self.profile.audience.delay_ms) > now:
+                return seq, shown_at
+        return self.state.finished_seq, None
+
     def is_abandoned(self, settings: Settings) -> bool:
         state = self.round.state
         return state.idle_deadlines >= settings.max_idle_deadlines and state.phase == "playing"
@@ -224,6 +242,8 @@ class Room:
             "matched": profile.match is not None or None,
             "absent": state.absent or None,
             **self.ratings_view(),
+            **self.audience_view(),
+            "last_poll": self.state.last_poll,
         }
         return {name: value for name, value in shown.items() if value is not None}
 
@@ -233,6 +253,16 @@ class Room:
 
     def results_view(self) -> Json:
         return {"results": self.round.state.results} if self.round.state.results else {}
+
+    def audience_view(self) -> Json:
+        audience = self.profile.audience
+        return {
+            "chat": audience.chat or None,
+            "slow_ms": audience.least_ms_between_lines or (0 if audience.chat else None),
+            "delay_ms": audience.delay_ms or None,
+            "analysis": audience.analysis or None,
+            "vote_ms": audience.vote_ms if self.mode.takes_votes else None,
+        }
 
     def ratings_view(self) -> Json:
         changes = self.state.rating_changes if self.is_rated else None
@@ -287,6 +317,8 @@ class Room:
     def begin_round(self, plan: Plan, now: int, emit: Emit) -> None:
         state = RoundState(self.round.number + 1, plan, now, self.state.seq, masked_until=plan.masked_until)
         state.match = self.profile.match
+        if self.profile.audience.delay_ms or self.profile.audience.analysis:
+            plan.unranked, plan.category = True, None
         self.state.round, self.round = state, self._round_from(state)
         if self.round.seating.hosted:
             state.host, self.seats.by_id[self.host].plays = self.host, False
@@ -314,6 +346,7 @@ class Room:
 
     def publish(self, change: Change, emit: Emit) -> None:
         """Emits a change to boards, and finishes the round if that was its last."""
+        self.state.poll += self.mode.takes_votes
         emit(change)
         if self.round.all_finished:
             self.finish_round(change.at, emit)
@@ -328,7 +361,8 @@ class Room:
         whole = current.gives_points or not current.all_finished or not current.boards
         marked = [seat_id for seat_id in self.seats.by_id if seat_id in state.away or self._is_waiting(seat_id)]
         current.finish(now)
-        self.state.finished_seq, state.away, state.due = self.state.seq, [], {}
+        self.allow_trim(now)
+        state.away, state.due = [], {}
         if current.gives_points:
             for standing in standings(current):
                 if standing.seat in current.players:
@@ -337,6 +371,14 @@ class Room:
             self.keep_results()
         changed = {"phase": "finished", "late": current.late, "seats": self.seat_views(*marked)}
         emit(Change(now, room={name: value for name, value in changed.items() if value}, whole=whole))
+
+    def allow_trim(self, now: int) -> None:
+        """For the entry that finishes a round, or replaces one that had not begun."""
+        state = self.state
+        if self.profile.audience.delay_ms:
+            recent = [finish for finish in state.recent_finishes if finish[1] + LONGEST_DELAY_MS > now]
+            state.recent_finishes = [*recent, (state.finished_seq, now)]
+        state.finished_seq = state.seq
 
     def keep_results(self) -> None:
         """Fixes what pages show of a finished round's points, from the same rows as its stored results."""

@@ -234,7 +234,7 @@ class Round:
 
     def add_boards(self, names: list[str], now: int, roles: dict[str, str]) -> None:
         plan, seats = self.state.plan, None if self.mode.board_each else self.state.players
-        randomness, mode = Randomness(plan.entropy), self.mode.name
+        randomness, mode = Randomness(plan.entropy), self.mode.game_mode
         company = Company(self.state.number, roles, self.state.host)
 
         def start(rules: Rules) -> Board:

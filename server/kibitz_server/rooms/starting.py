@@ -12,7 +12,7 @@ def restart(room: Room, plan: Plan, now: int, emit: Emit) -> None:
     if room.round.phase == "playing":
         room.finish_round(now, emit)
     elif room.round.phase != "finished":
-        room.state.finished_seq = room.state.seq  # It has nothing to archive, but its entries can go.
+        room.allow_trim(now)  # It has nothing to archive, but its entries can go.
     room.begin_round(plan, now, emit)
 
 

@@ -3,6 +3,8 @@
 Whatever leaves the server about a board passes through here: by socket or HTTP, live or in a replay.
 """
 
+from typing import Literal
+
 from kibitz_protocol.views import Json
 from kibitz_server.rooms.change import PRIVATE, Change
 from kibitz_server.rooms.room import Room
@@ -53,3 +55,17 @@ def about_you(seat: str | None, room: Room) -> Json | None:
 def replay_is_masked(masked_until: int | None, now: int) -> bool:
     """For a finished round. Others may still be playing its secret, as with a daily puzzle."""
     return now < (masked_until or 0)
+
+
+def still_plays(seat: str, current: Round) -> bool:
+    """Then no line of the audience may reach it. In a crowd's room, the audience is who plays."""
+    is_in_play = current.phase == "playing" and not current.mode.takes_votes
+    return is_in_play and seat in current.players and not current.has_finished_racing(seat)
+
+
+def speaks_among(seat: str | None, room: Room) -> Literal["players", "audience"]:
+    current = room.round
+    if seat is None or current.phase != "playing" or current.mode.takes_votes:
+        return "audience" if seat is None else "players"
+    is_host_sitting_out = seat == room.host and seat not in current.players
+    return "players" if is_host_sitting_out or still_plays(seat, current) else "audience"

@@ -3,8 +3,10 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Coroutine
+from math import inf
 from typing import Any
 
+from kibitz_server.runtime.clock import Clock
 from kibitz_server.runtime.errors import LoggedElsewhere
 
 log = logging.getLogger("kibitz")
@@ -119,3 +121,27 @@ class Timer:
     def _fire(self, callback: Callable[[], object]) -> None:
         self._handle, self.is_set = None, False
         callback()
+
+
+class Throttle:
+    """A `Job` whose runs begin at least some time apart. The first after a quiet time begins at once."""
+
+    __slots__ = ("_began", "_is_stopped", "_job", "_now", "_timer")
+
+    def __init__(self, tasks: Tasks, clock: Clock) -> None:
+        self._job, self._timer, self._now = Job(tasks), Timer(), clock.monotonic
+        self._began, self._is_stopped = -inf, False
+
+    def request(self, work: Work, seconds_apart: float) -> None:
+        if not self._timer.is_set and not self._is_stopped:
+            self._timer.set(self._began + seconds_apart - self._now(), lambda: self.run_now(work))
+
+    def run_now(self, work: Work) -> None:
+        self._timer.cancel()
+        if not self._is_stopped:
+            self._began = self._now()
+            self._job.request(work)
+
+    def stop(self) -> None:
+        self._is_stopped = True
+        self._timer.cancel()

@@ -1,14 +1,20 @@
 """The followers that only some rooms need. Each is added when it is first needed, so other rooms pay nothing."""
 
+from kibitz_engines import Refusal
+from kibitz_server.audience.delay import Delay
 from kibitz_server.audience.feed import Feed
 from kibitz_server.audience.presence import Presence
 from kibitz_server.context import Context
 from kibitz_server.replicas.follower import Follower
+from kibitz_server.replicas.journal import Journals
 from kibitz_server.replicas.replica import Replica
 from kibitz_server.services.attendance import Register
 from kibitz_server.services.bots import Bots
+from kibitz_server.services.chat import Chat
 from kibitz_server.services.moves import Moves
+from kibitz_server.services.next_rounds import NextRounds
 from kibitz_server.services.planning import Planner
+from kibitz_server.services.polls import Polls
 from kibitz_server.services.rematches import Rematches
 
 
@@ -19,25 +25,60 @@ class Extras(Follower):
         "_has_bots",
         "_has_register",
         "_has_rematches",
+        "_journals",
         "_moves",
         "_planner",
         "_presence",
         "_replica",
+        "chat",
+        "delay",
+        "polls",
     )
 
     def __init__(
-        self, context: Context, planner: Planner, moves: Moves, replica: Replica, feed: Feed, presence: Presence
+        self,
+        context: Context,
+        journals: Journals,
+        planner: Planner,
+        moves: Moves,
+        replica: Replica,
+        feed: Feed,
+        presence: Presence,
     ) -> None:
         self._context, self._planner, self._moves = context, planner, moves
         self._replica, self._feed, self._presence = replica, feed, presence
         self._has_bots = self._has_register = self._has_rematches = False
+        self._journals = journals
+        self.chat: Chat | None = None
+        self.delay: Delay | None = None
+        self.polls: Polls | None = None
         self._add_what_is_needed(just_opened=True)
+
+    def open_chat(self) -> Chat:
+        if self.chat is None or not self._replica.room.profile.audience.chat:
+            raise Refusal("not_allowed", "Chat is off in this room.")
+        return self.chat
+
+    def open_polls(self) -> Polls:
+        if self.polls is None:
+            raise Refusal("not_allowed", "Only a room in the mode `crowd` takes votes.")
+        return self.polls
 
     def on_seats_changed(self) -> None:
         self._add_what_is_needed(just_opened=False)
 
     def _add_what_is_needed(self, *, just_opened: bool) -> None:
         context, replica, room = self._context, self._replica, self._replica.room
+        if self.delay is None and room.profile.audience.delay_ms:
+            replica.follow(delay := Delay(context, self._journals, self._feed))
+            self.delay = delay
+        if self.chat is None and room.profile.audience.chat and context.settings.chat:
+            replica.follow(chat := Chat(context, replica, self._feed))
+            self.chat = chat
+        if self.polls is None and room.mode.takes_votes:
+            replica.follow(next_rounds := NextRounds(context, self._planner, replica, self._feed))
+            replica.follow(polls := Polls(context, self._moves, replica, self._feed, next_rounds))
+            self.polls = polls
         if not self._has_bots and room.seats.server_bots():
             self._has_bots = True
             replica.follow(Bots(context, self._moves, replica, self._feed))

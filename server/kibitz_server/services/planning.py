@@ -22,10 +22,14 @@ LONGEST_SEED = 256
 
 
 def checked_mode(rules: Rules, mode: str) -> ModeRules:
+    if mode == "crowd" and rules.has_crowd:
+        return MODES["crowd"]
     for known in rules.game.modes:
         if known == mode:
             return MODES[known]
-    raise BadOptions(f"`mode` must be one of {', '.join(rules.game.modes)} for {rules.game.name}.")
+    raise BadOptions(
+        f"`mode` must be one of {', '.join([*rules.game.modes, *['crowd'] * rules.has_crowd])} for {rules.game.name}."
+    )
 
 
 def _readable_options(rules: Rules, plan: Plan) -> Options | None:
@@ -57,6 +61,9 @@ class Planner:
     ) -> Plan:
         """`follows` is the last round's plan, if this one repeats its options."""
         game = rules.game
+        for name in rules.crowd.refuses_options if mode.takes_votes else ():
+            if given.get(name) not in (None, False):
+                raise BadOptions(f"A crowd cannot play {game.name} with `{name}`.")
         with self._faults.as_refusal(game.name):
             options = rules.options(given)
             cells = rules.call(game.cell_count, options)
@@ -78,13 +85,15 @@ class Planner:
             stored = rules.stored_options(prepared)
             if not mode.needs_seats:
                 with self._limits.step_on(cells, address):
-                    trial = rules.call(Board.start, game, stored, Randomness(entropy), mode=mode.name, shared=shared)
+                    trial = rules.call(
+                        Board.start, game, stored, Randomness(entropy), mode=mode.game_mode, shared=shared
+                    )
                     rules.call(Board.load, game, trial.save())
             reusable = {name: value for name, value in given.items() if name not in game.secret_options}
             secret_is_chosen = any(given.get(name) is not None for name in game.secret_options)
             category = rules.call(game.category, stored) if mode.ranked and not secret_is_chosen else None
             scoring = SCORING if mode.board_each or (mode.needs_seats and rules.ranks_seats) else 1
-            seating = rules.seating_in(mode.name)
+            seating = None if mode.takes_votes else rules.seating_in(mode.game_mode)
             room_format = 2 if scoring > 1 or seating or rules.call(game.needs_newer_server, stored) else 1
         return Plan(
             version=game.version,
@@ -112,7 +121,7 @@ class Planner:
         """Whether any view of a round with this plan has `actions` as play starts."""
         with self._faults.as_refusal(rules.game.name):
             options = rules.stored_options(plan.prepared)
-            trial = rules.call(Board.start, rules.game, options, Randomness(plan.entropy), mode=mode.name)
+            trial = rules.call(Board.start, rules.game, options, Randomness(plan.entropy), mode=mode.game_mode)
         hands = [hand["fields"] for seat in trial.seats if (hand := trial.private_view(seat))]
         return any("actions" in fields for fields in (trial.fields, *hands))
 
@@ -132,7 +141,9 @@ class Planner:
         """For a game's `prepare` or `look_up`."""
         try:
             async with asyncio.timeout(SLOW_WORK_SECONDS):
-                yield Prep(Randomness(entropy), mode.name, shared or mode.board_each, self._pacer.pause_for(address))
+                yield Prep(
+                    Randomness(entropy), mode.game_mode, shared or mode.board_each, self._pacer.pause_for(address)
+                )
         except TimeoutError:
             raise Refusal("unavailable", "The game took too long. Try again soon.") from None
 

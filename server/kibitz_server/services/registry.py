@@ -46,6 +46,7 @@ class OpenRoom(NamedTuple):
     feed: Feed
     presence: Presence
     settler: Settler
+    extras: Extras
     seat_buckets: dict[str, Bucket | None]
     """A seat's rate limit outlasts its connections."""
 
@@ -86,7 +87,7 @@ class Registry:
     async def open_even_if_deleted(self, room_id: str) -> OpenRoom:
         """A room is deleted by an entry, and erased from the store some time after."""
         if opened := self._open.get(room_id):
-            if not opened.feed:
+            if not opened.feed.is_busy():
                 opened.replica.keep_open()
             return opened
         if not is_id(room_id):
@@ -166,12 +167,14 @@ class Registry:
         presence = Presence(self._context, replica, feed, settler.on_counted)
         for follower in (feed, presence, settler, _Forgetter(self, room)):
             replica.follow(follower)
-        replica.follow(Extras(self._context, self._planner, self._moves, replica, feed, presence))
+        replica.follow(
+            extras := Extras(self._context, self._journals, self._planner, self._moves, replica, feed, presence)
+        )
         if room.can_change:
             replica.follow(_SealOnClose(self, self._store, room))
         if room.can_have_deadlines:
             replica.follow(Waker(self._context, replica, feed.is_busy))
-        return OpenRoom(room, replica, feed, presence, settler, {})
+        return OpenRoom(room, replica, feed, presence, settler, extras, {})
 
 
 class _Forgetter(Follower):

@@ -4,7 +4,7 @@ from itertools import count
 
 import msgspec
 
-from kibitz_engines import Refusal
+from kibitz_engines import IllegalMove, Refusal
 from kibitz_protocol import messages
 from kibitz_protocol.views import Json
 from kibitz_server.access import tokens
@@ -15,12 +15,13 @@ from kibitz_server.access.names import clean_name, distinct_name
 from kibitz_server.audience.presence import Presence
 from kibitz_server.context import Context
 from kibitz_server.records import seat_codes
-from kibitz_server.replicas.replica import Replica
 from kibitz_server.rooms import fairness, managing
 from kibitz_server.rooms.commands import Manage
 from kibitz_server.rooms.room import Room
+from kibitz_server.services.chat import check_chat_allowed
 from kibitz_server.services.moves import Mover, check_round_length
 from kibitz_server.services.planning import Planner
+from kibitz_server.services.registry import OpenRoom
 
 
 class _HasKind(msgspec.Struct):
@@ -40,11 +41,10 @@ class RoomActions:
         self._settings, self._limits, self._ids = context.settings, context.limits, context.ids
         self._store, self._planner = context.store, planner
 
-    async def prepare(
-        self, replica: Replica, presence: Presence, mover: Mover, move: messages.Move
-    ) -> tuple[Manage, Json | None]:
+    async def prepare(self, opened: OpenRoom, mover: Mover, move: messages.Move) -> tuple[Manage, Json | None]:
         """The command, and anything that its ack must tell the mover."""
-        room, action = replica.room, decode(_actions, move.action, "action")
+        room, replica, presence = opened.room, opened.replica, opened.presence
+        action = decode(_actions, move.action, "action")
         managing.check_sender(room, mover.seat, action)
         command, allowance = (
             Manage(mover.seat, mover.sender, move.id, move.round, action),
@@ -72,6 +72,12 @@ class RoomActions:
             case messages.Remove(seat_id):
                 command.as_leaving = _removal_is_leaving(room)
                 command.was_connected = await _is_connected_rival(room, presence, seat_id)
+            case messages.Update(chat=chat):
+                check_chat_allowed(chat, self._settings)
+            case messages.Unsay(line_id):
+                await opened.extras.open_chat().unsay(line_id)
+            case messages.Mute(line_id, on):
+                command.speaker = await _speaker_of(opened, line_id, must_exist=on)
             case messages.AddBot():
                 self._check_takes_bot(room, allowance)
                 if allowance:
@@ -103,6 +109,15 @@ class RoomActions:
             allowance.deal(current.plan.cells)  # Looking for a menu takes a board.
         if not self._planner.shows_menu(rules, current.plan, room.mode):
             raise Refusal("not_allowed", "The computer cannot play this game.")
+
+
+async def _speaker_of(opened: OpenRoom, line_id: str, *, must_exist: bool) -> list[str]:
+    line = await opened.extras.open_chat().line(line_id)
+    if line is None and must_exist:
+        raise IllegalMove("That line is too old, or was never said.")
+    if line is not None and line.seat == opened.room.host:
+        raise IllegalMove("That line is the host's own.")
+    return [] if line is None else line.speaker
 
 
 def _removal_is_leaving(room: Room) -> bool:

@@ -20,9 +20,22 @@ from kibitz_server.players import attempts
 from kibitz_server.players.accounts import Identity
 from kibitz_server.records import codes, listings, seat_codes
 from kibitz_server.rooms import commands
-from kibitz_server.rooms.commands import Command, Create, Delete, Join, Member, Plan, Profile, Sit
+from kibitz_server.rooms.commands import (
+    ONLY_WATCHES,
+    Audience,
+    Command,
+    Create,
+    Delete,
+    Join,
+    Member,
+    Plan,
+    Profile,
+    Sit,
+)
 from kibitz_server.rooms.modes import ModeRules
 from kibitz_server.rooms.seats import FIRST_SEAT
+from kibitz_server.rooms.taking_part import check_audience
+from kibitz_server.services.chat import check_chat_allowed
 from kibitz_server.services.moves import Mover
 from kibitz_server.services.planning import Planner, checked_mode
 from kibitz_server.services.puzzles import Puzzles
@@ -55,7 +68,7 @@ class Rooms:
 
     def check_mode(self, asked: NewRoom) -> None:
         """So that a request which cannot work is refused before the site is asked, or the address charged."""
-        checked_mode(self._games.named(asked.game), asked.mode)
+        self._audience_of(asked, checked_mode(self._games.named(asked.game), asked.mode))
 
     async def create(
         self, asked: NewRoom, user: User | None = None, address: str | None = None, player: Identity | None = None
@@ -66,7 +79,7 @@ class Rooms:
         plan = await self._plan(rules, mode, asked, address)
         code = await codes.unused(self._store, self._ids) if mode.takes_guests else None
         profile = Profile(self._ids.id(), asked.game, mode.name, asked.public, asked.tick_ms, self._ids.id(), code)
-        profile.fair = asked.fair and mode.takes_guests
+        profile.fair, profile.audience = asked.fair and mode.takes_guests, self._audience_of(asked, mode)
         if host.player is not None and plan.shared:
             slot = attempts.slot_of(host.player, asked.game, plan)
             profile = await self._open_attempt(Create(profile, host, plan), slot, resume=asked.resume)
@@ -240,6 +253,12 @@ class Rooms:
         text, room_format = commands.encode(command)
         await self._store.append_and_wait(room_id, text, room_format=room_format, **options)
 
+    def _audience_of(self, asked: NewRoom, mode: ModeRules) -> Audience:
+        audience = Audience(asked.chat, asked.slow_ms, asked.delay_ms, asked.analysis, asked.vote_ms)
+        check_audience(audience, mode)
+        check_chat_allowed(asked.chat, self._settings)
+        return ONLY_WATCHES if audience == ONLY_WATCHES else audience
+
     def _new_member(self, asked: NewRoom | NewSeat, user: User | None, player: Identity | None) -> tuple[str, Member]:
         token, longest = self._ids.token(), self._settings.max_name_length
         name = clean_name(asked.name, longest) if user is None else tidy_name(user.name, longest)
@@ -251,7 +270,7 @@ class Rooms:
     async def _plan(self, rules: Rules, mode: ModeRules, asked: NewRoom, address: str | None) -> Plan:
         if not asked.daily and asked.challenge is None:
             return await self._planner.plan(rules, asked.options or {}, mode, address)
-        if asked.options or mode.takes_guests or (asked.daily and asked.challenge is not None):
+        if asked.options or not mode.ranked or (asked.daily and asked.challenge is not None):
             raise BadOptions("`daily` and `challenge` each make a solo room, with no `options` and not the other.")
         puzzles, challenge = self._puzzles, asked.challenge
         plan = await (puzzles.daily_plan(rules) if challenge is None else puzzles.challenge_plan(rules, challenge))

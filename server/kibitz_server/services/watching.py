@@ -1,11 +1,11 @@
-"""What anyone may read without a seat. A room is always taken from its feed, so this shows what a spectator sees."""
+"""What anyone may read without a seat. A room is always taken from its public feed, as a spectator sees it."""
 
 from kibitz_protocol.views import Json
 from kibitz_server.context import Context
 from kibitz_server.records import leaderboards, lobby, results
 from kibitz_server.replicas.archive import Archive
 from kibitz_server.rooms.renaming import renamed_pieces
-from kibitz_server.services.registry import Registry
+from kibitz_server.services.registry import OpenRoom, Registry
 
 
 class Watching:
@@ -14,11 +14,11 @@ class Watching:
         self._pacer = context.pacer
 
     async def snapshot(self, room_id: str) -> bytes:
-        return (await self._registry.open_fresh(room_id)).feed.public_snapshot()
+        return (await self._open(room_id)).feed.public.public_snapshot()
 
     async def replay(self, room_id: str, number: int | None, address: str | None) -> bytes:
         """Of the latest round, unless one is named."""
-        room = (await self._registry.open_fresh(room_id)).feed.room
+        room = (await self._open(room_id)).feed.public.room
         replay = await self._archive.replay_of(room, room.round.number if number is None else number, address)
         if not room.seats.last_names:
             return replay
@@ -29,9 +29,10 @@ class Watching:
         return b"".join(pieces)
 
     async def results(self, room_id: str) -> list[Json]:
-        opened = await self._registry.open_fresh(room_id)
+        opened = await self._open(room_id)
         await opened.settler.archive_finished_rounds()
-        return await results.of(self._store, opened.feed.room)
+        rows = await results.of(self._store, room := opened.feed.public.room)
+        return [row for row in rows if opened.feed.delayed is None or room.has_finished(row["round"])]
 
     async def lobby(self, game: str | None, cursor: str) -> Json:
         page = await lobby.page(self._store, game, cursor)
@@ -42,3 +43,9 @@ class Watching:
 
     async def attempts(self, challenge: str) -> list[Json]:
         return await leaderboards.attempts(self._store, challenge)
+
+    async def _open(self, room_id: str) -> OpenRoom:
+        opened = await self._registry.open_fresh(room_id)
+        if opened.extras.delay is not None:
+            await opened.extras.delay.catch_up()
+        return opened

@@ -9,14 +9,17 @@ from starlette.types import Receive, Scope, Send
 
 from kibitz_engines import Refusal
 from kibitz_protocol import PROTOCOL, Close
-from kibitz_protocol.messages import Hello, Move
+from kibitz_protocol.messages import Hello
 from kibitz_server.access.gate import Gate
 from kibitz_server.access.limits import address_of
+from kibitz_server.audience.viewer import ANALYSTS, SPECTATORS
 from kibitz_server.context import Context
-from kibitz_server.hooks import Doing
+from kibitz_server.hooks import Doing, User
 from kibitz_server.replicas.outcome import close_for
+from kibitz_server.rooms.room import Room
 from kibitz_server.rooms.seats import SEAT_TAKEN
 from kibitz_server.services.assembly import Services
+from kibitz_server.services.speakers import Visitor
 from kibitz_server.sockets.asgi_link import AsgiLink, content_of
 from kibitz_server.sockets.link import EXTENSION, Link, short_reason
 from kibitz_server.sockets.player import Player
@@ -87,7 +90,7 @@ class Handshake:
             raise Refusal("too_large", f"A message may have at most {settings.max_message_bytes} bytes.")
         message = parse(data, is_text)
         if not isinstance(message, Hello):
-            sent = "move" if isinstance(message, Move) else "ping"
+            sent = message.__struct_config__.tag
             raise Refusal("bad_message", f"The first message must be a hello, not a {sent}.")
         if message.protocol != PROTOCOL:
             raise Refusal("bad_message", f"`protocol` must be {PROTOCOL}.")
@@ -98,18 +101,28 @@ class Handshake:
         action: Doing = "watch" if hello.token is None else "play"
         game = (await self._rooms.profile_of(room_id, address)).game
         user = await self._gate.admit(HTTPConnection(scope), action, room=room_id, game=game)
-        if hello.player_key is not None:
-            await self._players.identify(user, hello.player_key)
         opened, allowance = await self._registry.open(room_id), self._limits.of(address)
         if allowance:
             allowance.show(opened.room.cells)
+        visitor = await self._visitor(opened.room, user, hello.player_key)
         if hello.token is None:
-            bucket = self._limits.message_bucket()
-            return Session(self._context, opened, self._link(scope, receive, send), bucket, allowance, on_gone)
-        opened, mover = await self._rooms.sit(room_id, hello.token, hello.client, user, address)
-        return Player(
-            self._context, self._moves, self._room_actions, opened, mover, self._link(scope, receive, send), on_gone
-        )
+            if opened.extras.delay is not None:
+                await opened.extras.delay.wait_for_start()
+            link, bucket = self._link(scope, receive, send), self._limits.message_bucket()
+            session = Session(self._context, opened, link, bucket, allowance, on_gone)
+            session.address, session.group = address, ANALYSTS if hello.analysis else SPECTATORS
+        else:
+            opened, mover = await self._rooms.sit(room_id, hello.token, hello.client, user, address)
+            link = self._link(scope, receive, send)
+            session = Player(self._context, self._moves, self._room_actions, opened, mover, link, on_gone)
+        session.visitor = visitor
+        return session
+
+    async def _visitor(self, room: Room, user: User | None, key: str | None) -> Visitor | None:
+        """A site's user needs no key. But their player is looked up, or made, only where it is of use."""
+        is_of_use = key is not None or room.profile.audience.chat or room.mode.takes_votes
+        player = await self._players.identify(user, key) if is_of_use else None
+        return player and Visitor(player.id, player.name, player.user)
 
     def _link(self, scope: Scope, receive: Receive, send: Send) -> Link:
         direct = (scope.get("extensions") or {}).get(EXTENSION)

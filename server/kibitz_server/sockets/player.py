@@ -135,7 +135,7 @@ class Player(Session):
         elif private:
             ack["private"] = private
         if self.seat in self._room.seats.by_id:
-            self._feed.update(self, frame(ack))
+            self.feed.update(self, frame(ack))
         else:
             self.write(frame(ack))  # It has left, so no view of the room is its own any more.
 
@@ -153,7 +153,7 @@ class Player(Session):
             await self._wait_for_answers()  # It is tried first, on the board that the seat's earlier moves leave.
         command: Play | Manage
         if is_room_action(move):
-            command, private = await self._room_actions.prepare(self._replica, self._presence, self._mover, move)
+            command, private = await self._room_actions.prepare(self._opened, self._mover, move)
         else:
             command, private = await self._moves.prepare(self._replica, self._mover, move), None
         if self._gone:

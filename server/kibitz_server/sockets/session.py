@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from kibitz_engines import Refusal
 from kibitz_protocol import Close
-from kibitz_protocol.messages import ClientMessage, Move, MoveId, Ping
+from kibitz_protocol.messages import ClientMessage, Hello, Move, MoveId, Ping, React, Say, Vote
 from kibitz_server.access.allowance import Allowance
 from kibitz_server.access.bucket import Bucket
 from kibitz_server.access.decoding import UNREADABLE, refusal_of
@@ -17,6 +17,7 @@ from kibitz_server.audience.frames import frame
 from kibitz_server.audience.viewer import Viewer
 from kibitz_server.context import Context
 from kibitz_server.services.registry import OpenRoom
+from kibitz_server.services.speakers import Visitor, speaker_of
 from kibitz_server.sockets.link import Link
 
 
@@ -51,14 +52,14 @@ class Session(Viewer):
     __slots__ = (
         "_allowance",
         "_bucket",
-        "_feed",
         "_limits",
         "_metrics",
         "_on_gone",
+        "_opened",
         "_patience",
         "_presence",
-        "_store",
         "link",
+        "visitor",
     )
 
     def __init__(
@@ -71,8 +72,9 @@ class Session(Viewer):
         on_gone: Callable[[], None],
     ) -> None:
         super().__init__(link.write)
-        self._store, self._limits, self._metrics = context.store, context.limits, context.metrics
-        self._feed, self._presence = opened.feed, opened.presence
+        self._limits, self._metrics = context.limits, context.metrics
+        self._opened, self.feed, self._presence = opened, opened.feed, opened.presence
+        self.visitor: Visitor | None = None
         self.link, self._bucket, self._allowance, self._on_gone = link, bucket, allowance, on_gone
         self._patience: Bucket | None = None
 
@@ -112,14 +114,26 @@ class Session(Viewer):
             if isinstance(message, Move):
                 self.on_move(message)
             elif isinstance(message, Ping):
-                self.write(frame({"type": "pong", "now": self._store.now()}))
-            else:
+                feed = self._opened.feed
+                self.write(frame({"type": "pong", "now": (feed.public if self.seat is None else feed).now()}))
+            elif isinstance(message, Hello):
                 raise Refusal("bad_message", "This socket has already said hello.")
+            else:
+                self._take_part(message)
         except Refusal as refusal:
             label = _label_of(data) if is_text else _Label()
             if label.type == "move" and label.id is not None:
                 self.spend(label.id)
             self.refuse(label.id, refusal, size=len(data))
+
+    def _take_part(self, message: Say | React | Vote) -> None:
+        extras, speaker = self._opened.extras, speaker_of(self._opened.room, self.seat, self.visitor, self._allowance)
+        if isinstance(message, Vote):
+            extras.open_polls().vote(speaker, message, self.address)
+        elif isinstance(message, Say):
+            extras.open_chat().say(speaker, message.text, partial(self.refuse, None))
+        else:
+            extras.open_chat().react(speaker, message.emoji)
 
     def spend(self, move_id: int) -> None:
         """A refused move's id cannot be used again."""
@@ -133,7 +147,7 @@ class Session(Viewer):
 
     def on_drained(self) -> None:
         self.ready = True
-        self._feed.update(self)
+        self.feed.update(self)
         self._presence.count_soon(tell_anyway=True)
 
     def on_closed(self) -> None:
@@ -144,7 +158,7 @@ class Session(Viewer):
     def refuse(self, move_id: int | None, refusal: Refusal, *, size: int = 0) -> None:
         self._metrics.count_refusal(refusal.code)
         named = {} if move_id is None else {"id": move_id}
-        self._feed.update(self, frame({"type": "error", **named, "code": refusal.code, "message": refusal.message}))
+        self.feed.update(self, frame({"type": "error", **named, "code": refusal.code, "message": refusal.message}))
         if refusal.code == "rate_limited":
             # Close the socket once a whole second burst has been refused.
             self._patience = self._patience or self._limits.message_bucket()

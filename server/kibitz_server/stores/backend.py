@@ -49,6 +49,8 @@ class Listener(Protocol):
 
     def on_presence(self) -> None: ...
 
+    def on_signal(self, signal: str) -> None: ...
+
     def on_listening(self) -> None:
         """Hints flow from now on, and some may have been missed before."""
 

@@ -245,6 +245,10 @@ class Store:
         seq, entry_id, others = await self._read("visit", room, self.process, presence, lasts_ms, announce)
         return Position(seq, entry_id), list(others)
 
+    async def signal(self, room: str, signal: str) -> None:
+        """Sends a hint with this text to the other processes that have the room open."""
+        await self._read("signal", room, signal)
+
     async def erase(self, room: str) -> None:
         await self._read("erase", room)
 

@@ -106,7 +106,7 @@ class RedisBackend:
 
     def _addressed(self, bucket: str, op: str, name: str, *arguments: Any) -> Op:
         """An op as the script takes it. One that sends a hint also says whether this process listens for it."""
-        if op in ("append", "visit", "hint"):
+        if op in ("append", "visit", "hint", "signal"):
             return (
                 op,
                 bucket,

@@ -134,7 +134,9 @@ class Hints:
         elif kind == b"sunsubscribe":
             self.subscribed.discard(channel)  # A cluster says this unasked when the slot moves.
         elif kind == b"smessage":
-            if entry := msgspec.msgpack.decode(message[2]):
-                listener.on_entry(Entry(*entry))
+            if isinstance(hint := msgspec.msgpack.decode(message[2]), str):
+                listener.on_signal(hint)
+            elif hint:
+                listener.on_entry(Entry(*hint))
             else:
                 listener.on_presence()

@@ -68,6 +68,11 @@ ops.hint = on_room(function(room, entry, own)
   return 1
 end)
 
+ops.signal = on_room(function(room, signal, own)
+  if others_listen(room, own) then hint(room, signal) end
+  return 1
+end)
+
 local function read(room, after, limit)
   local entries = {}
   for place, found in ipairs(call('XRANGE', room.key .. ':journal', after + 1, '+', 'COUNT', limit)) do

@@ -28,8 +28,19 @@ CREATE TABLE IF NOT EXISTS rows (
 CREATE INDEX IF NOT EXISTS rows_in_order ON rows (name, place, key);
 """
 
-ON_A_ROOM = {"append", "read", "checkpoint", "save_checkpoint", "archive", "replay", "settle", "visit", "outline"}
-READ_ONLY = {"read", "checkpoint", "replay", "visit", "outline", "get", "scan", "names", "names_in", "clock"}
+ON_A_ROOM = {
+    "append",
+    "read",
+    "checkpoint",
+    "save_checkpoint",
+    "archive",
+    "replay",
+    "settle",
+    "visit",
+    "outline",
+    "signal",
+}
+READ_ONLY = {"read", "checkpoint", "replay", "visit", "signal", "outline", "get", "scan", "names", "names_in", "clock"}
 ROOM_TABLES = ("rooms", "entries", "checkpoints", "replays")
 NAMES_IN = {
     "rooms": "SELECT room FROM rooms",
@@ -121,6 +132,9 @@ class Ops:
     def visit(self, room: str, *presence: object) -> Any:
         # One process serves a file, so nobody else is ever present.
         return *self._head[:2], ()
+
+    def signal(self, room: str, signal: str) -> Any:
+        """No other process is there to hear it."""
 
     def erase(self, room: str) -> Any:
         for table in ROOM_TABLES:

@@ -1,0 +1,87 @@
+"""A room's latest lines. They are one row, so one compare-and-set adds a batch, trims, and keeps the room's rate."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from kibitz_protocol.views import Json
+from kibitz_server.records.listings import audience_table
+from kibitz_server.stores.store import Store
+from kibitz_server.stores.tables import Table
+
+KEY = "chat"
+LINES_PER_SECOND, BURST = 20, 120
+"""For a whole room. A burst of seats' lines is kept, and one of others', so that neither drowns out the other."""
+HOSTS_SHARE = 5
+"""How many lines the host can still add to a burst that others have used up."""
+
+
+class Line(Struct, omit_defaults=True):
+    id: str
+    name: str
+    text: str
+    """Empty once it is removed. The line stays, so that its speaker can still be muted."""
+    at: int
+    among: Literal["players", "audience"]
+    round: int
+    seat: str | None = None
+    player: str | None = None
+    host: bool = False
+
+    @property
+    def speaker(self) -> list[str]:
+        return speaker_ids(self.player, self.seat)
+
+    def view(self) -> Json:
+        shown = {name: getattr(self, name) for name in ("id", "name", "text", "at", "among")}
+        return shown | {name: value for name in ("seat", "player", "host") if (value := getattr(self, name))}
+
+
+class _Log(Struct):
+    lines: list[Line] = []
+    full_at: int = 0
+    """When a whole burst is allowed again."""
+
+
+def speaker_ids(player: str | None, seat: str | None) -> list[str]:
+    """The first tells one person from another. A mute covers all of them."""
+    return [*([player] if player else []), *([f"seat:{seat}"] if seat else [])]
+
+
+async def read(store: Store, room: str) -> list[Line]:
+    return (await _table(store, room).get(KEY) or _Log()).lines
+
+
+async def add(store: Store, room: str, new: Sequence[Line], slow_ms: int) -> list[Line]:
+    """Gives all lines. It leaves out any new one that is over the room's rate, or too soon after its speaker's last."""
+
+    def with_new(log: _Log | None) -> _Log:
+        log, now = log or _Log(), store.now()
+        known, said_at = {line.id for line in log.lines}, {line.speaker[0]: line.at for line in log.lines}
+        for line in new:
+            full_at = max(log.full_at, now) + 1000 // LINES_PER_SECOND
+            is_too_soon = slow_ms and not line.host and line.at - said_at.get(line.speaker[0], 0) < slow_ms
+            is_over_rate = full_at - now > 1000 * (BURST + HOSTS_SHARE * line.host) // LINES_PER_SECOND
+            if line.id not in known and not is_too_soon and not is_over_rate:
+                log.lines.append(line)
+                log.full_at, said_at[line.speaker[0]] = full_at, line.at
+        kinds = ([line.id for line in log.lines if (line.seat is None) == kind][-BURST:] for kind in (True, False))
+        kept = {line_id for kind in kinds for line_id in kind}
+        return replace(log, lines=[line for line in log.lines if line.id in kept])
+
+    return (await _table(store, room).update(KEY, with_new) or _Log()).lines
+
+
+async def remove(store: Store, room: str, line_id: str) -> None:
+    def without(log: _Log | None) -> _Log | None:
+        return log and replace(
+            log, lines=[replace(line, text="") if line.id == line_id else line for line in log.lines]
+        )
+
+    await _table(store, room).update(KEY, without)
+
+
+def _table(store: Store, room: str) -> Table[_Log]:
+    return Table(store, audience_table(room), _Log, lambda _: "0" * 27)

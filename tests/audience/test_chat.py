@@ -1,0 +1,155 @@
+import asyncio
+import sqlite3
+from collections import Counter
+
+from kibitz_server import Settings, create_app
+from kibitz_testing.table import serving
+from support.audience import hear, lines, refusal, say, taking_part, texts
+from support.wire import START, create, failure, get, guess, join, playing, request, watching
+
+APPLE = {"answer": "apple"}
+
+
+async def test_a_hint_reaches_the_player_only_when_the_round_ends(seated_pair):
+    here, there = (server.url for server in seated_pair)
+    made = await create(here, chat=True, name="Ann", options=APPLE)
+    async with playing(here, made) as player, taking_part(there, made, "Sam") as sam, watching(here, made) as lurker:
+        hint = await say(sam, "try apple")
+        assert hint == await hear(lurker, "try apple")
+        assert hint.keys() == {"id", "player", "name", "text", "at", "among"}
+        assert (hint["player"], hint["name"], hint["among"]) == (sam.person.id, "Sam", "audience")
+        own = await say(player, "no hints")
+        assert (own["seat"], own["among"], own["host"]) == ("1", "players", True) and own == await hear(sam, "no hints")
+    async with playing(there, made) as player:
+        await hear(player, "no hints")
+        await player.play(guess("crane"))
+        assert "apple" not in str(player.messages)
+        await player.play(guess("apple"))
+        await hear(player, "try apple")
+
+
+async def test_a_racer_who_has_finished_is_audience_and_a_host_who_sits_out_is_not(one_server):
+    url = one_server.url
+    made = await create(url, mode="race", chat=True, options=APPLE)
+    async with (
+        playing(url, made) as host,
+        playing(url, await join(url, made)) as fast,
+        playing(url, await join(url, made)) as slow,
+    ):
+        await host.play({"kind": "room.play", "on": False}, START)
+        await fast.play(guess("apple"))
+        assert (await say(fast, "it is apple"))["among"] == "audience"
+        await hear(host, "it is apple")
+        assert (await say(host, "one minute"))["among"] == "players"
+        await hear(slow, "one minute")
+        assert texts(slow) == ["one minute"]
+
+
+async def test_bad_lines_get_an_error_and_reach_nobody(one_server):
+    url = one_server.url
+    made = await create(url, chat=True, slow_ms=60_000, name="Ann")
+    async with (
+        taking_part(url, made, "ann") as twin,
+        taking_part(url, made, "HOST") as poser,
+        watching(url, made) as lurker,
+    ):
+        assert await refusal(lurker, type="say", text="hello") == "not_allowed"
+        for text, code in (
+            ("x" * 201, "too_large"),
+            ("e" + "\u0301" * 9_000, "too_large"),
+            (" \u200b\n", "bad_message"),
+            (5, "bad_message"),
+        ):
+            assert await refusal(twin, type="say", text=text) == code
+        assert await refusal(twin, type="react", emoji="<b>") == "bad_message"
+        assert await refusal(twin, type="vote", poll=1, action=guess("apple")) == "not_allowed"
+        await twin.send({"type": "say", "text": "a\x1b[2J\u202eb\r\nc"})
+        assert await refusal(twin, type="say", text="too soon") == "rate_limited"
+        await say(poser, "last")
+        await hear(lurker, "last")
+        assert [(line["name"], line["text"]) for line in lines(lurker)] == [("ann 2", "a[2Jb c"), ("HOST 2", "last")]
+    async with taking_part(url, await create(url)) as elsewhere:
+        assert "chat" not in elsewhere.view.room and await refusal(elsewhere, type="say", text="hi") == "not_allowed"
+
+
+async def test_the_host_turns_chat_on_removes_a_line_and_mutes_its_speaker_on_every_process(seated_pair):
+    here, there = (server.url for server in seated_pair)
+    made = await create(here, mode="race")
+    async with playing(here, made) as host, taking_part(there, made) as troll:
+        await host.play({"kind": "room.update", "chat": True})
+        await troll.until(lambda: troll.view.room.get("chat"))
+        line = (await say(troll, "rude"))["id"]
+        await host.play({"kind": "room.unsay", "line": line}, {"kind": "room.mute", "line": line})
+        await troll.until(lambda: not lines(troll))
+        async with taking_part(there, made, troll.person) as again:
+            await host.play({"kind": "room.lock"})
+            await again.until(lambda: again.view.room.get("locked"))
+            assert (
+                await refusal(again, type="say", text="more")
+                == await refusal(again, type="react", emoji="😂")
+                == "muted"
+            )
+            assert "rude" not in str(again.messages)
+        await host.play({"kind": "room.mute", "line": line, "on": False}, {"kind": "room.lock", "on": False})
+        await troll.until(lambda: not troll.view.room.get("locked"))
+        await say(troll, "sorry")
+        assert (await host.move({"kind": "room.mute", "line": "none"}))["code"] == "illegal_move"
+
+
+async def test_reactions_from_two_processes_add_up(seated_pair):
+    made = await create(seated_pair[0].url, chat=True)
+    async with taking_part(seated_pair[0].url, made) as one, taking_part(seated_pair[1].url, made) as other:
+        await say(one, "both are listening")
+        await hear(other, "both are listening")
+        for wire in (one, other) * 20:
+            await wire.send({"type": "react", "emoji": "😱"})
+
+        def counts():
+            return [Counter(message["counts"]) for message in one.messages if message["type"] == "reactions"]
+
+        await one.until(lambda: sum(counts(), Counter()) == {"😱": 40})
+        assert len(counts()) < 10
+
+
+async def test_a_flood_is_cut_slows_the_room_and_stays_out_of_the_journal(serve, tmp_path):
+    server = serve("--no-rate-limits")
+    made = await create(server.url, chat=True)
+    async with taking_part(server.url, made) as flooder, watching(server.url, made) as lurker:
+        for number in range(400):
+            await flooder.send({"type": "say", "text": f"line {number}"})
+        await lurker.until(lambda: lurker.view.room["slow_ms"] and lines(lurker))
+        assert lurker.view.room["slow_ms"] == 2_000 and lurker.view.seq <= 3
+        assert (await flooder.next("error"))["code"] == "rate_limited"
+    server.restart()
+    async with watching(server.url, made) as newcomer:
+        await newcomer.until(lambda: lines(newcomer))
+        assert len(lines(newcomer)) == 100
+    await request(server.url, "DELETE", f"/api/rooms/{made['room']}", headers={"Kibitz-Token": made["token"]})
+    with sqlite3.connect(tmp_path / "kibitz.db") as database:
+        assert database.execute("SELECT name FROM rows WHERE name LIKE '%' || ?", [made["room"]]).fetchall() == []
+
+
+async def test_a_site_refuses_or_changes_lines_and_one_person_has_a_rate(tmp_path):
+    async def on_chat(line):
+        await asyncio.sleep(0)
+        return {"bad": None, "fails": 1}.get(line.text, f"{line.name}: {line.text.upper()}")
+
+    async with serving(create_app(Settings(store=str(tmp_path / "kibitz.db")), on_chat=on_chat)) as url:
+        made = await create(url, chat=True)
+        async with taking_part(url, made, "Sam") as sam:
+            assert await refusal(sam, type="say", text="bad") == "not_allowed"
+            assert await refusal(sam, type="say", text="fails") == "unavailable"
+            for _ in range(20):
+                await sam.send({"type": "say", "text": "hi"})
+            assert "from one person" in (await sam.next("error"))["message"]
+            await hear(sam, "Sam: HI")
+
+
+async def test_an_operator_can_forbid_chat(tmp_path):
+    async with serving(create_app(Settings(store=str(tmp_path / "kibitz.db"), chat=False))) as url:
+        assert (await get(url, "/api/server"))["chat"] is False
+        assert (
+            failure(await request(url, "POST", "/api/rooms", json={"game": "wordle", "chat": True}))[1] == "not_allowed"
+        )
+        async with playing(url, await create(url)) as host:
+            assert (await host.move({"kind": "room.update", "chat": True}))["code"] == "not_allowed"
