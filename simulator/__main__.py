@@ -56,6 +56,7 @@ def _run_many(reports: Iterator[Report], wanted: int) -> None:
         print(f"{number:9,}  {kind}")
     print(f"Bots' moves: {totals['by_bots']:,}. Absences: {totals['aways']:,}. Rematches: {totals['rematches']:,}.")
     print(f"Matches: {totals['matches']:,}. Rated: {totals['rated']:,}.")
+    print(f"Polls: {totals['polls']:,}. Rooms with a delay: {totals['delayed']:,}.")
     print(
         f"Every check held: {faults.total():,} faults in {totals['seeds']:,} seeds, with {totals['moves']:,} moves "
         f"acknowledged and {totals['rounds']:,} rounds finished, in {time.monotonic() - began:.0f} s."

@@ -45,6 +45,7 @@ class Audit:
         yield from (wrong for history in self.histories.values() for wrong in history.wrong_entries)
         yield from self._moves()
         yield from self._rounds()
+        yield from self._results_read()
         for gathering in self._gatherings:
             yield from self._people(gathering)
 
@@ -72,6 +73,13 @@ class Audit:
                     yield from self._archived(room, finished, history.marks[finished.number])
                     yield from self._ranked(history.room, finished)
 
+    def _results_read(self) -> Failures:
+        for room, number, horizon in self._ledger.results_read:
+            if room in self._database.rooms_that_lost or not self._has_its_rules(room):
+                continue
+            if not any(each.number == number and each.finished_at <= horizon for each in self.histories[room].finished):
+                yield f"The results of round {number} of {room} were read early."
+
     def _people(self, gathering: Gathering) -> Failures:
         room = gathering.made["room"]
         connected = [person for person in gathering.everyone if person.socket]
@@ -86,12 +94,14 @@ class Audit:
         for person in connected:
             if person.presence != {"type": "presence", "viewers": viewers, "online": online}:
                 yield f"{person.name} holds {person.presence}, with {viewers} watching and {online} online."
+            if person.poll.get("ends_at") or "next_round_at" in person.poll:
+                yield f"{person.name} still waits on {person.poll}."
         history = self.histories.get(room)
         if history and room not in self._deleted and history.room.profile.game == "table":
             yield from self._table(history.room, {seat for seat in online if seat})
         if history and history.room.profile.public and room not in self._deleted:
             listed = self._row("lobby", room) or {}
-            right = history.room.round.number, viewers, len(online)
+            right = 1 if room in self._ledger.delays else history.room.round.number, viewers, len(online)
             if (listed.get("round"), listed.get("viewers"), listed.get("online")) != right:
                 yield f"The lobby has {listed} for {room}, where the round, viewers and online are {right}."
 
@@ -140,7 +150,7 @@ class Audit:
             return True
         reasons: dict[int | None, bool] = {
             Close.NO_ROOM: gathering.deleting,
-            Close.FORBIDDEN: seat in gathering.removed_seats,
+            Close.FORBIDDEN: seat in gathering.removed_seats or (seat is None and self._database.timeline > 0),
             Close.SEAT_TAKEN: any(player.seat == seat for player in gathering.replaced),
         }
         return reasons.get(code, False)
@@ -167,7 +177,7 @@ class Audit:
             yield f"Round {finished.number} of {room} has the results {rows}, and not {right}."
 
     def _ranked(self, room: Room, finished: FinishedRound) -> Failures:
-        won = room.profile.mode == "solo" and finished.placings[0].status == "won"
+        won = room.profile.mode == "solo" and not finished.plan.unranked and finished.placings[0].status == "won"
         table = f"leaders:{room.profile.game}:{'daily' if finished.plan.daily else 'all'}:all"
         row = self._row(table, key := f"{room.id}:{finished.number}")
         # A win in a tail that the store lost can leave its row, which is in another table and written later.

@@ -68,6 +68,8 @@ class Database:
         """How often the tail has been lost."""
         self.timelines_of: dict[int, int] = defaultdict(int)
         """By mark: a bit for each timeline in which the store has, or had, a move with that mark."""
+        self.stored_at: dict[int, int] = {}
+        """By mark: the time of the first entry that had it."""
         self.lost_marks: set[int] = set()
         self.rooms_that_lost: set[str] = set()
         self._writes: list[str] = []
@@ -145,6 +147,7 @@ class Database:
             self._deleted.add(room)
         for mark in _marks_in([entry]):
             self.timelines_of[mark] |= -1 << self.timeline
+            self.stored_at.setdefault(mark, entry.at)
         self._publish(room, entry)
 
     def _publish(self, room: str, news: Entry | str | None, but: Loop | None = None) -> None:

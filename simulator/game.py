@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Iterator
 from typing import ClassVar, Self
 
-from kibitz_engines import Action, Bot, Cell, Game, IllegalMove, Mode, Options, Prep, Seating, Turn, View
+from kibitz_engines import Action, Bot, Cell, Crowd, Game, IllegalMove, Mode, Options, Prep, Seating, Turn, View
 
 RINGS = 3
 """How often a deadline renews itself."""
@@ -28,6 +28,7 @@ class Marks(Game[Length, Mark]):
 
     name = "marks"
     modes: ClassVar[tuple[Mode, ...]] = ("solo", "coop", "versus", "race")
+    crowd = Crowd(despite_private_view=True)
 
     length: int
     secret: int

@@ -35,7 +35,7 @@ class History:
         self.room = room = Room.create(journal[0], EVERY_VERSION)
         self.finished: list[FinishedRound] = []
         self.wrong_entries: list[str] = []
-        self.rematches = self.aways = 0
+        self.rematches = self.aways = self.polls = 0
         recorder, sealed = Recorder(room, already_archived=False), dict[int, list[int]]()
         for entry in journal[1:]:
             in_play = recorder.in_play is not None and not room.deleted
@@ -64,8 +64,11 @@ class History:
         room = self.room
         if isinstance(command, commands.Rematch):
             self.rematches += 1
-            if room.round.phase != "finished" or not any(seat.again for seat in room.seats.by_id.values()):
+            is_asked_for = room.mode.takes_votes or any(seat.again for seat in room.seats.by_id.values())
+            if room.round.phase != "finished" or not is_asked_for:
                 self.wrong_entries.append(f"Entry {seq} of {room.id} is a rematch that nobody asked for.")
+        elif isinstance(command, commands.Decision):
+            self.polls += 1
         elif isinstance(command, commands.Attendance):
             self.aways += 1
             if (command.seat in room.round.state.away) == command.away:

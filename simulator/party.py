@@ -31,7 +31,8 @@ class Gathering:
 
 
 class Party:
-    def __init__(self, world: World, fleet: Fleet, ledger: Ledger, name: str) -> None:
+    def __init__(self, world: World, fleet: Fleet, ledger: Ledger, name: str, *, has_audience: bool) -> None:
+        self._has_audience = has_audience
         self._world, self._fleet, self._ledger, self._name = world, fleet, ledger, name
         self._people = 0
         self.gatherings: list[Gathering] = []
@@ -63,20 +64,29 @@ class Party:
         if mode in Table.modes and chance(0.5):
             asked |= {"game": "table", "fair": chance(0.5)}
         asked |= {"daily": True} if mode == "solo" and chance(0.3) else {"options": {"marks": random.randint(3, 14)}}
+        if self._has_audience:
+            crowd = {"game": "marks", "mode": "crowd", "vote_ms": 300, "options": {"marks": 4}}
+            asked = (crowd if chance(0.4) else asked | {"delay_ms": random.choice((0, 1_500, 8_000))}) | {"chat": True}
         reply = await self._fleet.request(self._name, "POST", "/api/rooms", asked)
         if reply.status != 201:
             return None
+        if asked.get("delay_ms"):
+            self._ledger.delays[reply.json["room"]] = asked["delay_ms"]
         gathering = Gathering(reply.json)
         self._seat(gathering, gathering.made["seat"], gathering.made["token"])
-        for _ in range(random.randint(0, 3)):
+        for _ in range(random.randint(0, 3) + self._has_audience):
             self._watch(gathering)
-        for _ in range(0 if mode == "solo" else random.randint(0, 2)):
+        for _ in range(0 if asked["mode"] in ("solo", "crowd") else random.randint(0, 2)):
             self._world.spawn(self._join(gathering))
         return gathering
 
     async def _act(self, gathering: Gathering) -> None:
         roll = self._world.random.random()
-        if roll < 0.92:
+        if self._has_audience and self._world.chance(0.9 if gathering.players[0].poll else 0.2):
+            self._world.random.choice(gathering.everyone).take_part()
+        elif self._has_audience and self._world.chance(0.2):
+            self._world.spawn(self._read(gathering))
+        elif roll < 0.92:
             present = [player for player in gathering.players if not player.told_to_stop]
             self._move(gathering, self._world.random.choice(present or gathering.players))
         elif roll < 0.93 and sum(not player.told_to_stop for player in gathering.players) < 4:
@@ -138,9 +148,16 @@ class Party:
 
     async def _read(self, gathering: Gathering) -> None:
         """What the room's id shows over HTTP is held to the same checks as a spectator's socket."""
-        path = f"/api/rooms/{gathering.made['room']}{self._world.random.choice(('', '/replay'))}"
+        room, ways = gathering.made["room"], ["", "/replay"]
+        if room in self._ledger.delays:
+            ways += ["/results", f"/replay?round={self._host_of(gathering).view.room.get('round', 1)}"]
+        path = f"/api/rooms/{room}{self._world.random.choice(ways)}"
         reply, view = await self._fleet.request(self._name, "GET", path), RoomView()
-        if reply.status == 200:
+        if reply.status == 200 and "results" in reply.json:
+            self._ledger.results_read += [
+                (room, row["round"], self._ledger.horizon(room)) for row in reply.json["results"]
+            ]
+        elif reply.status == 200:
             found = reply.json
             for message in [found["start"], *found["steps"]] if "steps" in found else [found]:
                 view.apply(message)
@@ -157,7 +174,15 @@ class Party:
 
     def _watch(self, gathering: Gathering) -> None:
         name, room = self._new_name("spectator"), gathering.made["room"]
-        gathering.spectators.append(Spectator(self._world, self._fleet, self._ledger, name, room))
+        gathering.spectators.append(spectator := Spectator(self._world, self._fleet, self._ledger, name, room))
+        if self._has_audience:
+            self._world.spawn(self._give_player(spectator))
+
+    async def _give_player(self, spectator: Spectator) -> None:
+        if (reply := await self._fleet.request(self._name, "POST", "/api/players", {})).status == 201:
+            spectator.key = reply.json["key"]
+            if spectator.socket:
+                spectator.step_out(0)
 
     def _new_name(self, role: str) -> str:
         self._people += 1

@@ -21,16 +21,28 @@ class Spectator:
         self._world, self._fleet, self._ledger, self.name, self.room = world, fleet, ledger, name, room
         self.view = RoomView()
         self.presence: Json = {}
+        self.poll: Json = {}
+        self.key: str | None = None
         self.socket: Socket | None = None
         """Only from its first snapshot until it closes."""
         self.next_server: Server | None = None
         self.told_to_stop: int | None = None
-        self._out_seconds = 0.0
+        self._out_seconds = self._in_round_since = 0.0
         self._connecting = world.spawn(self._stay_connected())
 
     def leave(self) -> None:
         self._connecting.cancel()
         del self._connecting  # Its frames would keep a dead server's rooms in memory.
+
+    def take_part(self) -> None:
+        """Each vote is for a mark of its own, so a board shows which poll each of its moves came from."""
+        if self.socket and self.poll and self._world.chance(0.8):
+            mark = self._ledger.new_mark(self.room, "1")
+            self._ledger.polls[mark], action = self.poll["poll"], {"kind": "mark", "mark": mark}
+            how = self._world.random.choice(({}, {}, {"illegal": True}, {"slow": True}))
+            self.socket.send({"type": "vote", "poll": self.poll["poll"], "action": action | how})
+        elif self.socket:
+            self.socket.send({"type": "say", "text": "Hello"})
 
     def step_out(self, seconds: float) -> None:
         assert self.socket
@@ -38,13 +50,19 @@ class Spectator:
         self.socket.drop()
 
     def _hello(self) -> Json:
-        return {"type": "hello", "protocol": 1}
+        return {"type": "hello", "protocol": 1, "player_key": self.key}
 
     def _on_message(self, message: Json, *, first: bool) -> None:
         if message["type"] == "presence":
             self.presence = message
+        elif message["type"] == "poll":
+            self.poll = message
+        elif message["type"] == "chat":
+            self._ledger.check_lines(self.name, self.seat, self.view, message["lines"], self._in_round_since)
         elif message["type"] in ("snapshot", "diff"):
             self.view.apply(message)
+            if message["type"] == "snapshot":
+                self._in_round_since = self._world.wall() * 1000
             self._ledger.check_view(self.name, self.seat, self.view)
         if first and message["type"] != "snapshot":
             self._world.fail(f"{self.name} got a {message['type']} before any snapshot.")
@@ -124,7 +142,7 @@ class Player(Spectator):
             self.unanswered = {number: move for number, move in self.unanswered.items() if number > settled}
             for move in self.unanswered.values():
                 self._send(move)
-        elif message["type"] in ("ack", "error") and message["id"] in self.unanswered:
+        elif message["type"] in ("ack", "error") and message.get("id") in self.unanswered:
             action = self.unanswered.pop(message["id"])["action"]
             if "mark" in action:
                 self._ledger.answered(action["mark"], message)

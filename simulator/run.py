@@ -29,8 +29,6 @@ STORM_SECONDS = 30
 CALM_SECONDS = 45
 """Outlasts the longest pause, then a dead sweeper's claim on a room, then a retry of `on_result`."""
 RETENTION_SECONDS = 31 * 86_400
-STRANGERS_EVERY = 4
-"""The seeds that this divides have people who ask for matches."""
 THRESHOLDS = {
     "kibitz_server.audience.feed.SMALL_CROWD": (1, 32),
     "kibitz_server.replicas.replica.CHECKPOINT_EVERY": (5, 256),
@@ -49,7 +47,7 @@ class Report(NamedTuple):
 
 def run(seed: int, events_wanted: int) -> Report:
     world = World(seed)
-    story = _Story(world, has_strangers=seed % STRANGERS_EVERY == 0)
+    story = _Story(world, has_strangers=seed % 4 == 0, has_audience=seed % 4 == 2)
     with ExitStack() as stack:
         stack.enter_context(story.log.reading())
         for name, values in THRESHOLDS.items():
@@ -63,13 +61,13 @@ def run(seed: int, events_wanted: int) -> Report:
 
 
 class _Story:
-    def __init__(self, world: World, *, has_strangers: bool) -> None:
-        self._world = world
+    def __init__(self, world: World, *, has_strangers: bool, has_audience: bool) -> None:
+        self._world, self._has_players = world, has_strangers or has_audience
         self._database, self._site = Database(world), Site(world)
         self._ledger = Ledger(world, self._database)
         self._fleet = Fleet(world, self._database, self._site, world.random.randint(1, 3))
         names = "A" if has_strangers else "ABC"[: world.random.randint(1, 3)]
-        self._parties = [Party(world, self._fleet, self._ledger, name) for name in names]
+        self._parties = [Party(world, self._fleet, self._ledger, name, has_audience=has_audience) for name in names]
         pools = world.random.sample(TERMS, 2) if has_strangers else []
         self._strangers = [
             Stranger(world, self._fleet, self._ledger, self._database, f"stranger {number}", terms)
@@ -108,7 +106,7 @@ class _Story:
         self._world.skipped_seconds = DOUBT_MS // 1000  # Nothing expires so soon after a jump of the clock.
         await asyncio.sleep(5)
         self._world.skipped_seconds = RETENTION_SECONDS
-        await asyncio.sleep(TIDY_SECONDS + 5 if self._strangers else 15)
+        await asyncio.sleep(TIDY_SECONDS + 5 if self._has_players else 15)
         self._check(audit.leftovers())
         audit.histories.clear()
         tasks = {task for server in self._fleet.servers for task in server.loop.tasks}
@@ -124,11 +122,15 @@ class _Story:
         self._database.sql.close()
 
     def _count(self, audit: Audit) -> None:
-        self.totals.update(moves=len(self._ledger.acknowledged))
+        self.totals.update(moves=len(self._ledger.acknowledged), delayed=len(self._ledger.delays))
         for history in audit.histories.values():
             by_bots = sum(mark > BOT_MARKS for marks in history.marks.values() for mark in marks)
             self.totals.update(
-                rounds=len(history.finished), by_bots=by_bots, rematches=history.rematches, aways=history.aways
+                rounds=len(history.finished),
+                by_bots=by_bots,
+                rematches=history.rematches,
+                aways=history.aways,
+                polls=history.polls,
             )
 
     def _check_matches(self, audit: Audit) -> None:

@@ -5,7 +5,7 @@ from collections import Counter
 from kibitz_server import Settings, create_app
 from kibitz_testing.table import serving
 from support.audience import hear, lines, refusal, say, taking_part, texts
-from support.wire import START, create, failure, get, guess, join, playing, request, watching
+from support.wire import RESTART, START, create, failure, get, guess, join, playing, request, watching
 
 APPLE = {"answer": "apple"}
 
@@ -26,6 +26,12 @@ async def test_a_hint_reaches_the_player_only_when_the_round_ends(seated_pair):
         assert "apple" not in str(player.messages)
         await player.play(guess("apple"))
         await hear(player, "try apple")
+        async with taking_part(there, made) as sam:
+            await player.play(RESTART)
+            await sam.until(lambda: sam.view.room["round"] == 2)
+            await say(sam, "give up")
+        await player.play(RESTART)
+        await hear(player, "give up")
 
 
 async def test_a_racer_who_has_finished_is_audience_and_a_host_who_sits_out_is_not(one_server):

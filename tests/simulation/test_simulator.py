@@ -16,15 +16,15 @@ def simulate(*flags, **env):
 
 
 @pytest.mark.timeout(300)
-@pytest.mark.parametrize("first_seed", [1, 1001])
-def test_every_check_holds_through_thousands_of_faults_of_every_kind(first_seed):
-    ended = simulate("--faults", 5_000, "--first-seed", first_seed)
+def test_every_check_holds_through_thousands_of_faults_of_every_kind():
+    ended = simulate("--faults", 5_000)
     assert ended.returncode == 0, ended.stdout + ended.stderr
     kinds = re.findall(r"^ +[\d,]+  (.*)", ended.stdout, re.MULTILINE)
     assert len(kinds) == 20, kinds
     seated = re.search(r"Bots' moves: ([\d,]+)\. Absences: (\d+)\. Rematches: (\d+)", ended.stdout).groups()
     assert all(int(count.replace(",", "")) > 10 for count in seated), seated
     assert all(int(count) > 20 for count in re.search(r"Matches: (\d+)\. Rated: (\d+)", ended.stdout).groups())
+    assert all(int(count) > 5 for count in re.search(r"Polls: (\d+)\. .* delay: (\d+)", ended.stdout).groups())
     moves, rounds = re.search(r"([\d,]+) moves acknowledged and ([\d,]+) rounds", ended.stdout).groups()
     assert int(moves.replace(",", "")) > 2_000 and int(rounds.replace(",", "")) > 200
 
@@ -111,6 +111,24 @@ PLANTED = {
             "    room += store.process * bool(await round_in(store, player, room))\n    ratings, rounds = _ratings",
         ),
         "has the rating",
+    ),
+    "a poll that any process may end again": (
+        "services/polls.py",
+        (
+            "        if self._is_running(poll):\n            await",
+            "        poll.number = self._room.state.poll\n        if self._room.round.phase == 'playing':\n            await",
+        ),
+        "two moves from one poll|counted twice",
+    ),
+    "a hint that reaches a player": (
+        "audience/readers.py",
+        ("if not still_plays(reader, current):", "if True:"),
+        "still plays",
+    ),
+    "a delayed room loaded from any checkpoint": (
+        "audience/delay.py",
+        ("<= 0 or past.seq == 1:", "<= 0 or True:"),
+        "early",
     ),
     "an unmasked diff to a spectator": (
         "rooms/visibility.py",

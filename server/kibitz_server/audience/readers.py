@@ -59,7 +59,9 @@ class Readers:
         lines = [line for line in self.lines if line.text and line.round <= current.number]
         if reader is None:
             return [line for line in lines if line.seat is None or not delay_ms or line.at + delay_ms <= now]
-        return [line for line in lines if line.among == "players"] if still_plays(reader, current) else lines
+        if not still_plays(reader, current):
+            return lines
+        return [line for line in lines if line.among == "players" or line.round < current.number]
 
     def _whole(self, reader: str | None) -> bytes:
         told = self._told.get(reader, ())
