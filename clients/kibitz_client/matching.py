@@ -96,7 +96,7 @@ class Search:
         if self._ticket is not None:
             with suppress(KibitzError, TimeoutError):
                 async with asyncio.timeout(WITHDRAW_S):
-                    await self._http.request("DELETE", await self._path())
+                    await self._http.request("DELETE", await self._path(), query={"decline": "true"})
 
 
 async def walk_out(room: Room) -> None:

@@ -144,7 +144,14 @@ OPERATIONS = [
     Operation(
         "pollTicket", "GET /api/tickets/{ticket}", "Wait up to 20 s for a match", responses.TicketState, player="needed"
     ),
-    Operation("cancelTicket", "DELETE /api/tickets/{ticket}", "Stop waiting", status=204, player="needed"),
+    Operation(
+        "cancelTicket",
+        "DELETE /api/tickets/{ticket}",
+        "Stop waiting",
+        status=204,
+        query={"decline": bool},
+        player="needed",
+    ),
     Operation("countWaiting", "GET /api/waiting", "Count those who wait for a match", responses.Waiting),
     Operation("getLadder", "GET /api/ratings/{game}", "See a game's best ratings", responses.Ladder),
     Operation("listGames", "GET /api/games", "List the games", responses.Games),

@@ -256,3 +256,46 @@ async def test_tickets_outlast_a_kill_and_a_stop_answers_the_polls(serve, store)
     await ann.me()
     server.child.terminate()
     assert await poll == {"state": "waiting"}
+
+
+async def test_a_rematch_is_for_those_who_asked_and_are_still_there(strangers):
+    async with match_of(await strangers(3), "plain", "versus", seats=3) as (goner, first, second):
+        await finish(first, second, goner)
+        await goner.play(AGAIN)
+        await goner.connection.close()
+        await first.play(AGAIN)
+        await second.play(AGAIN)
+        await first.until(lambda: (first.view.room["round"], first.view.room["phase"]) == (2, "playing"))
+        assert first.view.room["seats"][goner.seat].get("plays") is False
+
+
+@pytest.mark.parametrize("declines", [True, False])
+async def test_withdrawing_before_the_start_calls_the_match_off_at_once(strangers, declines):
+    came, fickle = await strangers()
+    for each in (came, fickle):
+        await each.ticket("lookalike", "versus")
+    room = await came.matched()
+    await (fickle.do("DELETE", f"{fickle.path}?decline=true") if declines else fickle.ticket("plain", "versus"))
+    assert (await get(came.url, f"/api/rooms/{room}"))["room"]["ended_by"] == "no_show"
+    await came.do("DELETE", came.path)  # Which only a ticket that waits again allows.
+    assert (await fickle.ask("DELETE", fickle.path)).status_code == (404 if declines else 204)
+
+
+async def test_a_race_that_is_won_by_forfeit_says_so(strangers):
+    people = await strangers()
+    async with match_of(people) as (stayer, leaver):
+        await leaver.play(LEAVE)
+        await rating_changes(stayer)
+
+    async def is_listed():
+        return [(row["status"], row["progress"]) for row in await people[0].rooms()] == [("won", "by forfeit")]
+
+    await until(is_listed)
+
+
+async def test_a_seat_that_uses_up_the_rounds_moves_does_not_stop_its_rival(serve):
+    url = serve(*FLAGS, "--max-round-entries=6").url
+    async with match_of([await person(url) for _ in range(2)], "plain", "versus") as (staller, rival):
+        answers = [await staller.move({"kind": "say", "word": "illegal"}) for _ in range(7)]
+        assert answers[-1]["code"] == "too_large"
+        await finish(rival)

@@ -76,3 +76,14 @@ async def test_a_site_makes_a_match_for_its_own_users(tmp_path):
             await bo.until(lambda: bo.view.room["phase"] == "playing")
             assert [seat["name"] for seat in bo.view.room["seats"].values()] == ["Bo", "Ann"]
             assert bo.view.room["rated"]
+
+
+async def test_a_user_gets_no_second_attempt_by_deleting_their_player(tmp_path, midnight_far):
+    settings = Settings(store=str(tmp_path / "kibitz.db"), time_zone=midnight_far)
+    async with serving(create_app(settings, authorize=by_header)) as url:
+        made = await ask(url, "host", "POST", "/api/challenges", game="wordle", options={"answer": "apple"})
+        for puzzle in ({"daily": True}, {"challenge": made["challenge"]}):
+            assert "unranked" not in await ask(url, "ann", "POST", "/api/rooms", game="wordle", **puzzle)
+            for _ in range(2):
+                await ask(url, "ann", "DELETE", "/api/me")
+            assert (await ask(url, "ann", "POST", "/api/rooms", game="wordle", resume=True, **puzzle))["unranked"]

@@ -40,7 +40,10 @@ class TicketRoutes:
                 hung_up.cancel()
 
     async def cancel_ticket(self, request: Request) -> Response:
-        await self._tickets.cancel(await self._exchange.admit_player(request), request.path_params["ticket"])
+        if (decline := request.query_params.get("decline", "false")) not in ("true", "false"):
+            raise Refusal("bad_message", "`decline` must be true or false.")
+        player = await self._exchange.admit_player(request)
+        await self._tickets.cancel(player, request.path_params["ticket"], decline=decline == "true")
         return Response(status_code=204)
 
     async def count_waiting(self, request: Request) -> Response:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from kibitz_engines import Refusal
 from kibitz_server.access import tokens
+from kibitz_server.players import attempts
 from kibitz_server.records.listings import sortable
 from kibitz_server.runtime.ids import Ids, is_id
 from kibitz_server.settings import DAY_MS
@@ -35,6 +36,8 @@ class Account(Struct, omit_defaults=True):
     ticket: str = ""
     forgotten: bool = False
     """It stays only until its name is out of its rooms. `seen_at` is then when someone last worked on that."""
+    heir: str = ""
+    """For a site's user who is forgotten: the id of their next player."""
 
 
 class Identity(NamedTuple):
@@ -109,8 +112,13 @@ async def of_user(store: Store, ids: Ids, user: str, name: str) -> Identity:
 
 
 async def unlink_user(store: Store, player: str, account: Account) -> None:
-    if user_hash := account.user_hash:
-        await _users(store, user_hash).update(user_hash, lambda known: None if known == player else known)
+    """A site's user must not get their attempts back by asking to be forgotten, so an heir keeps which are spent."""
+    if not (user_hash := account.user_hash) or await _users(store, user_hash).get(user_hash) != player:
+        return
+    heir = account.heir if account.heir and await attempts.hand_on(store, player, account.heir) else None
+    if heir is not None:
+        await create(store, heir, Account(store.now(), user_hash=user_hash))
+    await _users(store, user_hash).update(user_hash, lambda known: heir if known == player else known)
 
 
 async def _seen(store: Store, player: str, account: Account, name: str) -> Account:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping
 from datetime import date, timedelta
+from functools import partial
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -12,8 +13,10 @@ from kibitz_protocol import FINISHED
 from kibitz_protocol.requests import PastDaily
 from kibitz_protocol.views import Json
 from kibitz_server.players import room_lists
+from kibitz_server.records.days import day_at
 from kibitz_server.rooms.commands import Plan, Profile
 from kibitz_server.rooms.recording import FinishedRound
+from kibitz_server.settings import DAY_MS
 from kibitz_server.stores.store import Store
 from kibitz_server.stores.tables import Table
 
@@ -54,7 +57,7 @@ def slot_of(player: str, game: str, plan: Plan) -> Slot:
 async def reserve(store: Store, slot: Slot, room: str) -> Attempt:
     """The attempt that counts. It names another room if the player had one already."""
     new = Attempt(room, store.now())
-    kept = await _table(store, slot.table).update(slot.key, lambda days: _latest({slot.day: new} | (days or {})))
+    kept = await _table(store, slot.table).update(slot.key, partial(_with, {slot.day: new}))
     return (kept or {}).get(slot.day, new)
 
 
@@ -80,7 +83,19 @@ async def take_in(store: Store, player: str, game: str, past: Mapping[date, Past
         str(day): Attempt(status=each.status, elapsed_ms=each.elapsed_ms, guesses=each.guesses)
         for day, each in past.items()
     }
-    await _table(store, tables_of(player)[0]).update(game, lambda days: _latest(given | (days or {})) or None)
+    await _table(store, tables_of(player)[0]).update(game, partial(_with, given))
+
+
+async def hand_on(store: Store, player: str, heir: str) -> bool:
+    """Tells another player which attempts are spent, and nothing of how they went. False if none is."""
+    # In any time zone, today is this day or a later one.
+    earliest, is_any = str(day_at(store.now() - DAY_MS // 2, "UTC")), False
+    for own, heirs in zip(tables_of(player), tables_of(heir), strict=True):
+        for key, _, days in await _table(store, own).all():
+            if spent := {day: Attempt(status="ended") for day in days if not day or day >= earliest}:
+                await _table(store, heirs).update(key, partial(_with, spent))
+                is_any = True
+    return is_any
 
 
 async def at_challenge(store: Store, player: str, challenge: str) -> Json | None:
@@ -131,8 +146,9 @@ async def _change(store: Store, slot: Slot, change: Callable[[Attempt], Attempt]
     )
 
 
-def _latest(days: Attempts) -> Attempts:
-    return dict(sorted(days.items())[-DAYS_KEPT:])
+def _with(more: Attempts, days: Attempts | None) -> Attempts | None:
+    """A day that is there already stays as it is."""
+    return dict(sorted((more | (days or {})).items())[-DAYS_KEPT:]) or None
 
 
 def _table(store: Store, name: str) -> Table[Attempts]:

@@ -23,6 +23,7 @@ from kibitz_server.rooms.commands import (
     Seal,
     ServerPlay,
     Sit,
+    Withdraw,
 )
 from kibitz_server.rooms.room import Room
 from kibitz_server.stores.backend import Entry
@@ -111,6 +112,9 @@ def _move(room: Room, move: Play | Manage, entry: Entry, emit: Emit) -> Answer |
     seat.last_move, room.state.moved_at = move.id, now
     current.moves += 1
     current.move_bytes += len(entry.command)
+    if current.match is not None:
+        moves, size = current.spent.get(move.seat, (0, 0))
+        current.spent[move.seat] = moves + 1, size + len(entry.command)
     current.idle_deadlines = 0
     try:
         room.round.check_is(move.round)
@@ -146,6 +150,8 @@ def _other(room: Room, command: Command, entry: Entry, emit: Emit) -> Answer | N
             taking_part.set_flood(room, slow_ms, entry.at, emit)
         case Rated():
             matches.show_ratings(room, command, entry.at, emit)
+        case Withdraw(player):
+            matches.withdraw(room, player, entry.at, emit)
         case Forget(player):
             managing.forget(room, player, entry.at, emit)
         case Retire():

@@ -239,6 +239,8 @@ class Rematch(_Noticed):
     plan: Plan
     countdown_ms: int | None = None
     time_limit_ms: int | None = None
+    gone: list[str] = []
+    """In a match: the seats that asked, and are no longer connected."""
 
 
 class Candidate(Struct, omit_defaults=True):
@@ -271,6 +273,12 @@ class Rated(_Command):
     """Tells a match what its first round did to each seat's rating. With no changes, it did not count after all."""
 
     changes: dict[str, RatingChange]
+
+
+class Withdraw(_Command):
+    """A player will not come to a match. It calls the match off, unless that has started."""
+
+    player: str
 
 
 class Forget(_Command):
@@ -343,6 +351,7 @@ Command = (
     | Manage
     | _Noticing
     | Rated
+    | Withdraw
     | Forget
     | Wake
     | Retire

@@ -47,6 +47,11 @@ def leave(room: Room, seat_id: str, now: int, emit: Emit) -> None:
         arrivals.remove_seat(room, seat_id, now, emit)
 
 
+def withdraw(room: Room, player: str, now: int, emit: Emit) -> None:
+    if room.round.phase == "waiting" and (seat_id := room.seats.by_player().get(player)):
+        _call_off(room, [seat_id], now, emit)
+
+
 def show_ratings(room: Room, rated: Rated, now: int, emit: Emit) -> None:
     if room.state.rating_changes is not None:
         return

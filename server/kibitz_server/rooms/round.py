@@ -63,6 +63,8 @@ class RoundState(Struct, omit_defaults=True):
     """Where the room has decided that, and not the game."""
     moves: int = 0
     move_bytes: int = 0
+    spent: dict[str, tuple[int, int]] = {}
+    """In a match: each seat's part of `moves` and `move_bytes`."""
     idle_deadlines: int = 0
     """How many have fired since the last move."""
     movers: list[str] = []

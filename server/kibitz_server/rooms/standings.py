@@ -35,6 +35,10 @@ class Placing:
         return {**shown, "points": self.points, "total": total or 0}
 
 
+FORFEIT = "by forfeit"
+"""The result of whoever is left in a match when the others have gone."""
+
+
 class _Outcome(NamedTuple):
     walked_out: bool
     order: tuple[int, ...]
@@ -66,8 +70,10 @@ def _outcome(finished: Round, seat: str, board: Board | SealedBoard | None) -> _
     if has_left and (own is None or finished.state.match):
         return _Outcome(True, (), "lost", "left")
     if board is None:
-        return _Outcome(False, (), "won", "")
+        return _Outcome(False, (), "won", FORFEIT)
     status, (order, text) = board.fields["status"], own or board.standing()
+    if finished.state.match and finished.state.ended_by == "too_few" and status != "won":
+        text = FORFEIT
     if winners := finished.state.winners or board.fields.get("winners"):
         status = "won" if seat in winners and not has_left else "lost"
         order = (int(status == "lost"), *(own.order if own else ()))

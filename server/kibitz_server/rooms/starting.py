@@ -86,11 +86,8 @@ def all_ask_again(room: Room, connected: Collection[str]) -> bool:
     if room.profile.match is not None:
         # Nobody could remove a stranger who has gone, so the next round is for those who ask.
         here = [seats[seat].again for seat in connected if seat in seats]
-        return (
-            bool(here)
-            and all(here)
-            and sum(seat.again or seat.bot for seat in seats.values()) >= room.round.fewest_to_start
-        )
+        bots = sum(seat.bot for seat in seats.values())
+        return bool(here) and all(here) and len(here) + bots >= room.round.fewest_to_start
     if room.host not in players or len(players) < room.round.fewest_to_start:
         return False
     # A program that has taken a seat can ask too, but nobody waits for it.
@@ -98,15 +95,15 @@ def all_ask_again(room: Room, connected: Collection[str]) -> bool:
     return bool(asked) and all(asked)
 
 
-def rematch_of(room: Room, plan: Plan) -> Rematch:
+def rematch_of(room: Room, plan: Plan, gone: Collection[str] = ()) -> Rematch:
     last = room.round.state
     limit = None if last.ends_at is None or last.starts_at is None else last.ends_at - last.starts_at
-    return Rematch(plan, last.countdown_ms, limit)
+    return Rematch(plan, last.countdown_ms, limit, sorted(gone))
 
 
 def rematch(room: Room, command: Rematch, now: int, emit: Emit) -> None:
-    for seat in room.seats.by_id.values() if room.profile.match else ():
-        seat.plays = seat.again or seat.bot
+    for seat_id, seat in room.seats.by_id.items() if room.profile.match else ():
+        seat.plays = seat.bot or (seat.again and seat_id not in command.gone)
     restart(room, command.plan, now, emit)
     if room.round.phase == "waiting" and len(room.round.players) >= room.round.fewest_to_start:
         start(room, command.countdown_ms, command.time_limit_ms, now, emit)

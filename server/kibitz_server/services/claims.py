@@ -4,15 +4,17 @@ Any process can take any step, at any time and twice. Each step ends with a comp
 """
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from kibitz_engines import Refusal
 from kibitz_server.context import Context
 from kibitz_server.players.pools import Claim, Pool, Ticket, claim_key, lapse_time
+from kibitz_server.rooms.commands import Withdraw
 from kibitz_server.services.matches import Entrant, Matches
 from kibitz_server.services.registry import Registry
-from kibitz_server.stores.errors import RoomGone
+from kibitz_server.stores.errors import RoomGone, StoreError
 from kibitz_server.stores.tables import Found
 
 MAKING_MS = 2_000
@@ -46,6 +48,16 @@ class Claims:
         if found.value.made:
             return await self._follow_room(pool, found)
         return found.value.due <= self._store.now() and await self._make_room(pool, found)
+
+    async def call_off(self, pool: Pool, room: str, player: str) -> None:
+        """For a player who will not come. If this fails, the match waits for them until its time is up."""
+        with suppress(StoreError, Refusal):
+            if await pool.claims.get(claim_key(room)) is None:
+                return
+            opened = await self._registry.open_fresh(room)
+            if opened.room.round.phase == "waiting":
+                await opened.replica.ask(Withdraw(player))
+            await self.advance(pool, room)
 
     async def _make_room(self, pool: Pool, found: Found[Claim]) -> bool:
         claim, terms = found.value, found.value.tickets[0].terms

@@ -26,12 +26,12 @@ class Forgetting:
 
     def __init__(self, context: Context, rooms: Rooms, tickets: Tickets) -> None:
         self._store, self._settings, self._tasks = context.store, context.settings, context.tasks
-        self._rooms, self._tickets = rooms, tickets
+        self._ids, self._rooms, self._tickets = context.ids, rooms, tickets
 
     async def forget(self, player: Identity) -> None:
         """Their keys, ratings and latest rooms are done when this returns. Any more rooms follow."""
         await self._tickets.withdraw(player.id, player.account.ticket)
-        mark = self._mark(player.account)
+        mark = replace(self._mark(player.account), heir=self._ids.id() if player.account.user_hash else "")
         await accounts.update(self._store, player.id, lambda _: mark)
         await ratings.erase(self._store, player.id)
         if not await self._clear_some_rooms(player.id, mark):

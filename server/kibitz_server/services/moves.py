@@ -31,8 +31,13 @@ class Mover(NamedTuple):
     bucket: Bucket | None = None
 
 
-def check_round_length(replica: Replica, settings: Settings) -> None:
+def check_round_length(replica: Replica, settings: Settings, seat: str) -> None:
+    """In a match, a seat can always use its own share. Or a rival who is losing could use up the round."""
     state = replica.room.round.state
+    if state.match is not None:
+        (moves, size), seats = state.spent.get(seat, (0, 0)), replica.room.seats.ever_added
+        if moves * seats < settings.max_round_entries and size * seats < settings.max_round_bytes:
+            return
     if state.moves + replica.in_flight >= (most := settings.max_round_entries):
         raise Refusal("too_large", f"A round may have {most} moves (max_round_entries). The host can restart.")
     if state.move_bytes >= (most := settings.max_round_bytes):
@@ -60,7 +65,7 @@ class Moves:
             return None
         try:
             action = rules.action(move.action)
-            check_round_length(replica, self._settings)
+            check_round_length(replica, self._settings, mover.seat)
             if rules.has_look_up:
                 game = current.game_at(mover.seat)
                 # With no game in play, one may begin before the move is stored, and must not meet it unchecked.
@@ -101,7 +106,7 @@ class Moves:
             raise Refusal("game_over", "The game is over.")
         with self._faults.as_refusal(rules.game.name):
             action, game, plan = rules.action(move.action), current.game_at(mover.seat), current.plan
-            check_round_length(replica, self._settings)
+            check_round_length(replica, self._settings, mover.seat)
             found: Any = None
             if game is not None and number == current.number and rules.call(game.needs_look_up, action):
                 async with self._planner.slow_work(mover.address, plan.entropy, current.mode, plan.shared) as prep:

@@ -30,6 +30,7 @@ class Rematches(Follower):
         self._feed, self._presence, self._now = feed, presence, context.clock.monotonic
         self._job, self._timer, self._retry = Job(context.tasks), Timer(), Timer()
         self._connected: set[str] = set()
+        self._has_roll = False
         self._waited_for = dict.fromkeys(self._room.seats.by_id if just_opened else (), self._now() + RETURN_SECONDS)
         """Until when, for seats that are not connected."""
         self._planned: tuple[int, Plan] | None = None
@@ -38,7 +39,7 @@ class Rematches(Follower):
     def on_roll(self, roll: Roll) -> None:
         waited_for = self._waited_for | dict.fromkeys(self._connected, self._now() + BLINK_SECONDS)
         self._waited_for = {seat: until for seat, until in waited_for.items() if seat not in roll.seats}
-        self._connected = roll.seats
+        self._connected, self._has_roll = roll.seats, True
         self._consider()
 
     def on_applied(self, answer: Answer | None) -> None:
@@ -51,7 +52,19 @@ class Rematches(Follower):
     def _is_agreed(self) -> bool:
         if self._room.round.phase != "finished" or not self._feed.players or self._replica.closed:
             return False
-        return starting.all_ask_again(self._room, {*self._connected, *self._feed.players, *self._waited_for})
+        here = {*self._connected, *self._feed.players}
+        if self._room.profile.match is None:
+            return starting.all_ask_again(self._room, {*here, *self._waited_for})
+        if not self._has_roll:
+            here |= self._gone()  # They may be at another process. The roll is called before anything is stored.
+        elif self._waited_for.keys() & set(self._room.seats.people()) - here:
+            return False
+        return starting.all_ask_again(self._room, here)
+
+    def _gone(self) -> set[str]:
+        """Those in a match who have asked, and are not known to be connected."""
+        asked = {seat_id for seat_id, seat in self._room.seats.by_id.items() if seat.again}
+        return asked.difference(self._connected, self._feed.players) if self._room.profile.match else set()
 
     def _consider(self) -> None:
         if self._waited_for and not self._replica.closed:
@@ -71,7 +84,7 @@ class Rematches(Follower):
             await self._presence.call_roll()
             if room.round.number == number and self._is_agreed():
                 starting.check_fits(room, self._planned[1])
-                await self._replica.ask(starting.rematch_of(room, self._planned[1]), only_next=True)
+                await self._replica.ask(starting.rematch_of(room, self._planned[1], self._gone()), only_next=True)
         except (Refusal, StoreError):
             if not self._replica.closed:
                 self._retry.set(RETRY_SECONDS, self._consider)

@@ -51,7 +51,7 @@ class RoomActions:
             self._limits.of(mover.address),
         )
         if not _is_way_out(room, action):
-            check_round_length(replica, self._settings)
+            check_round_length(replica, self._settings, mover.seat)
         if mover.bucket is not None and (isinstance(action, messages.Restart) or action == messages.Again()):
             mover.bucket.spend(RESTART_COST)
         match action:

@@ -16,7 +16,7 @@ from kibitz_server.access.names import clean_name, distinct_name, tidy_name
 from kibitz_server.context import Context
 from kibitz_server.games.rules import Rules
 from kibitz_server.hooks import User
-from kibitz_server.players import attempts
+from kibitz_server.players import accounts, attempts
 from kibitz_server.players.accounts import Identity
 from kibitz_server.records import codes, listings, seat_codes
 from kibitz_server.rooms import commands
@@ -108,6 +108,7 @@ class Rooms:
         """Makes the room of a player's one ranked attempt, or leads back to it, or else makes an unranked one."""
         attempt = await attempts.reserve(self._store, slot, new_id := create.profile.id)
         if attempt.room == new_id:
+            await self._check_is_kept(create.host)
             await self._open_new(create)
             await attempts.begin(self._store, slot)
             return create.profile
@@ -126,6 +127,11 @@ class Rooms:
         create.plan.unranked, create.plan.category, create.plan.room_format = True, None, 2
         await self._open_new(create)
         return create.profile
+
+    async def _check_is_kept(self, member: Member) -> None:
+        """A user who was forgotten during this request has an heir, who may not have heard of the attempt."""
+        if member.user is not None and await accounts.find(self._store, member.player or "") is None:
+            raise accounts.unknown_player()
 
     async def join(
         self,

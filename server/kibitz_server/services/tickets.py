@@ -82,8 +82,11 @@ class Tickets:
             if hung_up.done():
                 return {"state": "waiting"}
 
-    async def cancel(self, player: Identity, ticket_id: str) -> None:
+    async def cancel(self, player: Identity, ticket_id: str, *, decline: bool = False) -> None:
         await self._current(pool := self._pool_of(ticket_id), player.id, ticket_id)
+        if decline:
+            await self.withdraw(player.id, ticket_id)
+            return
         left = await pool.tickets.update(
             player.id, lambda old: None if old and old.id == ticket_id and not old.room else old
         )
@@ -92,10 +95,22 @@ class Tickets:
         self._matchmaker.wake(pool, ticket_id)
 
     async def withdraw(self, player: str, ticket_id: str) -> None:
-        """Even a matched one, so that it cannot come to wait again. Its match goes on."""
-        if ticket_id:
-            pool = self._pool_of(ticket_id)
-            await pool.tickets.update(player, lambda old: None if old and old.id == ticket_id else old)
+        """Even a matched one, so that it cannot come to wait again. Its match is called off, unless it has started."""
+        if not ticket_id:
+            return
+        pool, room = self._pool_of(ticket_id), ""
+
+        def remove(old: Ticket | None) -> Ticket | None:
+            nonlocal room
+            if old is None or old.id != ticket_id:
+                return old
+            room = old.room
+            return None
+
+        await pool.tickets.update(player, remove)
+        self._matchmaker.wake(pool, ticket_id)
+        if room:
+            await self._claims.call_off(pool, room, player)
 
     async def waiting(self) -> dict[str, int]:
         if self._counts is None or self._now() - self._counts[0] > COUNT_SECONDS:
