@@ -183,7 +183,7 @@ async def test_a_removal_that_a_rematch_overtakes_still_ends_the_new_round(tmp_p
         for action in ({"kind": "room.start"}, FINISH, {"kind": "room.again"}):
             await play(services, opened, host, action)
         room, remove = opened.room, move(4, {"kind": "room.remove", "seat": "2"})
-        removal, _ = await services.room_actions.prepare(opened.replica, opened.presence, host, remove)
+        removal, _ = await services.room_actions.prepare(opened, host, remove)
         await opened.replica.ask(rematch_of(room, room.round.plan))
         await opened.replica.ask(removal)
         assert (room.round.number, room.view().get("ended_by")) == (2, "too_few")
