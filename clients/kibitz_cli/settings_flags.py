@@ -10,7 +10,8 @@ from typing import Any
 from kibitz_cli.errors import CommandError
 from kibitz_server import Settings
 
-_TRUTH = {"1": True, "true": True, "yes": True, "on": True, "0": False, "false": False, "no": False, "off": False}
+ON, OFF = ("1", "true", "yes", "on"), ("0", "false", "no", "off")
+_TRUTH = dict.fromkeys(ON, True) | dict.fromkeys(OFF, False)
 _METAVARS = {int: "N", float: "N", str: "TEXT"}
 _SERVICE_LINK = re.compile(r"(tcp|udp|sctp)://\S+:\d+")
 """Kubernetes and Docker put such a value in `KIBITZ_PORT` when a service is named kibitz. It is not a setting."""

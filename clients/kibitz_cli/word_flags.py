@@ -4,21 +4,15 @@ import argparse
 import os
 import re
 
-import httpx
-
 from kibitz_cli.errors import CommandError
-from kibitz_cli.settings_flags import variable_of
+from kibitz_cli.settings_flags import OFF, ON, variable_of
 from kibitz_cli.word_files import read_words
-from kibitz_client.address import fit_to_quote
 from kibitz_engines import Refusal
 from kibitz_engines.game import AnyGame
 from kibitz_engines.wordle import WORD_LENGTH, WordleGame, bundled_words, dictionary_of
 from kibitz_engines.wordle.languages import UNDETERMINED, checked_tag, without_region
 from kibitz_engines.wordle.letters import LENGTHS
 from kibitz_engines.wordle.words import parser_for
-from kibitz_server.games.word_services import FREE_DICTIONARY_URL, RANDOM_WORD_URL, FreeDictionary, RandomWords
-
-_ON, _OFF = ("1", "true", "yes", "on"), ("", "0", "false", "no", "off")
 
 
 def add_word_flags(parser: argparse.ArgumentParser) -> None:
@@ -37,7 +31,7 @@ def add_word_flags(parser: argparse.ArgumentParser) -> None:
             f"--{flag}", metavar=metavar, default=os.environ.get(variable, ""), help=f"{summary} [{variable}]"
         )
         if metavar == "URL":
-            action.nargs, action.const = "?", _ON[0]
+            action.nargs, action.const = "?", ON[0]
 
 
 def apply_word_flags(arguments: argparse.Namespace, games: list[type[AnyGame]]) -> list[type[AnyGame]]:
@@ -47,13 +41,15 @@ def apply_word_flags(arguments: argparse.Namespace, games: list[type[AnyGame]]) 
     paths = arguments.words, arguments.answers
     words, answers = (read_words(path, parse, quiet=arguments.words_told) for path in paths)
     arguments.words_told = True  # Each worker gets these arguments, and reads the files again.
-    dictionary_url = _service_url("--online-dictionary", arguments.online_dictionary, FREE_DICTIONARY_URL)
-    words_url = _service_url("--online-words", arguments.online_words, RANDOM_WORD_URL)
-    if not (words or answers or dictionary_url or words_url or language):
+    online = suggestions = None
+    if {arguments.online_dictionary.lower(), arguments.online_words.lower()} - {"", *OFF}:
+        # Only now, as an HTTP client takes a third of a server's start to import.
+        from kibitz_cli.online_words import services_from
+
+        online, suggestions = services_from(arguments)
+    if not (words or answers or online or suggestions or language):
         return games
-    online = FreeDictionary(dictionary_url) if dictionary_url else None
     dictionary = dictionary_of([*(words or bundled_words()), *answers], otherwise=online, language=language)
-    suggestions = RandomWords(words_url, length=WORD_LENGTH) if words_url else None
     return [
         game.with_words(
             dictionary=dictionary, answers=answers or words or None, suggestions=suggestions, language=language
@@ -86,17 +82,3 @@ def _lengths(text: str) -> range:
         if lengths and lengths[0] in LENGTHS and lengths[-1] in LENGTHS:
             return lengths
     raise CommandError(f"--word-lengths takes a length or a range within {LENGTHS[0]}-{LENGTHS[-1]}, not {text!r}")
-
-
-def _service_url(flag: str, value: str, default: str) -> str | None:
-    if value.lower() in _OFF:
-        return None
-    if value.lower() in _ON:
-        return default
-    try:
-        url = httpx.URL(value)
-    except httpx.InvalidURL:
-        url = httpx.URL()
-    if url.scheme not in ("http", "https") or not url.host:
-        raise CommandError(f"{flag} takes a URL that starts with http:// or https://, not {fit_to_quote(value)!r}")
-    return value

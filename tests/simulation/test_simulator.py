@@ -116,7 +116,7 @@ PLANTED = {
         "services/polls.py",
         (
             "        if self._is_running(poll):\n            await",
-            "        poll.number = self._room.state.poll\n        if self._room.round.phase == 'playing':\n            await",
+            "        poll.number = self._room.state.poll\n        if True:\n            await",
         ),
         "two moves from one poll|counted twice",
     ),
