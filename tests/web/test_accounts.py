@@ -5,7 +5,9 @@ import sys
 import pytest
 from playwright.async_api import expect
 
+from kibitz_server import Settings, User, create_app
 from kibitz_server.rooms.seats import MOST_DEVICES
+from kibitz_testing.table import serving
 from support.browser import DESKTOP, SMALL_PHONE
 from support.pages import IN_BROWSER, button, carry_on, field, guess, heading, link, room_of, wordle_row
 from support.processes import ROOT, Process, free_port
@@ -107,3 +109,15 @@ async def test_loading_a_room_asks_for_no_token_and_one_that_was_pushed_out_is_r
     await guess(laptop, "xxxxx")
     await expect(wordle_row(laptop, 0).locator("[data-mark]")).to_have_count(5)
     assert len(asked) == 1
+
+
+async def test_a_site_whose_hook_expects_a_room_to_play_in_still_has_its_games(visit, tmp_path):
+    async def authorize(access):
+        """As Kibitz 0.1 allowed, which never asked to `play` without a room."""
+        return User("ann", "Ann") if access.action != "play" or access.room.isalnum() else None
+
+    visit.expected += ["status of 503"]
+    async with serving(create_app(Settings(store=str(tmp_path / "kibitz.db")), authorize=authorize)) as url:
+        page = await visit(f"{url}/#/daily")
+        await button(page, "Play today's Wordle").click()
+        await expect(button(page, "Enter")).to_be_visible()

@@ -215,7 +215,10 @@ export class Client {
         if (/** @type {Refused} */ (error)?.code !== "unknown_ticket" || !this.#mayHaveLapsed) throw error;
         return this.match(game, fields, signal);
       }
-      if (signal?.aborted) throw signal.reason;
+      if (signal?.aborted) {
+        await within(3_000, this.request("DELETE", `/api/tickets/${ticket}?decline=true`)).catch(() => {});
+        throw signal.reason;
+      }
       const room = /** @type {Room<Action, Fields>} */ (this.play(seat));
       const started = room.until((view) => ["playing", "finished"].includes(view.room.phase));
       while (!(await within(POLL_MS, started, signal)) && !signal?.aborted);
@@ -227,9 +230,10 @@ export class Client {
 
   /**
    * Waits for a ticket's match, through outages, and takes the seat. An abort cancels the ticket, unless it is matched.
-   * @param {string} ticket @param {AbortSignal} [signal] @returns {Promise<Seat>}
+   * @param {string} ticket @param {AbortSignal} [signal]
+   * @param {(gotThrough: boolean) => void} [onPoll] @returns {Promise<Seat>}
    */
-  async seatFor(ticket, signal) {
+  async seatFor(ticket, signal, onPoll) {
     const path = `/api/tickets/${encodeURIComponent(ticket)}`;
     for (;;) {
       if (signal?.aborted) {
@@ -240,10 +244,12 @@ export class Client {
         const answer = await within(POLL_MS, this.request("GET", path), signal);
         this.#mayHaveLapsed = answer?.state !== "waiting";
         if (answer?.room) return await this.join(answer.room);
+        if (!signal?.aborted) onPoll?.(Boolean(answer));
       } catch (error) {
         if (signal?.aborted) throw signal.reason;
         if (!PASSING.includes(/** @type {Refused} */ (error).code)) throw error;
         this.#mayHaveLapsed = true;
+        onPoll?.(false);
         await within(500 + 1_000 * Math.random(), undefined, signal);
       }
     }

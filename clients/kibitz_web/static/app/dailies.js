@@ -1,6 +1,6 @@
 // The server keeps streaks. Earlier versions of these pages kept them in the browser.
 
-import { ensurePlayer, ignoring, loadMe } from "./player.js";
+import { ensurePlayer, ignoring, loadMe, noPlayerCodes } from "./player.js";
 import { client, site } from "./server.js";
 import { recall, remember } from "./storage.js";
 
@@ -19,7 +19,7 @@ async function handIn(game) {
 
 /** `loadMe`, once the server has the streaks that this browser kept. A record that it refuses stays here. */
 export async function loadMeWithStreaks() {
-  const refused = ignoring("unknown_player", "not_allowed", "bad_message", "too_large");
+  const refused = ignoring("unknown_player", "bad_message", "too_large", ...noPlayerCodes());
   for (const { name, daily } of site.games) if (daily) await handIn(name).catch(refused);
   return loadMe();
 }

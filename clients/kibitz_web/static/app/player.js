@@ -33,11 +33,13 @@ export const ignoring =
     return undefined;
   };
 
+/** A site may allow someone a room and no player. Its hook may even fail when asked, if it is older than players. */
+export const noPlayerCodes = () => ["not_allowed", ...(site.server.accounts && !ownPlayer() ? ["unavailable"] : [])];
+
 async function makePlayer() {
   if (ownPlayer()) return;
   const name = ownName();
-  // A site may allow someone a room and no player.
-  const made = await send("POST", "/api/players", { name }).catch(ignoring("not_allowed"));
+  const made = await send("POST", "/api/players", { name }).catch(ignoring(...noPlayerCodes()));
   // Over plain HTTP there are no locks, so another tab may have been faster.
   if (made && !ownPlayer()) remember("player", { ...made, name });
 }
@@ -78,7 +80,7 @@ export async function loadMe() {
   const { accounts } = site.server;
   const before = recall("player");
   if (!accounts && !before.player) return null;
-  const me = await client.request("GET", "/api/me").catch(ignoring("unknown_player", "not_allowed"));
+  const me = await client.request("GET", "/api/me").catch(ignoring("unknown_player", ...noPlayerCodes()));
   if (accounts && me?.player !== before.player) {
     // Someone has logged in or out.
     if (before.player) forgetPlayer();

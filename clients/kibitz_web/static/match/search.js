@@ -10,25 +10,29 @@ import { keepTicket } from "./tab-ticket.js";
 
 const PASSING = ["network", "unavailable"];
 const RETRY_MS = 1000;
+/** A poll that fails is followed by another well within this time. */
+const RECOVERY_MS = 2500;
 /** A poll takes at most 20 s, and a ticket lapses 30 s after one. So a ticket that goes sooner was replaced. */
 const LAPSE_MS = 25_000;
 
 /** Tickets are made one at a time, so that a slow request cannot replace the ticket of a later one. */
 let making = /** @type {Promise<unknown>} */ (Promise.resolve());
 
-/** @param {string} method @param {string} id @param {RequestInit} extras */
-function askAbout(method, id, extras) {
-  /** @type {typeof fetch} */
-  const send = (url, request) => fetch(url, { ...request, ...extras });
-  return new Client(client.url, { playerKey: client.playerKey, fetch: send }).request(method, `/api/tickets/${id}`);
-}
+/** A client whose every request has these. @param {RequestInit} extras */
+const clientWith = (extras) =>
+  new Client(client.url, {
+    playerKey: client.playerKey,
+    fetch: (url, request) => fetch(url, { ...request, ...extras }),
+  });
 
 /** False if the ticket has been matched. The request outlives the page. @param {string} id */
-const cancel = (id) =>
-  askAbout("DELETE", id, { keepalive: true }).then(
-    () => true,
-    (error) => error.code !== "already_matched",
-  );
+const cancel = (id, query = "") =>
+  clientWith({ keepalive: true })
+    .request("DELETE", `/api/tickets/${id}${query}`)
+    .then(
+      () => true,
+      (error) => error.code !== "already_matched",
+    );
 
 /** A new ticket is for someone who is looking at the page. */
 async function untilVisible() {
@@ -52,6 +56,11 @@ export class Search {
   #onChange;
   #ticket = "";
   #run = new AbortController();
+  #heardAt = 0;
+  /** Until then the ticket may be dead already. The server says so at once, and it is then replaced. */
+  #trustedFrom = 0;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #recovery;
 
   /** @param {Json} game @param {() => void} onChange */
   constructor(game, onChange) {
@@ -98,6 +107,13 @@ export class Search {
     return !(wasOn && this.#ticket) || cancel(this.#ticket);
   }
 
+  /** For someone who goes to another page. A rival who has just been found need not wait for them. */
+  quit() {
+    if (this.#ticket && (this.state === "too_late" || (this.isOn && !this.#run.signal.aborted)))
+      cancel(this.#ticket, "?decline=true");
+    this.#run.abort();
+  }
+
   /** @param {Search["state"]} state */
   become(state) {
     this.state = state;
@@ -123,30 +139,25 @@ export class Search {
   /** @param {string} id A ticket to poll, or none to make one. */
   async #start(id) {
     const signal = this.#newRun(id);
-    // A ticket that was handed in may be dead already. The server says so at once, and it is then replaced.
-    let trustedFrom = id ? Date.now() + 2 * RETRY_MS : 0;
-    let heardAt = Date.now();
+    [this.#heardAt, this.#trustedFrom] = [Date.now(), id ? Date.now() + RECOVERY_MS : 0];
     while (!signal.aborted) {
       try {
-        if (this.#ticket) await this.#poll(signal);
-        else await this.#makeTicket(signal);
-        heardAt = Date.now();
+        await (this.#ticket ? this.#takeSeat(signal) : this.#makeTicket(signal));
       } catch (caught) {
         if (signal.aborted) return;
         const error = /** @type {Error & {code: string}} */ (caught);
         const isLost = this.#ticket && ["unknown_ticket", "unknown_player"].includes(error.code);
-        const hasLapsed = Date.now() - heardAt > LAPSE_MS;
-        if (PASSING.includes(error.code) || (this.#ticket && error.code === "rate_limited")) {
+        const hasLapsed = Date.now() - this.#heardAt > LAPSE_MS;
+        if (PASSING.includes(error.code)) {
           this.become("reconnecting");
           await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-          trustedFrom = Date.now() + 2 * RETRY_MS;
         } else if (!isLost) this.#end("failed", error);
-        else if (error.code === "unknown_ticket" && !hasLapsed && Date.now() > trustedFrom) this.#end("replaced");
+        else if (error.code === "unknown_ticket" && !hasLapsed && Date.now() > this.#trustedFrom) this.#end("replaced");
         else {
           this.#ticket = "";
           await untilVisible();
           if (hasLapsed) this.since = Date.now();
-          trustedFrom = 0;
+          this.#trustedFrom = 0;
         }
       }
     }
@@ -165,23 +176,33 @@ export class Search {
     making = made.catch(() => {});
     const { ticket } = await made;
     if (signal.aborted) return void cancel(ticket);
-    this.#ticket = ticket;
+    [this.#ticket, this.#heardAt] = [ticket, Date.now()];
     this.become("waiting");
   }
 
   /** @param {AbortSignal} signal */
-  async #poll(signal) {
+  async #takeSeat(signal) {
     const ticket = { game: this.#game.name, id: this.#ticket, since: this.since };
     keepTicket(ticket);
-    // A poll that gets through says nothing for a long time, so the end of an outage shows only as no failure.
-    const recovery = setTimeout(() => this.state === "reconnecting" && this.become("waiting"), RETRY_MS);
-    const { room } = await askAbout("GET", ticket.id, { signal }).finally(() => clearTimeout(recovery));
-    if (!room) return;
-    const seat = await client.join(room, undefined);
+    // An abort ends all its requests, its cancel too, as the page sends its own.
+    const seat = await clientWith({ signal }).seatFor(ticket.id, signal, (gotThrough) => this.#onPoll(gotThrough));
     signal.throwIfAborted();
     this.room = holdOwnSeat(seat).room;
-    keepTicket({ ...ticket, room, matchedAt: Date.now() });
+    keepTicket({ ...ticket, room: seat.room, matchedAt: Date.now() });
     this.#end("matched");
+  }
+
+  /** @param {boolean} gotThrough */
+  #onPoll(gotThrough) {
+    if (gotThrough) {
+      this.#heardAt = Date.now();
+      return;
+    }
+    this.#trustedFrom = Date.now() + RECOVERY_MS;
+    this.become("reconnecting");
+    // A poll that gets through says nothing for a long time, so the end of an outage shows only as no failure.
+    clearTimeout(this.#recovery);
+    this.#recovery = setTimeout(() => this.state === "reconnecting" && this.become("waiting"), RECOVERY_MS);
   }
 
   /** @param {Search["state"]} state @param {Error} [error] */

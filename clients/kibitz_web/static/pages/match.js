@@ -45,7 +45,7 @@ function useSearch(game) {
     return () => {
       removeEventListener("pagehide", hide);
       removeEventListener("pageshow", show);
-      search.stop();
+      search.quit();
       if (search.state !== "matched") keepTicket(null);
     };
   }, []);
