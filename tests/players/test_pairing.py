@@ -77,3 +77,8 @@ def test_thirty_rounds_rank_200_players_by_their_skill_and_matches_are_closer_th
     print(f"Rank correlation {found:.3f}. Mean gap in skill {mean(gaps):.0f}, and by chance {mean(chance_gaps):.0f}.")
     assert found >= 0.9
     assert mean(gaps) < 0.8 * mean(chance_gaps)
+
+
+def test_a_pool_goes_by_its_options_in_any_order_and_of_any_size():
+    first, second, other = ({"a": 2**70, "b": 1}, {"b": 1, "a": 2**70}, {"a": 2**71, "b": 1})
+    assert Terms("g", "race", 2, first).pool == Terms("g", "race", 2, second).pool != Terms("g", "race", 2, other).pool

@@ -3,8 +3,7 @@
 from hashlib import blake2b
 from typing import Any
 
-import orjson
-from msgspec import Struct
+from msgspec import Struct, json
 
 from kibitz_engines import Mode
 from kibitz_server.records.listings import sortable
@@ -27,7 +26,7 @@ class Terms(Struct, omit_defaults=True):
 
     @property
     def pool(self) -> str:
-        text = orjson.dumps([self.game, self.mode, self.seats, self.options], option=orjson.OPT_SORT_KEYS)
+        text = json.encode([self.game, self.mode, self.seats, self.options], order="sorted")
         return blake2b(text, digest_size=POOL_LENGTH // 2).hexdigest()
 
 
