@@ -66,6 +66,11 @@ class Client(PlayerCalls):
         challenge: str | None = None,
         fair: bool | None = None,
         resume: bool | None = None,
+        chat: bool | None = None,
+        slow_ms: int | None = None,
+        delay_ms: int | None = None,
+        analysis: bool | None = None,
+        vote_ms: int | None = None,
     ) -> Seat:
         """Makes a room, and takes its first seat as the host.
 
@@ -73,7 +78,8 @@ class Client(PlayerCalls):
         """
         room = {"game": game, "options": options, "mode": mode, "public": public, "tick_ms": tick_ms, "fair": fair}
         puzzle = {"daily": daily, "challenge": challenge, "resume": resume or None}
-        made = await self._http.post("/api/rooms", **room, **puzzle, name=name, bot=bot)
+        audience = {"chat": chat, "slow_ms": slow_ms, "delay_ms": delay_ms, "analysis": analysis, "vote_ms": vote_ms}
+        made = await self._http.post("/api/rooms", **room, **puzzle, **audience, name=name, bot=bot)
         return Seat(made["room"], made["seat"], made["token"], made.get("invite"), made.get("code"))
 
     async def join(

@@ -6,6 +6,7 @@ import os
 import resource
 import time
 
+import audiences
 import bots
 import crowds
 import growth
@@ -32,6 +33,10 @@ MEASUREMENTS = {
         growth.churn,
         players.tickets,
         players.own_rooms,
+        audiences.votes,
+        audiences.votes_watched,
+        audiences.talk,
+        audiences.analysis,
     )
 }
 

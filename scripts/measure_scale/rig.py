@@ -19,6 +19,7 @@ from kibitz_client import Client
 
 SERVER_CORE, CLIENT_CORE = min(os.sched_getaffinity(0)), max(os.sched_getaffinity(0))
 KIBITZ = [sys.executable, "-m", "kibitz_cli"]
+FLAGS = str(Path(__file__).with_name("flags.py"))
 Figures = dict[str, float]
 
 
@@ -68,8 +69,8 @@ class Rig:
     async def load(self, *groups: dict[str, Any], **run: Any) -> Any:
         """Runs `kibitz load`, and returns its report."""
         scenario, report = self.folder / "scenario.toml", self.folder / "report.json"
-        shared = {"url": self.client.url, "script": str(Path(__file__).with_name("flags.py")), "timeout": 60, **run}
-        scenario.write_text("\n[[group]]\n".join(map(_toml, [shared, *groups])))
+        shared = {"url": self.client.url, "script": FLAGS, "timeout": 60, **run}
+        scenario.write_text("\n[[group]]\n".join(map(_toml, [shared, *groups])), "utf-8")
         command = [*KIBITZ, "load", str(scenario), "--json", str(report)]
         ended = await asyncio.to_thread(subprocess.run, command, capture_output=True, text=True)
         if ended.returncode:
@@ -92,9 +93,13 @@ class Rig:
 
 def _toml(table: dict[str, Any]) -> str:
     def text(value: Any) -> str:
-        return "{" + _toml(value).replace("\n", ", ") + "}" if isinstance(value, dict) else json.dumps(value)
+        return (
+            "{" + _toml(value).replace("\n", ", ") + "}"
+            if isinstance(value, dict)
+            else json.dumps(value, ensure_ascii=False)
+        )
 
-    return "\n".join(f"{key} = {text(value)}" for key, value in table.items())
+    return "\n".join(f"{key} = {text(value)}" for key, value in table.items() if value is not None)
 
 
 @asynccontextmanager

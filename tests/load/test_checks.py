@@ -6,7 +6,7 @@ from html.parser import HTMLParser
 
 import pytest
 
-from kibitz_client.load.report import FAULTS as CHECKS
+from kibitz_client.load.report import ROOM_FAULTS as CHECKS
 from support.command import kibitz
 from support.faulty_server import FAULTS, STALL_S, faulty_server
 
@@ -14,7 +14,14 @@ RATE = 20
 FLAGS = "def choose(board):\n    return {'kind': 'flag', 'row': 0, 'col': len(board.cells) % 9}"
 # A bot wins this in one round of six moves, so that a snapshot mends the spectators.
 SHORT_ROUNDS = 'game = "wordle"\noptions = { answer = "slate" }'
-KEYS = {"AppliesTwice": 'script = "flags.py"', "MisleadsSpectatorsForOneRound": SHORT_ROUNDS}
+KEYS = {
+    "AppliesTwice": 'script = "flags.py"',
+    "MisleadsSpectatorsForOneRound": SHORT_ROUNDS,
+    **dict.fromkeys(
+        ("DropsAVote", "RefusesAVoteAsStale", "InventsVotes"), 'game = "roguelike"\nvoters = 4\nvote_ms = 600'
+    ),
+    **dict.fromkeys(("DropsALine", "KeepsALineFromOneSpectator"), 'game = "roguelike"\ntalkers = 2'),
+}
 
 
 @pytest.fixture(scope="module")
@@ -49,6 +56,11 @@ def run(tmp_path_factory):
         ("StopsTellingSpectators", {"boards_differing": 2}),
         ("MisleadsSpectatorsForOneRound", {"boards_differing": 2}),
         ("BreaksReplays", {"unchecked": None}),
+        ("DropsAVote", {"votes_lost": 1}),
+        ("RefusesAVoteAsStale", {}),
+        ("InventsVotes", {"votes_twice": None, "boards_differing": "may"}),
+        ("DropsALine", {"lines_lost": 1}),
+        ("KeepsALineFromOneSpectator", {"chats_differing": 1}),
     ],
 )
 def test_each_fault_fails_its_check(run, fault, found):

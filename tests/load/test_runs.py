@@ -38,6 +38,21 @@ game = "roguelike"
 spectators = 101
 churn = 0
 """
+AUDIENCES = """
+ramp = 1
+duration = 2
+rooms = 1
+[[group]]
+game = ["minesweeper", "wordle", "roguelike"]
+rooms = 3
+voters = 6
+vote_ms = "700ms"
+[[group]]
+name = "flood"
+talkers = 6
+talk_rate = 30
+spectators = 8
+"""
 
 
 def report_in(folder):
@@ -83,6 +98,25 @@ async def test_play_moves_to_another_address_when_a_server_is_killed(serve, redi
     assert report["total"]["errors"]["close_1006"] >= 2
     assert "stopped_early" in notices(report)
     assert all(room["longest_gap_ms"] > 0 for room in report["rooms"])
+
+
+async def test_crowds_vote_and_spectators_talk_through_two_servers(serve, redis, tmp_path):
+    urls = ",".join(serve("--no-rate-limits", store=redis.url).url for _ in range(2))
+    (tmp_path / "s.toml").write_text(AUDIENCES)
+    flags = ("--url", urls, "--json=r.json", "--html=r.html", "--max-poll-p99=1m")
+    run = await kibitz(urls, "load", "s.toml", *flags, cwd=tmp_path)
+    report = report_in(tmp_path)
+    assert run.status == 0, run.out
+    *crowds, flood = report["groups"].values()
+    for crowd in crowds:
+        votes = crowd["votes"]
+        assert 0 < votes["counted"] == votes["sent"] - votes["stale"] - votes["voided"]
+        assert crowd["errors"] == {}
+    assert report["total"]["times_ms"]["poll_to_viewer"]["count"] > 0
+    chat = flood["chat"]
+    assert chat["lines_refused"] > 0 and 0 < chat["lines_heard"] == chat["lines_sent"] - chat["lines_refused"]
+    assert 0 < flood["one_viewer_per_s"]["chat_bytes"] < flood["one_viewer_per_s"]["bytes"]
+    assert "Votes lost" in run.out and "Lines lost" in (tmp_path / "r.html").read_text()
 
 
 async def _has_moves(server, count):

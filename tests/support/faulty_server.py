@@ -95,6 +95,39 @@ class Stalls(Sound):
         return [move]
 
 
+def is_first_time(fault):
+    """On all of the room's sockets together."""
+    was_seen, type(fault).was_seen = hasattr(fault, "was_seen"), True
+    return not was_seen
+
+
+class DropsAVote(Sound):
+    async def incoming(self, message):
+        return [] if is_first_time(self) else [message]
+
+
+class RefusesAVoteAsStale(Sound):
+    async def incoming(self, message):
+        return [{**message, "poll": 999} if is_first_time(self) else message]
+
+
+class InventsVotes(Sound):
+    def outgoing(self, message):
+        if last_poll := message.get("room", {}).get("last_poll"):
+            last_poll["voters"] += 1
+        return [message]
+
+
+class DropsALine(Sound):
+    async def incoming(self, message):
+        return [] if message["type"] == "say" and is_first_time(self) else [message]
+
+
+class KeepsALineFromOneSpectator(Sound):
+    def outgoing(self, message):
+        return [] if message["type"] == "chat" and self.is_spectator and is_first_time(self) else [message]
+
+
 FAULTS = dict(enumerate([Sound, *Sound.__subclasses__()], 1000))
 
 

@@ -31,6 +31,13 @@ FLAGS = {
         "join_at": ("S", "spectators join this far into play, and not during the ramp"),
         "join_over": ("S", "how long that takes them"),
     },
+    "the audience": {
+        "voters": ("N", "spectators in each room who play it as a crowd, and vote in every poll"),
+        "vote_ms": ("MS", "the length of a poll"),
+        "talkers": ("N", "spectators in each room who talk and react"),
+        "talk_rate": ("N", "lines a second from each talker, with two reactions to a line"),
+        "line": ("TEXT", "what they say"),
+    },
     "the run": {
         "ramp": ("S", "time in which the clients connect, before play"),
         "duration": ("S", "time of play"),
@@ -44,6 +51,7 @@ FLAGS = {
         "max_viewer_p99": ("MS", "from a move's planned time to a spectator"),
         "max_connect_p99": ("MS", "from a connection's planned time to its snapshot"),
         "max_match_p99": ("MS", "from asking for a ticket to its match"),
+        "max_poll_p99": ("MS", "from a poll's end to its winner at a spectator"),
         "max_gap": ("MS", "the longest gap in any room's play"),
         "max_errors": ("N", "refusals, closes and failed connections together"),
     },
@@ -65,6 +73,9 @@ def configure(parser: ArgumentParser) -> None:
         "--matches", action="store_true", default=SUPPRESS,
         help="people ask for a match, play it and ask again, in about --rooms matches at once",
     )  # fmt: skip
+    parser.add_argument(
+        "--analysis", action="store_true", default=SUPPRESS, help="the spectators ask for live analysis"
+    )
     parser.add_argument("--json", type=Path, metavar="FILE", help="write the full report here")
     parser.add_argument("--html", type=Path, metavar="FILE", help="write a report with plots here")
     for title, flags in FLAGS.items():

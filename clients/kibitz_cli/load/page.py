@@ -13,6 +13,7 @@ from kibitz_client.load.report import TIMES
 from kibitz_protocol.views import Json
 
 SHOWN_ROOMS = 10
+CURVED = ("move_to_ack", "move_to_viewer", "poll_to_viewer")
 
 
 def page(report: Json) -> str:
@@ -67,8 +68,9 @@ def _group(name: str, figures: Json) -> str:
     percentiles = {_stretched(percent): f"p{percent:g}" for percent in (0, 50, 90, 99, 99.9, 99.99)}
     rates = {key: [(point["at_s"], point[key] / step_s) for point in timeline] for key in ("moves", "errors")}
     plots = [
-        line_plot("Percentiles, ms", {TIMES[m]: curve(m) for m in ("move_to_ack", "move_to_viewer")}, percentiles),
-        *map(over_time, ("time_to_match", "move_to_ack", "move_to_viewer", "connect", "reconnect", "tick_jitter")),
+        line_plot("Percentiles, ms", {TIMES[metric]: curve(metric) for metric in CURVED}, percentiles),
+        *map(over_time, ("time_to_match", "move_to_ack", "move_to_viewer", "poll_to_viewer")),
+        *map(over_time, ("connect", "reconnect", "tick_jitter")),
         line_plot("Moves and errors a second", rates, seconds),
         line_plot("Clients", {"connected": [(point["at_s"], point["connected"]) for point in timeline]}, seconds),
         bar_plot("Errors by code", figures["errors"]),

@@ -1,6 +1,6 @@
 """A report's figures as rows of text, which the summary and the page share."""
 
-from kibitz_client.load.report import FAULTS, MATCH_FAULTS, TIMES
+from kibitz_client.load.report import CHAT_FAULTS, FAULTS, MATCH_FAULTS, TIMES, VOTE_FAULTS
 from kibitz_protocol.views import Json
 
 TIME_COLUMNS = ("ms", "count", "p50", "p90", "p99", "p99.9", "max")
@@ -24,17 +24,27 @@ def time_rows(figures: Json) -> list[list[str]]:
 
 def headline(figures: Json) -> str:
     clients = f"{figures['connected']:,} of {count_of(figures['clients'], 'client')} connected"
-    return f"{count_of(figures['rooms'], 'room')}, {clients}, {figures['moves_per_s']:,g} moves a second"
+    polls, moves = figures["votes"]["polls"], figures["moves_per_s"]
+    play = [f"{moves:,g} moves a second"] * bool(moves or not polls) + [count_of(polls, "poll")] * bool(polls)
+    return ", ".join([count_of(figures["rooms"], "room"), clients, *play])
 
 
 def facts(figures: Json) -> list[tuple[str, str]]:
-    matches = ", ".join(f"{count:,} {name.replace('_', ' ')}" for name, count in figures["matches"].items() if count)
-    return [
-        *([("Matches", matches)] if matches else []),
-        ("Moves", ", ".join(f"{count:,} {name}" for name, count in figures["moves"].items() if count) or "none"),
+    votes = _counted({name: count for name, count in figures["votes"].items() if name != "polls"})
+    rows = [
+        ("Matches", _counted(figures["matches"])),
+        ("Moves", _counted(figures["moves"]) or ("" if votes else "none")),
+        ("Votes", votes),
+        ("Chat", _counted(figures["chat"])),
+        ("To one viewer, a second", _counted(figures["one_viewer_per_s"])),
         ("Errors", ", ".join(f"{code} × {count:,}" for code, count in figures["errors"].items()) or "none"),
-        ("Longest gap in play", f"{ms(figures['longest_gap_ms'])} ms"),
+        ("Longest gap in play", "" if votes else f"{ms(figures['longest_gap_ms'])} ms"),
     ]
+    return [(label, text) for label, text in rows if text]
+
+
+def _counted(counts: dict[str, float]) -> str:
+    return ", ".join(f"{count:,.10g} {name.replace('_', ' ')}" for name, count in counts.items() if count)
 
 
 def verdicts(report: Json) -> list[tuple[bool, str, str]]:
@@ -43,6 +53,12 @@ def verdicts(report: Json) -> list[tuple[bool, str, str]]:
     moves, boards = f" of {checks['moves_checked']:,}", f" of {checks['boards_checked']:,}"
     out_of = {"moves_lost": moves, "moves_twice": moves, "boards_differing": boards, "unchecked": ""}
     rows = [(not checks[name], label, f"{checks[name]:,}{out_of[name]}") for name, label in FAULTS.items()]
+    checked_by = {"lines_lost": report["total"]["chat"]["lines_sent"], "chats_differing": checks["chats_checked"]}
+    for key, faults in (("voters", VOTE_FAULTS), ("talkers", CHAT_FAULTS)):
+        if any(group[key] for group in report["scenario"]["groups"]):
+            for name, label in faults.items():
+                checked = checked_by.get(name, checks["votes_checked"])
+                rows.append((not checks[name], label, f"{checks[name]:,} of {checked:,}"))
     if any(group["matches"] for group in report["scenario"]["groups"]):
         for name, label in MATCH_FAULTS.items():
             checked = checks["ratings_checked" if name == "ratings_wrong" else "tickets_checked"]

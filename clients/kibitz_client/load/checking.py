@@ -7,7 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from kibitz_client.errors import KibitzError, Refused
-from kibitz_client.load.audience import Spectator
+from kibitz_client.load.audience import Audience, Spectator
+from kibitz_client.load.audience_checks import chats_differing, check_spectators
 from kibitz_client.load.link import Link, Site
 from kibitz_client.load.player import Player
 from kibitz_client.load.samples import now
@@ -25,6 +26,7 @@ class Party:
     site: Site
     players: list[Player]
     spectators: list[Spectator]
+    audience: Audience
 
     @property
     def links(self) -> list[Link]:
@@ -39,11 +41,22 @@ async def wait_for(condition: Callable[[], bool], seconds: float) -> None:
 
 async def check(parties: list[Party], matches: list[Site], scenario: Scenario) -> None:
     """Writes what it finds into each room's ledger. The order matters, as the second step brings new snapshots."""
+    await asyncio.gather(*(_hear_out(party, scenario.settle) for party in parties))
     async with Servers(scenario) as servers:
         await _compare_boards(parties, servers, scenario.settle)
         if not servers.gone:
             await _ask_for_last_moves([player for party in parties for player in party.players], scenario.settle)
-        await _read_replays([*parties, *(Party(site, [], []) for site in matches)], servers, scenario)
+        await _read_replays([*parties, *(Party(site, [], [], Audience(0)) for site in matches)], servers, scenario)
+
+
+async def _hear_out(party: Party, seconds: float) -> None:
+    """Waits for the last poll to end, and for the last lines to reach everyone."""
+    group, spectators = party.site.group, party.spectators
+    await wait_for(
+        lambda: all(each.done for each in spectators) and not chats_differing(spectators, party.audience),
+        seconds + (group.vote_ms / 1000 if group.voters else 0),
+    )
+    check_spectators(spectators, party.audience, party.site.ledger.findings)
 
 
 def _agrees(link: Link, truth: RoomView) -> bool:

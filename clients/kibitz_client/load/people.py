@@ -1,7 +1,7 @@
-"""Makes the players of the groups that play matches, and deletes them afterwards."""
+"""Makes the players of the people who play matches, vote or talk, and deletes them afterwards."""
 
 import asyncio
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 
 from kibitz_client.errors import KibitzError, Refused
@@ -16,7 +16,7 @@ from kibitz_protocol.views import Json
 class MadePerson:
     group: int
     number: int
-    """Among the group's people."""
+    """Among the group's people, or its spectators."""
     id: str
     key: str = field(repr=False)
 
@@ -29,18 +29,28 @@ async def ask_once(scenario: Scenario, method: str, path: str, body: Json | None
 async def make_people(scenario: Scenario, made: list[MadePerson]) -> None:
     """Adds to `made` as it goes, so that a failure leaves the caller what there is to delete."""
 
+    idle: list[Caller] = []
+
     async def make(place: tuple[int, int]) -> None:
+        group = scenario.groups[place[0]]
+        key = "`matches`" if group.matches else "`voters`" if group.voters else "`talkers`"
+        if not idle:
+            idle.append(callers.enter_context(Caller(scenario.url, scenario.headers, scenario.timeout)))
+            idle[0].move_on(place[1])
+        caller = idle.pop()
         try:
-            answer = await ask_once(scenario, "POST", "/api/players", {"name": f"Load {place[1] + 1}"})
+            answer = await caller.insist(scenario.settle, "POST", "/api/players", {"name": f"Load {place[1] + 1}"})
         except Refused as refusal:
             hint = " Start the server with --no-rate-limits." if refusal.code == "rate_limited" else ""
-            raise LoadError(f"`matches`: no player could be made after {len(made)}: {refusal}{hint}") from None
+            raise LoadError(f"{key}: no player could be made after {len(made)}: {refusal}{hint}") from None
         if not answer.get("key"):
-            raise LoadError("`matches` needs a player for each person, and this server has its site's logins instead")
+            raise LoadError(f"{key} needs a player for each person, and this server has its site's logins instead")
         made.append(MadePerson(*place, answer["player"], answer["key"]))
+        idle.append(caller)
 
-    groups = enumerate(scenario.groups)
-    await each(((index, n) for index, group in groups if group.matches for n in range(group.clients)), make)
+    counts = (group.clients if group.matches else group.rooms * group.speakers for group in scenario.groups)
+    with ExitStack() as callers:
+        await each(((index, n) for index, count in enumerate(counts) for n in range(count)), make)
 
 
 async def delete_people(scenario: Scenario, made: list[MadePerson]) -> int:

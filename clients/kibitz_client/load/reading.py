@@ -13,6 +13,7 @@ import msgspec
 from kibitz_client.address import DEFAULT_URL, base_url
 from kibitz_client.load.errors import LoadError
 from kibitz_client.load.scenario import Group, Scenario
+from kibitz_protocol.messages import LONGEST_LINE
 from kibitz_protocol.views import Json
 
 T = TypeVar("T")
@@ -24,8 +25,14 @@ _MS_IN = {"ms": 1, "s": 1_000, "m": 60_000, "min": 60_000, "h": 3_600_000}
 _UNIT_OF = {
     **dict.fromkeys(("ramp", "duration", "timeout", "settle", "join_at", "join_over"), "s"),
     **dict.fromkeys(("max_p99", "max_viewer_p99", "max_connect_p99", "max_match_p99", "max_gap", "tick_ms"), "ms"),
+    **dict.fromkeys(("max_poll_p99", "vote_ms"), "ms"),
 }
-_FIXED_IN_MATCHES = {"spectators": 0, "join_at": None, "join_over": 0, "tick_ms": Group().tick_ms}
+_FIXED_IN_MATCHES = {
+    **dict.fromkeys(("spectators", "voters", "talkers", "join_over"), 0),
+    "join_at": None,
+    "tick_ms": Group().tick_ms,
+    "analysis": False,
+}
 
 
 def read_scenario(path: Path | None, flags: Mapping[str, Any], default_url: str = DEFAULT_URL) -> Scenario:
@@ -57,6 +64,7 @@ def read_scenario(path: Path | None, flags: Mapping[str, Any], default_url: str 
                 group.script = str(path.parent / group.script)
             if group.matches:
                 _fit_to_matches(group, keys if len(tables) == 1 else table, where)
+            _fit_to_audience(group, keys, where)
             _check_group(group, scenario, where)
             scenario.groups.append(group)
     _name_apart(scenario.groups)
@@ -115,8 +123,21 @@ def _fit_to_matches(group: Group, own_keys: Json, where: str) -> None:
         if key in own_keys and getattr(group, key) != value:
             raise LoadError(f"{where}`{key}` cannot be set with `matches`")
         setattr(group, key, value)
-    if group.mode in ("solo", "coop"):
+    if group.mode in ("solo", "coop", "crowd"):
         raise LoadError(f"{where}`mode` must be race or versus with `matches`")
+
+
+def _fit_to_audience(group: Group, keys: Json, where: str) -> None:
+    if "spectators" not in keys:
+        group.spectators = max(group.spectators, group.speakers)
+    if group.spectators < group.speakers:
+        raise LoadError(f"{where}`spectators` must be at least `voters` plus `talkers`, {group.speakers}")
+    if group.mode == "crowd" and not group.voters:
+        raise LoadError(f"{where}the mode crowd needs `voters`")
+    if group.voters:
+        if group.mode not in (None, "crowd") or group.players > 1:
+            raise LoadError(f"{where}`voters` play in the mode crowd, with no other `mode` and no `players`")
+        group.mode, group.players = "crowd", 0  # A move of the host's would void the poll.
 
 
 def _check_group(group: Group, scenario: Scenario, where: str) -> None:
@@ -151,7 +172,9 @@ def _convert(keys: Json, into: type[T], where: str) -> T:
         if key.startswith("headers"):
             problem = "Expected a table of names and values in plain ASCII"
         elif key == "mode":
-            problem = "Expected solo, coop, versus or race"
+            problem = "Expected solo, coop, versus, race or crowd"
+        elif key == "line":
+            problem = f"Expected some text, of at most {LONGEST_LINE} characters"
         elif key in plain:
             problem = f"{problem.partition(', got')[0]}, not {keys[key]!r}"
         raise LoadError(f"{where}`{key}`: {problem}") from None

@@ -1,16 +1,18 @@
 """The result of a run, as JSON. The summary and the HTML page are drawn from it alone."""
 
 from collections import Counter
+from dataclasses import asdict
 from importlib.metadata import version
 
 import msgspec
 
 from kibitz_client.address import without_login
+from kibitz_client.load.audience_checks import check_votes
 from kibitz_client.load.histogram import Histogram
 from kibitz_client.load.samples import REFUSED_AS, Key
 from kibitz_client.load.scenario import Scenario
 from kibitz_client.load.tally import Tally, by_name
-from kibitz_client.load.verdict import notices, thresholds
+from kibitz_client.load.verdict import has_played, notices, thresholds
 from kibitz_protocol.views import Json
 
 TIMES = {
@@ -20,6 +22,7 @@ TIMES = {
     "move_to_ack": "Move to ack",
     "send_to_ack": "Send to ack",
     "move_to_viewer": "Move to viewer",
+    "poll_to_viewer": "Poll's end to viewer",
     "tick_jitter": "Tick jitter",
 }
 FAULTS = {
@@ -28,6 +31,11 @@ FAULTS = {
     "boards_differing": "Boards differing",
     "unchecked": "Could not be checked",
 }
+VOTE_FAULTS = {"votes_lost": "Votes lost", "votes_twice": "Votes counted twice"}
+CHAT_FAULTS = {"lines_lost": "Lines lost", "chats_differing": "Chats differing"}
+ROOM_FAULTS = (*FAULTS, *VOTE_FAULTS, *CHAT_FAULTS)
+CHECKED = ("moves_checked", "boards_checked", "votes_checked", "chats_checked")
+CHAT = ("lines_sent", "lines_refused", "lines_heard", "reactions_sent")
 MATCH_FAULTS = {
     "tickets_lost": "Tickets lost",
     "tickets_twice": "Tickets matched twice",
@@ -42,6 +50,8 @@ MOST_PROBLEMS = 100
 def build_report(scenario: Scenario, tally: Tally, started: float, *, rooms_left: int, players_left: int) -> Json:
     schedule = tally.schedule
     played_s = max(0.0, schedule.ends_at - schedule.plays_at)
+    for parts in tally.findings.values():
+        parts.append(check_votes(parts))
     rooms = [_room(room, scenario, tally, started) for room in tally.group_of]
     problems = [f"room {room}: {text}" for room, parts in tally.findings.items() for p in parts for text in p.problems]
     diaries = tally.diaries.values()
@@ -53,7 +63,7 @@ def build_report(scenario: Scenario, tally: Tally, started: float, *, rooms_left
         "played_s": round(played_s, 3),
         "scenario": _without_logins(scenario),
         "checks": {
-            **{name: sum(room[name] for room in rooms) for name in (*FAULTS, "moves_checked", "boards_checked")},
+            **{name: sum(room[name] for room in rooms) for name in (*ROOM_FAULTS, *CHECKED)},
             **{name: of_people[name] for name in (*MATCH_FAULTS, "ratings_checked")},
             "tickets_checked": by_name(tally.counts)["tickets"],
             "problems": problems[:MOST_PROBLEMS],
@@ -75,8 +85,8 @@ def build_report(scenario: Scenario, tally: Tally, started: float, *, rooms_left
         report["groups"][group.name]["clients"] = group.clients
     report["thresholds"] = thresholds(scenario, report["groups"])
     report["notices"] = notices(report, rooms_left, players_left)
-    played = all(figures["moves"]["acked"] for figures in report["groups"].values())
-    sound = not any(report["checks"][name] for name in (*FAULTS, *MATCH_FAULTS))
+    played = all(map(has_played, report["groups"].values()))
+    sound = not any(report["checks"][name] for name in (*ROOM_FAULTS, *MATCH_FAULTS))
     return {"passed": played and sound and all(limit["passed"] for limit in report["thresholds"]), **report}
 
 
@@ -92,7 +102,7 @@ def _room(room: str, scenario: Scenario, tally: Tally, started: float) -> Json:
     return {
         "id": room,
         "group": scenario.groups[tally.group_of[room]].name,
-        **{name: counts[name] for name in (*FAULTS, "moves_checked", "boards_checked")},
+        **{name: counts[name] for name in (*ROOM_FAULTS, *CHECKED)},
         "longest_gap_ms": round(max(part.longest_gap_ms for part in parts), 1),
         "gaps": [
             {
@@ -102,6 +112,28 @@ def _room(room: str, scenario: Scenario, tally: Tally, started: float) -> Json:
             }
             for gap in gaps
         ],
+        "polls": [{"poll": number, **asdict(votes)} for number, votes in sorted(parts[-1].polls.items())],
+    }
+
+
+def _audience(tally: Tally, rooms: list[Json], played_s: float) -> Json:
+    parts = [part for room in rooms for part in tally.findings[room["id"]]]
+    polls = [poll for room in rooms for poll in room["polls"]]
+
+    def most_a_second(name: str) -> float:
+        return round(max((part.most.get(name, 0) for part in parts), default=0) / played_s, 1) if played_s else 0
+
+    return {
+        "votes": {
+            "polls": sum(poll["counted"] is not None for poll in polls),
+            **{
+                name: sum(poll[name] or 0 for poll in polls)
+                for name in ("sent", "counted", "stale", "refused", "unsure")
+            },
+            "voided": sum(poll["sent"] - poll["stale"] - poll["refused"] for poll in polls if poll["counted"] is None),
+        },
+        "chat": {name: sum(part.counts[name] for part in parts) for name in CHAT},
+        "one_viewer_per_s": {name: most_a_second(name) for name in ("bytes", "chat_bytes", "analyses")},
     }
 
 
@@ -113,6 +145,7 @@ def _figures(tally: Tally, group: int | None, rooms: list[Json], played_s: float
         "connected": counts["clients_in"],
         "moves": {name: counts[name] for name in MOVES},
         "matches": {name: counts[name] for name in MATCHES},
+        **_audience(tally, rooms, played_s),
         "moves_per_s": round((counts["acked"] + counts["settled"]) / played_s, 1) if played_s else 0,
         "longest_gap_ms": max((room["longest_gap_ms"] for room in rooms), default=0),
         "refusals": {name.removeprefix(REFUSED_AS): n for name, n in counts.items() if name.startswith(REFUSED_AS)},

@@ -36,6 +36,8 @@ class Share:
     group: int
     players: dict[int, Seat] = field(default_factory=dict)
     spectators: range = range(0)
+    speakers: dict[int, MadePerson] = field(default_factory=dict)
+    """The players of those spectators who talk or vote."""
 
 
 async def fit_to_games(scenario: Scenario, typed_options: dict[str, str]) -> None:
@@ -57,10 +59,15 @@ async def make_rooms(scenario: Scenario, made: list[MadeRoom], on_progress: Call
 
     async def make(index: int) -> None:
         group = scenario.groups[index]
+        audience: Json = {
+            "chat": bool(group.talkers) or None,
+            "vote_ms": group.vote_ms if group.voters else None,
+            "analysis": group.analysis or None,
+        }
         try:
             host = await servers.ask(
                 lambda client: client.create(
-                    group.game, group.options, mode=group.mode, tick_ms=group.tick_ms, bot=True
+                    group.game, group.options, mode=group.mode, tick_ms=group.tick_ms, bot=True, **audience
                 )
             )
             made.append(room := MadeRoom(index, [host]))
@@ -96,12 +103,13 @@ def deal(scenario: Scenario, made: list[MadeRoom], people: list[MadePerson]) -> 
     groups, workers = scenario.groups, range(scenario.processes)
     in_crowds = sum(group.rooms * group.spectators for group in groups if group.spectators > CROWD)
     for_crowds = round(len(workers) * in_crowds / sum(group.clients for group in groups))
-    for_crowds = min(max(for_crowds, 1), len(workers) - 1) if in_crowds else 0
-    ordinary, crowded = cycle(workers[for_crowds:]), workers[:for_crowds]
+    for_crowds = min(max(for_crowds, 1), len(workers) - any(group.players for group in groups)) if in_crowds else 0
+    ordinary, crowded = cycle(workers[for_crowds:] or workers), workers[:for_crowds]
     shares: list[list[Share | MadePerson]] = [[] for _ in workers]
     for index, group in enumerate(groups):
         for number, room in enumerate(room for room in made if room.group == index):
-            share = Share(room.id, index, {number + group.rooms * n: seat for n, seat in enumerate(room.seats)})
+            seats = room.seats[: group.players]
+            share = Share(room.id, index, {number + group.rooms * n: seat for n, seat in enumerate(seats)})
             shares[next(ordinary)].append(share)
             spectators = range(number, group.rooms * group.spectators, group.rooms)
             if crowded and group.spectators > CROWD:
@@ -109,7 +117,10 @@ def deal(scenario: Scenario, made: list[MadeRoom], people: list[MadePerson]) -> 
                     shares[worker].append(Share(room.id, index, spectators=spectators[worker :: len(crowded)]))
             else:
                 share.spectators = spectators
-    for person in people:
+    by_place = {(person.group, person.number): person for person in people}
+    for part in (part for worker in shares for part in worker if isinstance(part, Share)):
+        part.speakers = {n: by_place[part.group, n] for n in part.spectators if (part.group, n) in by_place}
+    for person in (person for person in people if groups[person.group].matches):
         shares[next(ordinary)].append(person)
     return [share for share in shares if share]
 
@@ -134,6 +145,10 @@ def _pick_terms(group: Group, game: Json) -> None:
 
 
 def _pick_mode(group: Group, game: Json) -> None:
+    if group.voters:
+        if not game.get("crowd"):
+            raise LoadError(f"`voters`: a crowd cannot play {group.game} on this server")
+        return
     usual = ("solo", "coop", "versus", "race") if group.players == 1 else ("coop", "versus", "race", "solo")
     group.mode = group.mode or min(game["modes"], key=usual.index)
     if group.mode not in game["modes"]:

@@ -53,8 +53,8 @@ def run_load(scenario: Scenario, typed_options: dict[str, str], watcher: Watcher
             tally = Tally(schedule, {room.id: room.group for room in made}, len(pipes))
             _tell(pipes, schedule)
             _collect(pipes, scenario, tally, watcher, stop)
-            if people:
-                asyncio.run(check_matches(scenario, people, tally.diaries, schedule.ends_at))
+            if matched := [person for person in people if scenario.groups[person.group].matches]:
+                asyncio.run(check_matches(scenario, matched, tally.diaries, schedule.ends_at))
     except KibitzError as error:
         raise LoadError(f"{error}. Is `kibitz serve` running there?") from None
     finally:

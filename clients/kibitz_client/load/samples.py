@@ -44,6 +44,28 @@ class Gap(NamedTuple):
     url: str
 
 
+@dataclass(slots=True)
+class Votes:
+    """Of one poll."""
+
+    sent: int = 0
+    stale: int = 0
+    refused: int = 0
+    """For any other reason."""
+    unsure: int = 0
+    """Their socket was lost afterwards."""
+    counted: int | None = None
+    """What the server said. None if the poll was voided, or nobody saw how it ended."""
+
+    def add(self, other: "Votes") -> None:
+        self.sent += other.sent
+        self.stale += other.stale
+        self.refused += other.refused
+        self.unsure += other.unsure
+        if other.counted is not None:
+            self.counted = other.counted
+
+
 @dataclass
 class Findings:
     """What the checks found in one room, or for one person."""
@@ -52,6 +74,9 @@ class Findings:
     problems: list[str] = field(default_factory=list)
     longest_gap_ms: float = 0.0
     gaps: list[Gap] = field(default_factory=list)
+    polls: defaultdict[int, Votes] = field(default_factory=lambda: defaultdict(Votes))
+    most: dict[str, int] = field(default_factory=dict)
+    """The most of each thing that one spectator got."""
 
     def fail(self, check: str, count: int, problem: str) -> None:
         if count > 0:

@@ -20,6 +20,7 @@ _MEASURES: dict[str, Callable[[Json], float | None]] = {
     "max_viewer_p99": lambda group: group["times_ms"]["move_to_viewer"]["p99"],
     "max_connect_p99": lambda group: group["times_ms"]["connect"]["p99"],
     "max_match_p99": lambda group: group["times_ms"]["time_to_match"]["p99"],
+    "max_poll_p99": lambda group: group["times_ms"]["poll_to_viewer"]["p99"],
     "max_gap": lambda group: group["longest_gap_ms"],
     "max_errors": lambda group: sum(group["errors"].values()),
 }
@@ -36,6 +37,10 @@ def thresholds(scenario: Scenario, groups: dict[str, Json]) -> list[Json]:
     return results
 
 
+def has_played(group: Json) -> bool:
+    return bool(group["moves"]["acked"] or group["votes"]["counted"])
+
+
 def notices(report: Json, rooms_left: int, players_left: int) -> list[Json]:
     return [{"code": code, "text": text} for code, text in _notices(report, rooms_left, players_left)]
 
@@ -44,7 +49,7 @@ def _notices(report: Json, rooms_left: int, players_left: int) -> Iterator[tuple
     total = report["total"]
     cpu = max(worker["cpu"] for worker in report["workers"])
     lag = max(worker["lag_ms"]["p99"] or 0 for worker in report["workers"])
-    slowest = max(total["times_ms"][name]["p99"] or 0 for name in ("send_to_ack", "move_to_viewer"))
+    slowest = max(total["times_ms"][name]["p99"] or 0 for name in ("send_to_ack", "move_to_viewer", "poll_to_viewer"))
     if cpu > BUSY_CPU or lag > max(NOTICEABLE_LAG_MS, slowest / 4):
         yield (
             "tester_busy",
@@ -59,8 +64,15 @@ def _notices(report: Json, rooms_left: int, players_left: int) -> Iterator[tuple
     if unsent := total["moves"]["unsent"]:
         yield "behind", f"Play fell behind: {unsent:,} moves were due and never sent. Each is timed up to the end."
     for name, group in report["groups"].items():
-        if not group["moves"]["acked"]:
-            yield "no_moves", f"No move of {name} was acknowledged, so the run fails. Its game may need a `script`."
+        votes = group["votes"]
+        if votes["sent"] - votes["counted"] > NOTICEABLE_REFUSALS * votes["sent"]:
+            yield (
+                "votes_unused",
+                f"Only {votes['counted']:,} of the {votes['sent']:,} votes of {name} were counted: {votes['stale']:,} "
+                f"were stale, {votes['refused']:,} refused, and {votes['voided']:,} in polls with no outcome.",
+            )
+        if not has_played(group):
+            yield "no_moves", f"No move or vote of {name} was taken, so the run fails. Its game may need a `script`."
         refused = {code: count for code, count in group["refusals"].items() if code not in NOT_THE_SCRIPTS_FAULT}
         if (count := sum(refused.values())) > NOTICEABLE_REFUSALS * group["moves"]["sent"]:
             yield (

@@ -8,7 +8,10 @@ from typing import cast
 
 from websockets.client import ClientProtocol
 from websockets.frames import DATA_OPCODES, Frame, Opcode
+from websockets.protocol import State
 from websockets.uri import WebSocketURI
+
+WHOLE_TEXT = 0x81
 
 tls = cache(ssl.create_default_context)
 
@@ -20,6 +23,8 @@ class Wire(asyncio.Protocol):
         self._protocol = ClientProtocol(uri, max_size=None)
         self._headers, self._hello, self._on_message = headers, hello, on_message
         self._fragments = b""
+        self._partial, self._needed = bytearray(), 0
+        """The start of a frame, and the size at which it is worth looking at again."""
         self.closed = asyncio.Event()
         self.close_code: int | None = None
         self.http_status: int | None = None
@@ -36,6 +41,39 @@ class Wire(asyncio.Protocol):
         self.closed.set()
 
     def data_received(self, data: bytes) -> None:
+        """Cuts out whole text frames itself, at a fraction of the library's cost, and leaves the library the rest."""
+        if self._protocol.state is State.CONNECTING:
+            self._parse(data)
+            return
+        if self._partial:
+            self._partial += data
+            if len(self._partial) < self._needed:
+                return
+            data, self._partial = bytes(self._partial), bytearray()
+        at, size = 0, len(data)
+        while at < size and not self._transport.is_closing():
+            start, length = at + 2, data[at + 1] & 0x7F if at + 1 < size else 0
+            if length >= 126:
+                start += 2 if length == 126 else 8
+                length = int.from_bytes(data[at + 2 : start]) if start <= size else 0
+            if (end := start + length) > size:
+                self._partial, self._needed = bytearray(data[at:]), end - at
+                return
+            if data[at] == WHOLE_TEXT:
+                self._deliver(data[start:end])
+            else:
+                self._parse(data[at:end])
+            at = end
+
+    def send(self, message: bytes) -> None:
+        if not self._protocol.close_expected():
+            self._protocol.send_text(message)
+            self._flush()
+
+    def abort(self) -> None:
+        self._transport.abort()
+
+    def _parse(self, data: bytes) -> None:
         protocol = self._protocol
         protocol.receive_data(data)
         for event in protocol.events_received():
@@ -51,14 +89,6 @@ class Wire(asyncio.Protocol):
         self._flush()
         if self.close_code is not None:
             self._transport.close()
-
-    def send(self, message: bytes) -> None:
-        if not self._protocol.close_expected():
-            self._protocol.send_text(message)
-            self._flush()
-
-    def abort(self) -> None:
-        self._transport.abort()
 
     def _open(self, status: int) -> None:
         if self._protocol.handshake_exc:

@@ -10,6 +10,7 @@ from random import Random
 from time import process_time
 
 from kibitz_client.load.audience import Audience, Spectator
+from kibitz_client.load.candidates import Candidates
 from kibitz_client.load.checking import Party, check, wait_for
 from kibitz_client.load.errors import LoadError
 from kibitz_client.load.link import Site
@@ -20,6 +21,8 @@ from kibitz_client.load.rooms import Share
 from kibitz_client.load.samples import Batch, Recorder, Schedule, now
 from kibitz_client.load.scenario import Scenario
 from kibitz_client.load.script import load_script
+from kibitz_client.load.talker import Talker
+from kibitz_client.load.voter import Voter
 
 REPORT_S = 0.25
 PULSE_S = 0.01
@@ -94,13 +97,15 @@ class Worker:
     async def _play(self, tasks: asyncio.TaskGroup) -> None:
         playing = [tasks.create_task(player.play()) for player in self._players]
         matching = [tasks.create_task(person.play(tasks)) for person in self._people]
+        spectators = (each for party in self._parties for each in party.spectators)
+        talking = [tasks.create_task(each.talk()) for each in spectators if isinstance(each, Talker)]
         while (time := now()) < self._schedule.ends_at:
             await asyncio.sleep(PULSE_S)
             if time >= self._schedule.plays_at:
                 late = max(0, now() - time - PULSE_S)
                 for missed in range(1 + int(late / PULSE_S)):  # A long stall counts for each pulse that it took.
                     self._recorder.batch.lag.add((late - missed * PULSE_S) * 1000)
-        for task in matching:
+        for task in (*matching, *talking):
             task.cancel()
         finishing = [tasks.create_task(person.finish()) for person in self._people]
         await wait_for(lambda: all(player.done for player in self._players), self._scenario.settle)
@@ -129,15 +134,21 @@ class Worker:
         random = Random(f"{scenario.seed} {share.group} {list(share.players)} {share.spectators}")
         site = Site(share.room, share.group, scenario, self._recorder, random)
         # Players come in the first half of the ramp, so that the last is in before its first move is due.
-        apart = scenario.ramp / 2 / (group.rooms * group.players)
+        apart = scenario.ramp / 2 / (group.rooms * max(1, group.players))
         players = [Player(site, n, schedule.began_at + n * apart, seat) for n, seat in share.players.items()]
         first, span = schedule.began_at, scenario.ramp
         if group.join_at is not None:
             first, span = schedule.plays_at + group.join_at, group.join_over
-        audience, total = Audience(len(share.spectators)), group.rooms * group.spectators
-        spectators = [
+        audience, candidates = Audience(len(share.spectators)), Candidates(site)
+
+        def spectator(n: int) -> Spectator:
+            place, room = divmod(n, group.rooms)
             # The first watches through the address after the host's, and the rest go round.
-            Spectator(site, n % group.rooms + n // group.rooms + 1, first + span * n / total, audience)
-            for n in share.spectators
-        ]
-        return Party(site, players, spectators)
+            address, connects_at = room + place + 1, first + span * n / (group.rooms * group.spectators)
+            if place < group.talkers:
+                return Talker(site, address, connects_at, audience, share.speakers[n])
+            if place < group.speakers:
+                return Voter(site, address, connects_at, audience, share.speakers[n].key, candidates)
+            return Spectator(site, address, connects_at, audience)
+
+        return Party(site, players, list(map(spectator, share.spectators)), audience)
