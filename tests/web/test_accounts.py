@@ -92,6 +92,15 @@ async def test_someone_who_is_logged_out_logs_in_and_comes_back_to_their_invite(
     await expect(button(host, "Manage Di")).to_be_visible()
 
 
+async def test_someone_who_is_logged_out_logs_in_and_comes_back_to_the_queue(visit, site):
+    visit.expected += ["status of 403", "status of 404"]
+    guest = await visit(f"{site}/games/#/match/roguelike", SMALL_PHONE)
+    await link(guest.get_by_role("main"), "Log in").tap()
+    await log_in(guest, "Flo")
+    await expect(heading(guest, "Looking for a stranger")).to_be_visible()
+    await button(guest, "Cancel").tap()
+
+
 async def test_loading_a_room_asks_for_no_token_and_one_that_was_pushed_out_is_replaced_quietly(member, site):
     laptop, asked = await member("Eve"), []
     laptop.on("request", lambda request: request.url.endswith("/seats") and asked.append(request))

@@ -54,6 +54,19 @@ async def looks_well(page):
     assert await page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
 
 
+async def test_a_phones_home_has_rivals_on_one_line_and_says_where_a_devices_code_goes(visit, url):
+    visit.expected += ["status of 404"]
+    phone = await visit(url, SMALL_PHONE)
+    stranger, bot = [
+        await phone.get_by_role("button", name=f"Play a {rival} at Wordle").bounding_box()
+        for rival in ("stranger", "bot")
+    ]
+    assert stranger["y"] == bot["y"]
+    await field(phone, "Room code").fill("KRRY S6W9")
+    await button(phone, "Join").tap()
+    await expect(phone.get_by_text("type it under You")).to_be_visible()
+
+
 async def test_one_carries_on_from_a_second_browser_by_a_code_until_it_is_signed_out(visit, url):
     visit.expected += ["status of 404", "status of 403"]
     laptop = await visit(url)

@@ -38,7 +38,10 @@ const COMMON = {
     [/max_cells/, "That board is too large for this many players."],
     [/max_round_entries/, "This round has had all the moves that it can hold. The host can begin a new one."],
   ]),
-  not_allowed: byMessage([[/`invite`/, "This invite does not open the room. Ask the host for the link again."]]),
+  not_allowed: byMessage([
+    [/`invite`/, "This invite does not open the room. Ask the host for the link again."],
+    [/log in/, "This site did not let you do that. You may need to log in."],
+  ]),
   illegal_move: byMessage([
     [/room\.restart/, "This round has already started."],
     [/role is taken/, "Someone else has just taken that role."],

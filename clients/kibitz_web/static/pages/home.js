@@ -57,8 +57,8 @@ const GameCard = ({ game, waiting }) => html`<article class="card game-card">
       >Play<//>
       <a class="button" href=${href(`new/${game.name}`)} aria-label="Options for ${game.title}">Options</a>
     </div>
-    <${Rivals} game=${game} waiting=${waiting} />
   </div>
+  <${Rivals} game=${game} waiting=${waiting} />
 </article>`;
 
 function LiveGames() {

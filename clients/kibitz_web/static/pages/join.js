@@ -11,10 +11,23 @@ async function invitation(code) {
   return href(`room/${room}`, { invite, seat, token });
 }
 
+/** A code from "Use another device" has eight characters, and this is the first field that its owner sees. @param {string} code */
+async function join(code) {
+  try {
+    go(await invitation(code));
+  } catch (error) {
+    const mayBeDeviceCode =
+      /** @type {Json} */ (error).code === "unknown_code" && code.replace(/[\s-]/g, "").length === 8;
+    throw mayBeDeviceCode
+      ? new Error("No room has that code. If it is from your other device, type it under You.")
+      : error;
+  }
+}
+
 export function CodeForm() {
   const [code, setCode] = useState("");
   return html`<div class="code-form">
-    <${Form} submit="Join" onSubmit=${async () => go(await invitation(code))}>
+    <${Form} submit="Join" onSubmit=${() => join(code)}>
       <${Field}
         label="Room code"
         required

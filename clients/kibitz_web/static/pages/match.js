@@ -10,7 +10,7 @@ import { Search } from "../match/search.js";
 import { keepTicket, tabTicket } from "../match/tab-ticket.js";
 import { loadParts } from "../room/connection.js";
 import { BusyButton } from "../ui/busy-button.js";
-import { Loading, Notice } from "../ui/states.js";
+import { Loading, LoginNeeded, Notice, needsLogin } from "../ui/states.js";
 
 /** Two people who are both waiting have met by then. */
 const ALONE_MS = 5000;
@@ -77,7 +77,7 @@ function Waiting({ game, search, missed }) {
     <section class="card search">
       <div class="search-wait">
         <h1>Looking for a stranger</h1>
-        <p>to ${game.match === "race" ? "race" : "play"} at ${game.title}</p>
+        <p>to ${game.match === "race" ? "race at" : "play"} ${game.title}</p>
         <p class="search-time"><span class="spinner" /><span role="timer" aria-label="Time waited">${clockText(waited)}</span></p>
         <${BusyButton} onClick=${cancel}>Cancel<//>
       </div>
@@ -113,6 +113,7 @@ function Queue({ game }) {
         "Play",
       );
     case "failed":
+      if (needsLogin(/** @type {Error} */ (search.error))) return html`<${LoginNeeded} />`;
       return notice("That did not work", inPlainWords(/** @type {Error} */ (search.error)), "Try again");
     default:
       return html`<${Waiting} game=${game} search=${search} missed=${missed} />`;

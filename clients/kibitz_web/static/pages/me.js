@@ -1,7 +1,6 @@
 // A player's own things: their name, games, streaks and ratings.
 
 import { loadMeWithStreaks } from "../app/dailies.js";
-import { counted } from "../app/format.js";
 import { useLoad } from "../app/hooks.js";
 import { loadOwnRooms } from "../app/own-rooms.js";
 import { html } from "../app/preact.js";
@@ -36,13 +35,13 @@ const Ratings = ({ player, ratings }) =>
   html`<section class="card stack">
     <div class="row apart"><h2>Ratings</h2><a href=${href(`player/${player}`)}>Your public page</a></div>
     <table class="results own-ratings">
-      <thead><tr><th>Ladder</th><th class="number">Rating</th><th class="number">After</th></tr></thead>
+      <thead><tr><th>Ladder</th><th class="number">Rating</th><th class="number">Rounds</th></tr></thead>
       <tbody>
         ${Object.entries(ratings).map(
           ([game, { rating, rounds }]) => html`<tr>
             <th scope="row"><a href=${href(`ladder/${game}`)}>${gameNamed(game).title}</a></th>
             <td class="number">${rating}</td>
-            <td class="number">${counted(rounds, "round")}</td>
+            <td class="number">${rounds}</td>
           </tr>`,
         )}
       </tbody>

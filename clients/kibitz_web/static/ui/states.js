@@ -30,6 +30,12 @@ export function loginLink() {
 
 export const LogIn = () => loginLink() && html`<a class="button primary" href=${loginLink()}>Log in</a>`;
 
+/** @param {Json} error */
+export const needsLogin = (error) => error.code === "not_allowed" && /log in/.test(error.message);
+
+export const LoginNeeded = () =>
+  html`<${Notice} title="You may need to log in" text="This site did not let you in."><${LogIn} /><//>`;
+
 /** @type {Record<string, string>} */
 const TITLES = {
   network: "No connection",
@@ -60,9 +66,7 @@ export function Loaded({ from: { value, error, retry }, show, text }) {
   if (value !== undefined) return show(value);
   if (!error) return html`<${Loading} text=${text} />`;
   if (inPlainWords(error) === PAUSED) return html`<${Paused} retry=${retry} />`;
-  if (error.code === "not_allowed" && /log in/.test(error.message)) {
-    return html`<${Notice} title="You may need to log in" text="This site did not let you in."><${LogIn} /><//>`;
-  }
+  if (needsLogin(error)) return html`<${LoginNeeded} />`;
   return html`<${Notice} title=${TITLES[error.code] ?? "That did not work"} text=${inPlainWords(error)}>
     ${WORTH_RETRYING.includes(error.code) && html`<button class="button primary" onClick=${retry}>Try again</button>`}
   <//>`;
