@@ -370,7 +370,7 @@ async def test_seats_that_are_taken_while_a_restart_is_planned_cannot_pass_the_l
     async with services_on(store, max_cells=1_000) as (_, services):
         room, mover = await sit(services, made := await services.rooms.create(NewRoom("minesweeper", mode="race")))
         larger = {**RESTART, "options": {"rows": 20, "cols": 20, "mines": 10}}
-        restart, _ = await services.room_actions.prepare(room.replica, room.presence, mover, move(1, larger))
+        restart, _ = await services.room_actions.prepare(room, mover, move(1, larger))
         joins = [asyncio.create_task(services.rooms.join(made["room"], NewSeat(made["invite"]))) for _ in range(6)]
         if restart_comes_first:
             # The joins have then checked their limit against the old round, and are stored after the new one.

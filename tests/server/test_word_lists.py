@@ -76,7 +76,7 @@ async def test_no_route_frame_or_log_shows_a_word_before_its_round_is_over(serve
     url, options = server.url, {**SPANISH, "known_words_only": True}
     made = await create(url, mode="race", public=True, options=options)
     challenge = (await request(url, "POST", "/api/challenges", json={"game": "wordle", "options": options})).json()
-    names = {"room": made["room"], "game": "wordle", **challenge}
+    names = {"room": made["room"], "game": "wordle", "player": "none", "ticket": "none", **challenge}
     documented = (await request(url, "GET", "/openapi.json")).json()["paths"]
     paths = [path.format(**names) for path, methods in documented.items() if "get" in methods]
     paths += [
