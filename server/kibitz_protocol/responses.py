@@ -144,6 +144,8 @@ class Game(Struct):
     view: str | None
     match: Mode | None
     crowd: bool
+    crowd_refuses: list[str]
+    draft_kinds: list[str]
 
 
 class Games(Struct):

@@ -117,14 +117,16 @@ def test_a_bad_setting_is_named(tmp_path, flags, env, named):
 async def test_the_demo_takes_its_rooms_with_it_when_the_server_stops(serve):
     server = serve("--demo")
 
-    async def all_three_listed():
-        return len((await get(server.url, "/api/rooms"))["rooms"]) == 3
+    async def all_four_listed():
+        return len((await get(server.url, "/api/rooms"))["rooms"]) == 4
 
-    await until(all_three_listed)
+    await until(all_four_listed)
     async with Client(server.url) as client:
         for listed in (await client.lobby())["rooms"]:
             async with client.watch(listed["id"]) as room:
                 await room.until(lambda room=room: room.online)
+                shown = room.view.room
+                assert shown["chat"] and shown.get("analysis", False) == (shown["mode"] != "crowd")
     server.child.terminate()
     assert server.child.wait() == 0
     assert (await get(serve().url, "/api/rooms"))["rooms"] == []

@@ -88,7 +88,7 @@ async def test_after_a_demo_server_is_killed_each_bot_is_live_once_and_tv_prefer
     async with Client(server.url) as client:
 
         async def bots_are_listed():
-            return sum(room["online"] for room in (await client.lobby())["rooms"]) == 3
+            return sum(room["online"] for room in (await client.lobby())["rooms"]) == 4
 
         await until(bots_are_listed)
     server.restart()
@@ -97,7 +97,11 @@ async def test_after_a_demo_server_is_killed_each_bot_is_live_once_and_tv_prefer
         async with client.play(idle), client.watch(idle.room):
             page = await visit(server.url)
             live = page.get_by_role("list", name="Live games").get_by_role("link")
-            await expect(live).to_have_text([re.compile(name) for name in ("Idle", "Bot", "Bot", "Bot")])
+            await expect(live).to_have_count(5)
+            await expect(live.first).to_contain_text("Idle")
+            await expect(live.filter(has_text="Bot")).to_have_count(3)
+            crowd = await live.filter(has_text="Crowd").get_attribute("href")
+            await expect(page.get_by_role("link", name="Join in and vote")).to_have_attribute("href", crowd)
             await page.get_by_role("link", name="Watch TV").click()
             await expect(page.locator(".room-head .players")).to_contain_text("Bot")
             await page.close()

@@ -32,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_flag(parser, "workers", 0, "serve from this many supervised processes, on Redis; 0 serves from this one")
     add_flag(parser, "game", (), "also serve this game; of several versions, new rounds take the last", "MODULE:CLASS")
     add_flag(parser, "reload", False, "while you write a game: restart after each save, and serve a playground")
-    add_flag(parser, "demo", False, "keep one public game of each kind running, played by bots")
+    add_flag(parser, "demo", False, "keep one public game of each kind running, played by bots, and one for a crowd")
     add_flag(parser, "trusted-proxies", (), "addresses or networks whose X-Forwarded-For is believed")
     add_settings_flags(parser)
     add_word_flags(parser)

@@ -26,6 +26,16 @@ type ViewProps = {
   clock: Clock;
   move: Send | null;
   restart: ((options?: Json) => Promise<unknown>) | null;
+  tally?: Tally;
+};
+
+/** A crowd's votes in the open poll. */
+type Tally = {
+  rows: import("./crowd/tally.js").Row[];
+  mark(action: Json): Json;
+  markCell(row: number, col: number): Json;
+  /** Marks to lay over a canvas. `over` gives the style that places a box of cells. */
+  heat(over: (...box: number[]) => Json, size: Json): Children;
 };
 
 /** What edits a game's options, inside a form. */
@@ -50,4 +60,7 @@ type ViewModule = {
 };
 
 /** A room that has had its first snapshot, as the parts of its page see it. */
-type RoomProps = { live: Room; view: RoomView; game: Json; module: ViewModule; company?: typeof import("./room/company.js") };
+type RoomProps = { live: Room; view: RoomView; game: Json; module: ViewModule; company?: Company };
+
+type Company = typeof import("./room/company.js") &
+  Partial<Pick<typeof import("./crowd/company.js"), "Screen" | "Sharing" | "viewProps">>;

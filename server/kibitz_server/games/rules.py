@@ -130,6 +130,8 @@ class Rules:
             "bot": self.has_bot,
             "match": next(iter(self.match_modes), None),
             "crowd": self.has_crowd,
+            "crowd_refuses": self.crowd.refuses_options,
+            "draft_kinds": game.draft_kinds,
             "view": None if self.view_module is None else f"api/games/{game.name}/view.js",
         }
 

@@ -77,7 +77,7 @@ class Rooms:
         mode = checked_mode(rules, asked.mode)
         token, host = self._new_member(asked, user, player)
         plan = await self._plan(rules, mode, asked, address)
-        code = await codes.unused(self._store, self._ids) if mode.takes_guests else None
+        code = await codes.unused(self._store, self._ids) if mode.takes_guests or mode.takes_votes else None
         profile = Profile(self._ids.id(), asked.game, mode.name, asked.public, asked.tick_ms, self._ids.id(), code)
         profile.fair, profile.audience = asked.fair and mode.takes_guests, self._audience_of(asked, mode)
         if host.player is not None and plan.shared:

@@ -16,4 +16,7 @@ export const gameNamed = (name) =>
   site.games.find((game) => game.name === name) ?? { name, title: name, modes: [], options: {}, actions: {} };
 
 /** The public rooms that a player is in, most watched first. @returns {Promise<Json[]>} */
-export const liveRooms = async () => (await client.lobby()).rooms.filter((/** @type {Json} */ room) => room.online);
+export const liveRooms = async () =>
+  (await client.lobby()).rooms.filter(
+    (/** @type {Json} */ room) => room.online || (room.mode === "crowd" && room.viewers),
+  );

@@ -61,8 +61,8 @@ const GameCard = ({ game, waiting }) => html`<article class="card game-card">
   <${Rivals} game=${game} waiting=${waiting} />
 </article>`;
 
-function LiveGames() {
-  const { value, error } = useLoad(liveRooms, [], REFRESH_MS);
+/** @param {{value?: Json[], error?: Error}} props */
+function LiveGames({ value, error }) {
   const rooms = value?.slice(0, 12) ?? [];
   return html`<section class="stack">
     <div class="row apart"><h2><span class="live-dot" />Live now</h2><a href="#/tv">Watch TV</a></div>
@@ -82,6 +82,8 @@ export default function Home() {
   }, []);
   const counts = useLoad(() => client.request("GET", "/api/waiting"), [], REFRESH_MS).value?.waiting;
   const raced = site.games.find((game) => game.modes.includes("race"));
+  const live = useLoad(liveRooms, [], REFRESH_MS);
+  const crowd = live.value?.find(({ mode }) => mode === "crowd");
   return html`
     <${CarryOn} />
     <section class="hero">
@@ -92,9 +94,10 @@ export default function Home() {
       <div class="card stack">
         <${CodeForm} />
         ${raced && html`<p>Have a crowd? <a href=${href(`new/${raced.name}`, { mode: "race" })}>Host a race</a></p>`}
+        ${crowd && html`<p>A crowd is playing. <a href=${href(`room/${crowd.id}`)}>Join in and vote</a></p>`}
       </div>
     </section>
     <div class="cards">${site.games.map((game) => html`<${GameCard} game=${game} waiting=${counts?.[game.name]} />`)}</div>
     <${NameIfMissing} />
-    <${LiveGames} />`;
+    <${LiveGames} ...${live} />`;
 }

@@ -16,15 +16,17 @@ const MODE_HINTS = {
   coop: "Everyone you invite plays on one board.",
   versus: "Invite your opponents, then start the game.",
   race: "Everyone gets the same puzzle on their own board. They join by code.",
+  crowd: "Everyone with the link votes on each move, by making it on the board.",
 };
 
 /** @param {PageProps} props */
 export default function NewRoom({ id, params }) {
   const game = site.games.find(({ name }) => name === id);
   if (!game) return html`<${Notice} title="There is no such game" text="This server does not offer it." />`;
-  const mode = game.modes.includes(params.mode) ? params.mode : game.modes[0];
+  const offered = game.crowd ? [...game.modes, "crowd"] : game.modes;
+  const mode = offered.includes(params.mode) ? params.mode : offered[0];
   const titles = Object.fromEntries(site.games.map(({ name, title }) => [name, title]));
-  const modes = Object.fromEntries(game.modes.map((/** @type {string} */ name) => [name, modeText(name)]));
+  const modes = Object.fromEntries(offered.map((/** @type {string} */ name) => [name, modeText(name)]));
   return html`<div class="narrow">
     <${Heading} title=${mode === "race" ? "Host a race" : "New game"} />
     <div class="card stack">
@@ -35,7 +37,7 @@ export default function NewRoom({ id, params }) {
         onChange=${(/** @type {string} */ name) => redirect(href(`new/${name}`, { mode }))}
       />
       ${
-        game.modes.length > 1 &&
+        offered.length > 1 &&
         html`<${Choice}
           label="Mode"
           choices=${modes}
@@ -44,7 +46,7 @@ export default function NewRoom({ id, params }) {
           onChange=${(/** @type {string} */ name) => redirect(href(`new/${id}`, { mode: name }))}
         />`
       }
-      <${RoomForm} game=${game} mode=${mode} />
+      <${RoomForm} key=${mode === "crowd"} game=${game} mode=${mode} />
     </div>
   </div>`;
 }
@@ -54,14 +56,17 @@ function RoomForm({ game, mode }) {
   const [options, setOptions] = useState({});
   const preferences = usePreferences();
   const { value: module, error } = useLoad(() => loadView(game), []);
+  const [vote_ms, setVoteMs] = useState(/** @type {number | undefined} */ (undefined));
+  const crowd = useLoad(async () => mode === "crowd" && import("../crowd/poll-length.js"), []).value;
   const challenge = async () => go(href(`challenge/${await client.createChallenge(game.name, options)}`));
   return html`<${Form}
     submit=${mode === "solo" ? "Play" : "Create room"}
     disabled=${!module && !error}
-    onSubmit=${async () => keepOptions((await startGame(game.name, { mode, options })).room, options)}
+    onSubmit=${async () => keepOptions((await startGame(game.name, { mode, options, vote_ms })).room, options)}
     beside=${mode === "solo" && html`<${BusyButton} onClick=${challenge}>Make a challenge link<//>`}
   >
     ${module && html`<${module.Options} game=${game} mode=${mode} value=${options} onChange=${setOptions} />`}
+    ${crowd && html`<${crowd.PollLength} value=${vote_ms} onChange=${setVoteMs} />`}
     <hr />
     <${NameField} />
     <${Switch}

@@ -98,7 +98,7 @@ function Replay({ timeline, game, module, seat = "", from }) {
       ${
         room.mode === "race"
           ? picker
-          : html`<bdi class="players">${players.map((each) => seatName(room, each)).join(", ")}</bdi>`
+          : html`<bdi class="players">${room.mode === "crowd" ? "The crowd" : players.map((each) => seatName(room, each)).join(", ")}</bdi>`
       }
       <a class="last" href=${href(`room/${room.id}`)}>Go to the room</a>
     </div>

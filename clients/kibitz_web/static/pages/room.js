@@ -41,6 +41,7 @@ async function findWayIn(props) {
     client.request("GET", `/api/rooms/${id}`),
     import("../room/invitation.js"),
   ]);
+  if (room.mode === "crowd") return {};
   return { invitation: (onJoin) => html`<${Invitation} room=${room} invite=${invite} onJoin=${onJoin} />` };
 }
 

@@ -82,13 +82,15 @@ function Screen(props) {
   const { room } = view;
   const race = room.mode === "race";
   useTitle(race ? `${game.title} race` : game.title);
-  const Body = { waiting: Lobby, countdown: Countdown }[String(room.phase)] ?? (race ? Race : Table);
+  const Body =
+    { waiting: Lobby, countdown: Countdown }[String(room.phase)] ?? props.company?.Screen ?? (race ? Race : Table);
   return html`
     <div class="screen-head">
       <${Brand} />
       <h1>${game.title} <small>Round ${room.round}</small></h1>
       ${
         code &&
+        room.mode !== "crowd" &&
         room.phase !== "waiting" &&
         !room.locked &&
         hasFreeSeat(room, game) &&

@@ -23,7 +23,7 @@ export function QrCode({ text, of }) {
   }</div>`;
 }
 
-const howToLetPhonesIn = () =>
+export const howToLetPhonesIn = () =>
   site.server.loopback_only
     ? html`This server listens only on this computer. Start it again with${" "}
         <code>kibitz serve --host 0.0.0.0</code>, then reload. The room will still be here.`

@@ -29,9 +29,10 @@ export const loadCompanyStyles = () => Promise.all(["styles/race.css", "styles/s
 export async function loadParts({ game, mode, matched }) {
   const [module, company] = await Promise.all([
     loadView(gameNamed(game)),
-    mode === "solo" ? undefined : matched ? import("../match/company.js") : import("./company.js"),
+    mode === "solo" ? undefined : import(`../${mode === "crowd" ? mode : matched ? "match" : "room"}/company.js`),
     mode === "solo" ? undefined : loadCompanyStyles(),
     matched && loadStyles("styles/match.css"),
+    mode === "crowd" && loadStyles("crowd/crowd.css"),
   ]);
   return { module, company };
 }

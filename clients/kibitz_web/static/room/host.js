@@ -94,7 +94,7 @@ export function HostPanel(props) {
   return html`<section class="card stack">
     <h2>${room.mode === "solo" ? "This room" : "Host"}</h2>
     ${
-      room.mode !== "solo" &&
+      !["solo", "crowd"].includes(room.mode) &&
       html`<${RoomSwitch}
         live=${live}
         action=${(/** @type {boolean} */ on) => ({ kind: "room.lock", on })}

@@ -19,7 +19,7 @@ function RoomHead(props) {
   const timed = room.phase === "playing" && (room.mode === "race" || room.ends_at);
   return html`<div class="room-head">
     <h1>${game.title}</h1>
-    ${!live.you && html`<span class="badge live"><span class="live-dot" />${onTv ? "On TV" : "Watching"}</span>`}
+    ${!live.you && (onTv || room.mode !== "crowd") && html`<span class="badge live"><span class="live-dot" />${onTv ? "On TV" : "Watching"}</span>`}
     <span class="badge wide-only">${kind}${room.round > 1 && ` · round ${room.round}`}</span>
     ${room.unranked && html`<span class="badge">Unranked</span>`}
     ${live.you && room.public && html`<span class="badge live">Public</span>`}
@@ -54,7 +54,7 @@ export function RoomPage(props) {
         ${room.unranked && html`<p class="warning">This attempt is not ranked. Only a player's first one counts.</p>`}
         ${room.phase === "finished" && !room.absent && html`<${Afterwards} ...${props} />`}
         ${company && html`<${company.Panels} ...${props} />`}
-        ${!room.absent && html`<${Sharing} ...${props} />`}
+        ${!room.absent && html`<${company?.Sharing ?? Sharing} ...${props} />`}
         ${room.round > 1 && html`<${Rounds} room=${room} />`}
         ${hosts && html`<${HostPanel} ...${props} />`}
         ${company && !hosts && html`<${company.Leave} ...${props} />`}

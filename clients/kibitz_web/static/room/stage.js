@@ -53,5 +53,6 @@ export function LiveStage(props) {
     clock=${live}
     move=${plays ? send : null}
     restart=${restarts ? (/** @type {Json} */ options) => orToast(restartRound(props, options)) : null}
+    ...${company?.viewProps?.(props)}
   />`;
 }

@@ -75,13 +75,13 @@ export function ActionForm({ game, kind, fixed, draft, move }) {
   <//>`;
 }
 
-/** @param {{game: Json, items: Json[], drafts: Map<Json, import("./drafts.js").Draft>, move: Send}} props */
-export function Menu({ game, items, drafts, move }) {
+/** @param {{game: Json, items: Json[], drafts: Map<Json, import("./drafts.js").Draft>, move: Send, tally?: Tally}} props */
+export function Menu({ game, items, drafts, move, tally }) {
   const show = (/** @type {Json} */ item) => {
     const { label, action } = item;
     const [draft, inputs] = [drafts.get(item), inputsOf(item)];
     if (!draft)
-      return html`<button class="button" data-does=${JSON.stringify(action)} onClick=${() => move(action)}>${label}</button>`;
+      return html`<button class="button" data-does=${JSON.stringify(action)} ...${tally?.mark(action)} onClick=${() => move(action)}>${label}</button>`;
     const schema = kindsOf(game).find(({ name }) => name === action.kind)?.schema;
     // Among several inputs, one that has a default may be left empty.
     const required = inputs.length > 1 ? schema?.required : inputs;

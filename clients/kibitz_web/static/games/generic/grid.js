@@ -34,9 +34,9 @@ function useLatest(cells) {
 
 /**
  * With `kind`, every square plays that kind of action.
- * @param {{board: Board, label: string, items: Json[], kind?: string, move?: Send}} props
+ * @param {{board: Board, label: string, items: Json[], kind?: string, move?: Send, tally?: Tally}} props
  */
-export function Grid({ board, label, items, kind, move }) {
+export function Grid({ board, label, items, kind, move, tally }) {
   const { rows, cols } = sizeOf(board);
   const faces = useMemo(() => new Map([...board.cells].map(([at, cell]) => [at, faceOf(cell)])), [board.cells]);
   const latest = useLatest(board.cells);
@@ -53,6 +53,7 @@ export function Grid({ board, label, items, kind, move }) {
       style: { ...paint, "--ems": ems || undefined },
       "data-long": ems > 0,
       "data-latest": latest.includes(at),
+      ...tally?.markCell(row, col),
     };
     const spoken = said !== text && { role: "img", "aria-label": said };
     return html`<td role="cell">
@@ -69,6 +70,7 @@ export function Grid({ board, label, items, kind, move }) {
     style=${{ "--at": action.row ?? action.col }}
     aria-label=${label}
     title=${label}
+    ...${tally?.mark(action)}
     onClick=${() => move?.(action)}
   />`;
   // The roles are spelt out because Safari forgets them once a table's `display` is changed.

@@ -19,8 +19,8 @@ export function answersTo(choices = [], items) {
   return new Set(answers).size === choices.length ? answers : [];
 }
 
-/** Whoever can answer gets buttons where everyone else has the texts. @param {{choices: string[], answers: Json[], move: Send}} props */
-export const Choices = ({ choices, answers, move }) => html`<ul class="generic-choices" aria-label="Choices">
+/** Whoever can answer gets buttons where everyone else has the texts. @param {{choices: string[], answers: Json[], move: Send, tally?: Tally}} props */
+export const Choices = ({ choices, answers, move, tally }) => html`<ul class="generic-choices" aria-label="Choices">
   ${choices.map(
     (text, index) => html`<li key=${`${index} ${text}`} dir="auto">
       ${
@@ -28,6 +28,7 @@ export const Choices = ({ choices, answers, move }) => html`<ul class="generic-c
           ? html`<button
             class="button"
             data-does=${JSON.stringify(answers[index].action)}
+            ...${tally?.mark(answers[index].action)}
             onClick=${() => move(answers[index].action)}
           >${text}</button>`
           : html`<span data-verdict=${VERDICTS[text[0]]}>${text}</span>`

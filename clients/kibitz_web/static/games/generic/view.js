@@ -28,7 +28,7 @@ function useWithLeavers(room) {
 
 /** @param {ViewProps} props */
 export function View(props) {
-  const { game, board, hand = NO_HAND, seat, clock, move } = props;
+  const { game, board, hand = NO_HAND, seat, clock, move, tally } = props;
   const room = useWithLeavers(props.room);
   const [told, setTold] = useState(/** @type {Json | null} */ (null));
   const [tool, setTool] = useState("");
@@ -61,7 +61,7 @@ export function View(props) {
   const facts = (fields, names = factsOf(fields, room)) =>
     html`<${Facts} fields=${fields} names=${names} room=${room} seat=${seat} clock=${clock} />`;
   const menu = (/** @type {Json[]} */ list) =>
-    html`<${Menu} game=${game} items=${list} drafts=${drafts} move=${send} />`;
+    html`<${Menu} game=${game} items=${list} drafts=${drafts} move=${send} tally=${tally} />`;
   const hasOwnGrid = sizeOf(hand).rows > 0;
   const hasSecrets = Boolean(
     hasOwnGrid || told || own.prompt || own.choices || items.underHand.length || factsOf(hand.fields, room).length,
@@ -71,7 +71,7 @@ export function View(props) {
   return html`<div class="generic" data-grids=${Number(sizeOf(board).rows > 0) + Number(hasOwnGrid)}>
     <section class="card stack generic-table">
       <${over ? Ending : Headline} ...${props} room=${room} />
-      ${shared.choices && html`<${Choices} choices=${shared.choices} answers=${answers} move=${send} />`}
+      ${shared.choices && html`<${Choices} choices=${shared.choices} answers=${answers} move=${send} tally=${tally} />`}
       ${
         tools.length > 1 &&
         html`<${Choice} label="A click on the board" choices=${labels} value=${inUse.name} onChange=${setTool} />`
@@ -82,6 +82,7 @@ export function View(props) {
         items=${inUse ? linesOf(inUse, board) : items.onBoard}
         kind=${inUse?.needs === "col,row" ? inUse.name : undefined}
         move=${send}
+        tally=${tally}
       />
       ${facts(board.fields)}
       ${menu(items.underBoard)}
@@ -134,12 +135,13 @@ export const HowToPlay = ({ board, hand }) =>
     .map((paragraph) => html`<p dir="auto">${paragraph}</p>`);
 
 /** @param {OptionsProps} props */
-export function Options({ game, value, onChange }) {
+export function Options({ game, mode, value, onChange }) {
   const [schema] = variants(game.options);
+  const refused = mode === "crowd" ? game.crowd_refuses : [];
   return html`<${SchemaFields}
     schema=${schema}
     root=${game.options}
-    names=${Object.keys(schema.properties ?? {})}
+    names=${Object.keys(schema.properties ?? {}).filter((name) => !refused.includes(name))}
     value=${value}
     onChange=${onChange}
   />`;

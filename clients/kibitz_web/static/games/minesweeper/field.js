@@ -132,6 +132,7 @@ export function Field(props) {
         style=${over(top, left, tall, wide)}
       />
       ${room.mode === "coop" && html`<${Partners} ...${props} over=${over} />`}
+      ${props.tally?.heat(over, board.fields)}
       ${held && html`<i class="mines-hold" style=${over(held.row, held.col, 1, 1)} />`}
       ${byKeys && html`<i ref=${marker} class="mines-cursor" style=${over(cursor.row, cursor.col, 1, 1)} />`}
     </div>

@@ -15,6 +15,8 @@ export function Options(props) {
   const { words, language, ...others } = value;
   const own = words !== undefined;
   const bound = binder(value, onChange);
+  const hard = html`<${Switch} label="Hard mode" hint="Every guess must use what earlier ones proved." ...${bound("hard")} />`;
+  if (props.mode === "crowd") return hard;
   return html`
     <${Switch}
       label="Use my own words"
@@ -23,7 +25,7 @@ export function Options(props) {
       onChange=${(/** @type {boolean} */ on) => onChange(on ? { ...value, words: "" } : others)}
     />
     ${own && html`<${OwnWords} ...${props} />`}
-    <${Switch} label="Hard mode" hint="Every guess must use what earlier ones proved." ...${bound("hard")} />
+    ${hard}
     <${Switch}
       label="Real words only"
       hint=${own ? "A guess must be on your list, or in this server's dictionary." : "A guess must be in the dictionary."}

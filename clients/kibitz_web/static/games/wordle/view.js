@@ -106,7 +106,7 @@ function Toolbar({ board, room, clock, move, restart }) {
       answer
         ? html`<bdi class="badge wordle-answer" lang=${language} data-testid="answer">${drawn(answer)}</bdi>`
         : move &&
-          room.mode !== "race" &&
+          !["race", "crowd"].includes(room.mode) &&
           html`<button
             class="button small"
             aria-disabled=${early}
