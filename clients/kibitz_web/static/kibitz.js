@@ -7,9 +7,9 @@
  * @typedef {{quietMs: number, answerMs: number, openMs: number, retryMs: number, maxRetryMs: number}} Timing
  * @typedef {{WebSocket?: typeof WebSocket, fetch?: typeof fetch, timing?: Partial<Timing>,
  *   playerKey?: string}} Settings
- * @typedef {"solo" | "coop" | "versus" | "race"} Mode
+ * @typedef {"solo" | "coop" | "versus" | "race" | "crowd"} Mode
  * @typedef {{options?: Json, mode?: Mode, name?: string, public?: boolean, tick_ms?: number, bot?: boolean,
- *   fair?: boolean, daily?: boolean, challenge?: string, resume?: boolean}} NewRoom
+ *   fair?: boolean, daily?: boolean, challenge?: string, resume?: boolean, vote_ms?: number}} NewRoom
  * @typedef {{mode?: Mode, options?: Json, seats?: number, bots_after_ms?: number}} NewTicket
  */
 
@@ -20,7 +20,8 @@
  *   starts_at?: number, ends_at?: number, locked?: boolean, fair?: boolean, hosted?: boolean, roles?: Role[],
  *   daily?: string, challenge?: boolean, category?: string, late?: boolean, ended_by?: string, results?: Placing[],
  *   last_moves?: {seat: string, row?: number, col?: number}[], unranked?: boolean, matched?: boolean,
- *   rated?: boolean, rating_changes?: Record<string, {rating: number, change: number}>, absent?: string[]}} RoomInfo
+ *   rated?: boolean, rating_changes?: Record<string, {rating: number, change: number}>, absent?: string[],
+ *   vote_ms?: number, last_poll?: Json}} RoomInfo
  * @typedef {{name: string, bot?: boolean, plays?: boolean, points?: number, role?: string, waiting?: boolean,
  *   away?: boolean, again?: boolean, player?: string, rating?: number, due_at?: number}} SeatInfo
  * @typedef {{name: string, team: string | null, fewest: number, most: number | null}} Role
@@ -34,7 +35,7 @@
  *   | {kind: "room.pick", role: string | null} | {kind: "room.add_bot", role?: string | null}
  *   | {kind: "room.restart", options?: Json} | {kind: "room.start", countdown_ms?: number, time_limit_ms?: number}
  *   | {kind: "room.remove" | "room.relink" | "room.hand_over", seat: string}
- *   | {kind: "room.rename", seat: string, name: string} | {kind: "room.update", public: boolean}} RoomAction
+ *   | {kind: "room.rename", seat: string, name: string} | {kind: "room.update", public?: boolean, vote_ms?: number}} RoomAction
  */
 
 /**
@@ -271,7 +272,7 @@ export class Client {
    * @param {Seat} seat @returns {Room<Action, Fields>}
    */
   play(seat) {
-    return new Room(this.#socketUrl(seat.room), seat.token, this.#settings);
+    return new Room(this.#socketUrl(seat.room), seat.token, this.#settings, () => this.playerKey);
   }
 
   /**
@@ -280,7 +281,7 @@ export class Client {
    * @param {string} room @returns {Room<Action, Fields>}
    */
   watch(room) {
-    return new Room(this.#socketUrl(room), undefined, this.#settings);
+    return new Room(this.#socketUrl(room), undefined, this.#settings, () => this.playerKey);
   }
 
   /** @returns {Promise<Json[]>} */
@@ -520,6 +521,8 @@ export class Room {
   you = null;
   /** @type {{viewers: number, online?: string[]}} */
   presence = { viewers: 0 };
+  /** A crowd's last `poll` message. @type {Json | null} */
+  poll = null;
   /** @type {"connecting" | "open" | "reconnecting" | "closed"} */
   state = "connecting";
   /** Whether the state is `reconnecting` because the server has paused the room. */
@@ -538,8 +541,8 @@ export class Room {
   #clockOffset = 0;
   #elapsed = { ms: 0, at: 0 };
 
-  /** @param {string} url @param {string | undefined} token @param {Settings} settings */
-  constructor(url, token, settings) {
+  /** @param {string} url @param {string | undefined} token @param {Settings} settings @param {() => string | undefined} [keyOf] */
+  constructor(url, token, settings, keyOf) {
     // The id only tells tabs apart, and `crypto.randomUUID` is missing over plain HTTP.
     const id = Math.random().toString(36).slice(2);
     let attempt = 0;
@@ -547,6 +550,7 @@ export class Room {
       hello: () => ({
         type: "hello",
         protocol: PROTOCOL,
+        player_key: keyOf?.(),
         ...(token && { token, client: { id, attempt: ++attempt, resume: this.you !== null } }),
       }),
       receive: (message, first) => this.#receive(message, first),
@@ -665,6 +669,19 @@ export class Room {
     return ack.private?.seat ?? null;
   }
 
+  /** Votes in the open poll. @param {Action} action */
+  vote(action) {
+    if (this.state === "open") this.#connection.send({ type: "vote", poll: this.poll?.poll, action });
+  }
+
+  /** Says hello again, as after getting a player. */
+  reopen() {
+    if (this.closed) return;
+    this.#connection.close();
+    this.state = "connecting";
+    this.#connection.wake();
+  }
+
   close() {
     if (!this.closed) this.#end(CLOSED_HERE);
   }
@@ -686,6 +703,7 @@ export class Room {
       this.you = message.you ?? null;
       this.#lastMove = Math.max(this.#lastMove, this.you?.last_move ?? 0);
     }
+    if (type === "poll") this.poll = message;
     if (type === "presence") this.presence = { viewers: message.viewers, online: message.online };
     if (type === "ack" || type === "error") this.#settle(message);
     if (first) this.#resume(message.seq);
