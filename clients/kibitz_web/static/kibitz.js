@@ -9,7 +9,8 @@
  *   playerKey?: string}} Settings
  * @typedef {"solo" | "coop" | "versus" | "race" | "crowd"} Mode
  * @typedef {{options?: Json, mode?: Mode, name?: string, public?: boolean, tick_ms?: number, bot?: boolean,
- *   fair?: boolean, daily?: boolean, challenge?: string, resume?: boolean, vote_ms?: number}} NewRoom
+ *   fair?: boolean, daily?: boolean, challenge?: string, resume?: boolean} & Audience} NewRoom
+ * @typedef {{chat?: boolean, slow_ms?: number, delay_ms?: number, analysis?: boolean, vote_ms?: number}} Audience
  * @typedef {{mode?: Mode, options?: Json, seats?: number, bots_after_ms?: number}} NewTicket
  */
 
@@ -21,7 +22,7 @@
  *   daily?: string, challenge?: boolean, category?: string, late?: boolean, ended_by?: string, results?: Placing[],
  *   last_moves?: {seat: string, row?: number, col?: number}[], unranked?: boolean, matched?: boolean,
  *   rated?: boolean, rating_changes?: Record<string, {rating: number, change: number}>, absent?: string[],
- *   vote_ms?: number, last_poll?: Json}} RoomInfo
+ *   last_poll?: Json} & Audience} RoomInfo
  * @typedef {{name: string, bot?: boolean, plays?: boolean, points?: number, role?: string, waiting?: boolean,
  *   away?: boolean, again?: boolean, player?: string, rating?: number, due_at?: number}} SeatInfo
  * @typedef {{name: string, team: string | null, fewest: number, most: number | null}} Role
@@ -35,7 +36,8 @@
  *   | {kind: "room.pick", role: string | null} | {kind: "room.add_bot", role?: string | null}
  *   | {kind: "room.restart", options?: Json} | {kind: "room.start", countdown_ms?: number, time_limit_ms?: number}
  *   | {kind: "room.remove" | "room.relink" | "room.hand_over", seat: string}
- *   | {kind: "room.rename", seat: string, name: string} | {kind: "room.update", public?: boolean, vote_ms?: number}} RoomAction
+ *   | {kind: "room.rename", seat: string, name: string} | {kind: "room.update", public?: boolean} & Audience
+ *   | {kind: "room.unsay" | "room.mute", line: string, on?: boolean}} RoomAction
  */
 
 /**
@@ -272,16 +274,16 @@ export class Client {
    * @param {Seat} seat @returns {Room<Action, Fields>}
    */
   play(seat) {
-    return new Room(this.#socketUrl(seat.room), seat.token, this.#settings, () => this.playerKey);
+    return new Room(this.#socketUrl(seat.room), seat.token, this.#settings);
   }
 
   /**
    * @template [Action=Json]
    * @template [Fields=unknown]
-   * @param {string} room @returns {Room<Action, Fields>}
+   * @param {string} room @param {{analysis?: boolean}} wants @returns {Room<Action, Fields>}
    */
-  watch(room) {
-    return new Room(this.#socketUrl(room), undefined, this.#settings, () => this.playerKey);
+  watch(room, wants = {}) {
+    return new Room(this.#socketUrl(room), undefined, this.#settings, () => ({ ...wants, player_key: this.playerKey }));
   }
 
   /** @returns {Promise<Json[]>} */
@@ -523,6 +525,10 @@ export class Room {
   presence = { viewers: 0 };
   /** A crowd's last `poll` message. @type {Json | null} */
   poll = null;
+  /** The last `analysis` message. @type {Json | null} */
+  analysis = null;
+  /** The chat, oldest first. @type {Json[]} */
+  lines = [];
   /** @type {"connecting" | "open" | "reconnecting" | "closed"} */
   state = "connecting";
   /** Whether the state is `reconnecting` because the server has paused the room. */
@@ -541,8 +547,8 @@ export class Room {
   #clockOffset = 0;
   #elapsed = { ms: 0, at: 0 };
 
-  /** @param {string} url @param {string | undefined} token @param {Settings} settings @param {() => string | undefined} [keyOf] */
-  constructor(url, token, settings, keyOf) {
+  /** @param {string} url @param {string | undefined} token @param {Settings} settings @param {() => Json} [inHello] */
+  constructor(url, token, settings, inHello) {
     // The id only tells tabs apart, and `crypto.randomUUID` is missing over plain HTTP.
     const id = Math.random().toString(36).slice(2);
     let attempt = 0;
@@ -550,7 +556,7 @@ export class Room {
       hello: () => ({
         type: "hello",
         protocol: PROTOCOL,
-        player_key: keyOf?.(),
+        ...inHello?.(),
         ...(token && { token, client: { id, attempt: ++attempt, resume: this.you !== null } }),
       }),
       receive: (message, first) => this.#receive(message, first),
@@ -671,7 +677,23 @@ export class Room {
 
   /** Votes in the open poll. @param {Action} action */
   vote(action) {
-    if (this.state === "open") this.#connection.send({ type: "vote", poll: this.poll?.poll, action });
+    return this.#offer({ type: "vote", poll: this.poll?.poll, action });
+  }
+
+  /** @param {string} text */
+  say(text) {
+    return this.#offer({ type: "say", text });
+  }
+
+  /** @param {string} emoji */
+  react(emoji) {
+    return this.#offer({ type: "react", emoji });
+  }
+
+  /** False while the link is down. A refusal comes as an `error` with no id. @param {Json} message */
+  #offer(message) {
+    if (this.state === "open") this.#connection.send(message);
+    return this.state === "open";
   }
 
   /** Says hello again, as after getting a player. */
@@ -704,6 +726,12 @@ export class Room {
       this.#lastMove = Math.max(this.#lastMove, this.you?.last_move ?? 0);
     }
     if (type === "poll") this.poll = message;
+    if (type === "snapshot" || type === "analysis") this.analysis = type === "analysis" ? message : null;
+    if (type === "chat") {
+      const gone = [...message.removed, ...message.lines.map((/** @type {Json} */ line) => line.id)];
+      const kept = message.whole ? [] : this.lines.filter((line) => !gone.includes(line.id));
+      this.lines = [...kept, ...message.lines].sort((one, other) => one.at - other.at).slice(-2 * LOG_LENGTH);
+    }
     if (type === "presence") this.presence = { viewers: message.viewers, online: message.online };
     if (type === "ack" || type === "error") this.#settle(message);
     if (first) this.#resume(message.seq);
