@@ -75,9 +75,9 @@ async def _only_room(redis: Redis) -> str:
 
 
 async def _spent(rig: Rig, redis: Redis) -> Figures:
-    stats = await redis.info("stats")
+    stats = await redis.info("all")
     return {
-        "Redis commands": stats["total_commands_processed"],
+        "calls to Redis": stats["cmdstat_evalsha"]["calls"],
         "Redis traffic, KB": (stats["total_net_input_bytes"] + stats["total_net_output_bytes"]) / 1000,
         "Redis CPU, ms": cpu_seconds(rig.redis) * 1000,
         "CPU of both servers, ms": sum(map(cpu_seconds, rig.servers)) * 1000,
