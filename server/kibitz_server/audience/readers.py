@@ -42,7 +42,7 @@ class Readers:
             self._told[reader] = (told & standing) | {line.id for line in new}
             if new or gone:
                 if (key := (*(line.id for line in new), "", *gone)) not in built:
-                    shown = [line.view() for line in (new if told else new[-BACKLOG:])]
+                    shown = [line.view() for line in (new if reader in earlier else new[-BACKLOG:])]
                     built[key] = frame({"type": "chat", "lines": shown, "removed": gone})
                 frames[reader] = built[key]
         self.withholds = any(told != standing for told in self._told.values())

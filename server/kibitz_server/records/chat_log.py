@@ -13,7 +13,10 @@ from kibitz_server.stores.tables import Table
 
 KEY = "chat"
 LINES_PER_SECOND, BURST = 20, 120
-"""For a whole room. A burst of seats' lines is kept, and one of others', so that neither drowns out the other."""
+"""For a whole room."""
+KEPT = BURST + 2 * LINES_PER_SECOND
+"""This many of seats' lines are kept, and as many of others', so that neither drowns out the other. It is more than a
+burst, because a process may read a second or two after another wrote, and must still find every line."""
 HOSTS_SHARE = 5
 """How many lines the host can still add to a burst that others have used up."""
 
@@ -67,7 +70,7 @@ async def add(store: Store, room: str, new: Sequence[Line], slow_ms: int) -> lis
             if line.id not in known and not is_too_soon and not is_over_rate:
                 log.lines.append(line)
                 log.full_at, said_at[line.speaker[0]] = full_at, line.at
-        kinds = ([line.id for line in log.lines if (line.seat is None) == kind][-BURST:] for kind in (True, False))
+        kinds = ([line.id for line in log.lines if (line.seat is None) == kind][-KEPT:] for kind in (True, False))
         kept = {line_id for kind in kinds for line_id in kind}
         return replace(log, lines=[line for line in log.lines if line.id in kept])
 
