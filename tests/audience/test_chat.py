@@ -113,8 +113,9 @@ async def test_reactions_from_two_processes_add_up(seated_pair):
         def counts():
             return [Counter(message["counts"]) for message in one.messages if message["type"] == "reactions"]
 
-        await one.until(lambda: sum(counts(), Counter()) == {"😱": 40})
-        assert len(counts()) < 10
+        await one.until(lambda: sum(counts(), Counter())["😱"] >= 40)
+        await say(one, "any that were counted twice have come by now")
+        assert sum(counts(), Counter()) == {"😱": 40} and len(counts()) < 10
 
 
 async def test_a_flood_is_cut_slows_the_room_and_stays_out_of_the_journal(serve, tmp_path):

@@ -36,7 +36,7 @@ from kibitz_server.stores.errors import RoomGone, StoreError, as_refusal
 log = logging.getLogger("kibitz")
 
 CHANGED = "chat"
-"""The signal that the lines have changed. A signal of reactions is their counts, as JSON."""
+"""The signal that the lines have changed. A signal of reactions is JSON, with their counts and its sender."""
 HOOK_SECONDS = 5
 TITLES = ("Host", "The host", "Operator", "The operator", "Admin", "Moderator", "Kibitz", "Server")
 """A spectator with such a name gets a number after it, as does one with a seat's."""
@@ -108,7 +108,10 @@ class Chat(Follower):
 
     def on_signal(self, signal: str) -> None:
         if signal.startswith("{"):
-            self._reactions.update(orjson.loads(signal))
+            sent = orjson.loads(signal)
+            if sent["process"] == self._store.process:
+                return  # Redis gives a signal to its sender too, who has counted these.
+            self._reactions.update(sent["counts"])
         elif signal in (CHANGED, ""):
             self._is_stale = True
         else:
@@ -170,7 +173,8 @@ class Chat(Follower):
                 self._is_stale = False
                 self._readers.lines = await chat_log.read(self._store, self._room.id)
             if own:
-                await self._store.signal(self._room.id, orjson.dumps(own).decode())
+                sent = {"process": self._store.process, "counts": own}
+                await self._store.signal(self._room.id, orjson.dumps(sent).decode())
         if not self._replica.closed and self._room.profile.audience.chat:
             self._floods.review(self._readers.lines)
             self._deliver()
