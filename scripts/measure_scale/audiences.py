@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import sys
 import time
 from typing import Any
 
@@ -129,6 +130,8 @@ async def analysis() -> Figures:
         figures |= {f"{name}: the other room's {at}, ms": times[at] for at in ("p50", "p99", "max")}
         figures[f"{name}: the server and Redis, % of a core"] = cpu
     to_one = report["groups"]["watched"]["one_viewer_per_s"]
+    if not to_one["analyses"]:
+        sys.exit("No spectator got an analysis, so nothing was measured.")
     return figures | {"analyses to one viewer, a second": to_one["analyses"], "its bytes a second": to_one["bytes"]}
 
 

@@ -41,9 +41,11 @@ async def wait_for(condition: Callable[[], bool], seconds: float) -> None:
 
 async def check(parties: list[Party], matches: list[Site], scenario: Scenario) -> None:
     """Writes what it finds into each room's ledger. The order matters, as the second step brings new snapshots."""
-    await asyncio.gather(*(_hear_out(party, scenario.settle) for party in parties))
+    crowds, others = ([party for party in parties if bool(party.site.group.voters) == kind] for kind in (True, False))
+    await asyncio.gather(*(_hear_out(party, scenario.settle) for party in crowds))  # Their last poll moves the board.
     async with Servers(scenario) as servers:
-        await _compare_boards(parties, servers, scenario.settle)
+        chats = (_hear_out(party, scenario.settle) for party in others)
+        await asyncio.gather(_compare_boards(parties, servers, scenario.settle), *chats)
         if not servers.gone:
             await _ask_for_last_moves([player for party in parties for player in party.players], scenario.settle)
         await _read_replays([*parties, *(Party(site, [], [], Audience(0)) for site in matches)], servers, scenario)
