@@ -100,9 +100,9 @@ class Client(PlayerCalls):
         """Open the result with `async with`. It takes the seat from any other client that holds it."""
         return self._room(seat.room, seat.token)
 
-    def watch(self, room: str) -> Room:
-        """Open the result with `async with`."""
-        return self._room(room, None)
+    def watch(self, room: str, *, analysis: bool = False) -> Room:
+        """Open the result with `async with`. A client that has a player by now can speak and vote there."""
+        return self._room(room, None, given(player_key=self.player_key, analysis=analysis or None))
 
     @asynccontextmanager
     async def match(
@@ -207,8 +207,8 @@ class Client(PlayerCalls):
             terms = {**terms, "mode": usual or "versus"}  # If there is none, the server says why.
         return await Search(self._http, {"game": game, **terms}, sit, tell).run()
 
-    def _room(self, room: str, token: str | None) -> Room:
-        return Room(room, token, Endpoint(socket_url(self.url, room), self._headers, self._timeout))
+    def _room(self, room: str, token: str | None, in_hello: Json | None = None) -> Room:
+        return Room(room, token, Endpoint(socket_url(self.url, room), self._headers, self._timeout), in_hello)
 
 
 def _path(room: str) -> str:

@@ -40,10 +40,10 @@ class Connection:
     def paused(self) -> bool:
         return self._last_close == Close.HALTED and not self._session.in_sync
 
-    def send(self, move: Json) -> None:
-        """While the link is down the session keeps the move, and sends it after the next snapshot."""
+    def send(self, message: Json) -> None:
+        """Dropped while the link is down. The session keeps a move, and sends it after the next snapshot."""
         if self._session.in_sync:
-            self._outbox.put_nowait(move)
+            self._outbox.put_nowait(message)
 
     async def run(self) -> NoReturn:
         """Raises `Closed` after a final close code, and `Unreachable` or `Refused` if the first try cannot open it."""

@@ -32,9 +32,27 @@ class HostActions:
         """Stops or allows new seats."""
         await self.move({"kind": "room.lock", "on": on})
 
-    async def update(self, *, public: bool) -> None:
-        """Lists the room in the lobby, or takes it out."""
-        await self.move({"kind": "room.update", "public": public})
+    async def update(
+        self,
+        *,
+        public: bool | None = None,
+        chat: bool | None = None,
+        slow_ms: int | None = None,
+        delay_ms: int | None = None,
+        analysis: bool | None = None,
+        vote_ms: int | None = None,
+    ) -> None:
+        """Changes the settings that are given."""
+        audience = given(chat=chat, slow_ms=slow_ms, delay_ms=delay_ms, analysis=analysis, vote_ms=vote_ms)
+        await self.move(given(kind="room.update", public=public, **audience))
+
+    async def unsay(self, line: str) -> None:
+        """Removes the line with this id."""
+        await self.move({"kind": "room.unsay", "line": line})
+
+    async def mute(self, line: str, on: bool = True) -> None:
+        """Stops or allows whoever said the line with this id."""
+        await self.move({"kind": "room.mute", "line": line, "on": on})
 
     async def remove(self, seat: str) -> None:
         await self.move({"kind": "room.remove", "seat": seat})

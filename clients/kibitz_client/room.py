@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import orjson
 
+from kibitz_client.audience import Audience
 from kibitz_client.clock import Clock
 from kibitz_client.connection import Connection, Endpoint
 from kibitz_client.errors import Closed, Refused, Unreachable
@@ -22,12 +23,12 @@ LEFT = 1000
 class Room(HostActions):
     """Made by `Client.play` and `Client.watch`. Inside `async with` it stays in sync, and reconnects by itself."""
 
-    def __init__(self, room_id: str, token: str | None, endpoint: Endpoint) -> None:
+    def __init__(self, room_id: str, token: str | None, endpoint: Endpoint, in_hello: Json | None = None) -> None:
         self.id = room_id
         self._endpoint = endpoint
-        self._session = Session(token)
+        self._session = Session(token, in_hello=in_hello)
         self._connection = Connection(endpoint, self._session, self._on_message)
-        self._clock = Clock()
+        self._clock, self._audience = Clock(), Audience()
         self._feed = Feed(self._snapshot)
         self._answers: dict[int, asyncio.Future[Json]] = {}
         self._closed: Exception | None = None
@@ -106,6 +107,33 @@ class Room(HostActions):
         """The game's clock at this moment."""
         return int(self.board.fields.get("elapsed_ms", self._clock.elapsed_ms(monotonic())))
 
+    @property
+    def lines(self) -> list[Json]:
+        """The latest lines of chat, oldest first."""
+        return self._audience.lines
+
+    @property
+    def poll(self) -> Json | None:
+        """In a crowd's room, the last `poll` message."""
+        return self._audience.poll
+
+    @property
+    def analysis(self) -> Json | None:
+        """The last `analysis` message, for a spectator who asked for them."""
+        return self._audience.analysis
+
+    def say(self, text: str) -> bool:
+        """False while the link is down. A refusal comes through `updates`, as an `error` with no id."""
+        return self._offer({"type": "say", "text": text})
+
+    def react(self, emoji: str) -> bool:
+        """Is sent as `say` is."""
+        return self._offer({"type": "react", "emoji": emoji})
+
+    def vote(self, action: Mapping[str, Any]) -> bool:
+        """For the poll that is open. It is sent as `say` is."""
+        return self._offer({"type": "vote", "poll": self.poll["poll"] if self.poll else 0, "action": action})
+
     async def move(self, action: Mapping[str, Any], *, seen: int | None = None) -> Json:
         """Returns the ack once the move is stored and in the view, or raises `Refused`. It waits out a lost link.
 
@@ -153,6 +181,12 @@ class Room(HostActions):
                 return
         raise Closed(LEFT)
 
+    def _offer(self, message: Json) -> bool:
+        if self._closed:
+            raise self._closed
+        self._connection.send(orjson.loads(orjson.dumps(message, default=dict)))
+        return self.connected
+
     async def _run(self) -> None:
         try:
             await self._connection.run()
@@ -161,6 +195,7 @@ class Room(HostActions):
 
     def _on_message(self, message: Json, reaction: Reaction) -> None:
         self._clock.follow(message, self.view, monotonic())
+        self._audience.follow(message)
         self._feed.publish(message)
         for answer in reaction.answers:
             future = self._answers.pop(answer["id"])

@@ -21,7 +21,7 @@ _NO_REACTION = Reaction()
 class Session:
     """One seat or spectator in one room, across any number of connections."""
 
-    def __init__(self, token: str | None = None, client_id: str | None = None) -> None:
+    def __init__(self, token: str | None = None, client_id: str | None = None, in_hello: Json | None = None) -> None:
         self.view = RoomView()
         self.you: Json | None = None
         self.viewers = 0
@@ -30,7 +30,7 @@ class Session:
         """This connection has had its snapshot. Until then moves wait."""
         self.token = token
         self._client_id = client_id or secrets.token_urlsafe(12)
-        self._attempt = 0
+        self._in_hello, self._attempt = in_hello or {}, 0
         self._last_id = 0
         self._unanswered: dict[int, Json] = {}
 
@@ -48,7 +48,7 @@ class Session:
         self._attempt += 1
         client = {"id": self._client_id, "attempt": self._attempt, "resume": self.you is not None}
         token = {} if self.token is None else {"token": self.token}
-        return {"type": "hello", "protocol": PROTOCOL, **token, "client": client}
+        return {"type": "hello", "protocol": PROTOCOL, **token, **self._in_hello, "client": client}
 
     def move(self, action: Mapping[str, Any], seen: int | None = None) -> Json:
         """Numbers a move and keeps it until it is answered. Send it now if `in_sync`."""

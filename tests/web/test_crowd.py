@@ -1,4 +1,6 @@
-"""A host on a desktop and three phones play each game by voting. With KIBITZ_SCREENSHOTS set to a folder, it saves what they see.
+"""A host on a desktop and three phones play each game by voting.
+
+With KIBITZ_SCREENSHOTS set to a folder, it saves what they see.
 
 Tallies are read in a poll that is too long to end, and moves are played in polls of one vote, so nothing races a clock.
 """

@@ -1,7 +1,7 @@
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
-from kibitz_cli.client_flags import add_seat_flags
+from kibitz_cli.client_flags import add_seat_flags, audience_of
 from kibitz_cli.errors import CommandError
 from kibitz_cli.terminal.finding import locate, take_seat
 from kibitz_cli.terminal.links import public_url
@@ -25,8 +25,10 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    if arguments.stranger and (arguments.daily or arguments.public):
-        raise CommandError("--daily and --public are for a room of your own, and do not go with --stranger.")
+    if arguments.stranger and (arguments.daily or arguments.public or audience_of(arguments)):
+        raise CommandError(
+            "--daily, --public, --chat and their like are for a room of your own, and do not go with --stranger."
+        )
     if not arguments.stranger and (arguments.bots_after, arguments.seats) != (None, None):
         raise CommandError("--bots-after and --seats go with --stranger.")
     run_client(_play(arguments))

@@ -1,9 +1,11 @@
+import sys
 from argparse import ArgumentParser, Namespace
 
 from rich.table import Table
 
 from kibitz_cli.client_flags import add_url_flag
 from kibitz_cli.terminal.finding import locate, look_up_code
+from kibitz_cli.terminal.own_player import sign_in_if_possible
 from kibitz_cli.terminal.running import run_client
 from kibitz_cli.terminal.showing import show
 from kibitz_cli.terminal.text import make_console, plain
@@ -27,7 +29,12 @@ async def _watch(target: str, url: str) -> None:
         if not target:
             await _list_rooms(client)
             return
-        async with client.watch(await _find_room(client, link, target)) as room:
+        room_id = await _find_room(client, link, target)
+        if sys.stdin.isatty():
+            shown = (await client.view(room_id)).room
+            if shown.get("chat") or shown["mode"] == "crowd":
+                await sign_in_if_possible(client)
+        async with client.watch(room_id) as room:
             await show(client, room)
 
 

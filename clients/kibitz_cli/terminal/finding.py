@@ -4,6 +4,7 @@ import re
 import sys
 from argparse import Namespace
 
+from kibitz_cli.client_flags import audience_of
 from kibitz_cli.errors import CommandError
 from kibitz_cli.terminal.own_player import ask_yes, note, recall, sign_in_if_possible
 from kibitz_cli.terminal.text import harmless
@@ -41,6 +42,8 @@ async def take_seat(client: Client, link: Link, arguments: Namespace, *, bot: bo
         )
     if arguments.option or arguments.mode or daily or (arguments.public and link.room):
         raise CommandError("-o, --mode, --daily and --public are for a new room, and this one is already set up.")
+    if audience_of(arguments):
+        raise CommandError("--chat, --analysis, --delay and --vote-time are for a new room of a game that you name.")
     if link.challenge:
         name_of_game = (await client.challenge(link.challenge))["game"]
         resume = await _can_resume(client, bot=bot)
@@ -103,7 +106,9 @@ async def _create(client: Client, game: Json, arguments: Namespace, *, bot: bool
     room = {"mode": mode, "name": arguments.name, "public": arguments.public, "bot": bot, "daily": daily or None}
     # A script cannot be warned that `/end` loses. A server that lists no `bot` is Kibitz 0.1, which refuses `fair`.
     fair = not bot and sys.stdin.isatty() and "bot" in game
-    return await client.create(game["name"], options, **room, fair=fair or None, resume=resume)
+    return await client.create(
+        game["name"], options, **room, **audience_of(arguments), fair=fair or None, resume=resume
+    )
 
 
 def _usual_mode(game: Json) -> str:

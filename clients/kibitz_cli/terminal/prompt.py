@@ -8,18 +8,21 @@ from rich.text import Text
 
 from kibitz_cli.readiness import can_start, has_move
 from kibitz_cli.terminal import keys
+from kibitz_cli.terminal.audience import is_voter, takes_part
 from kibitz_cli.terminal.games.view import Mistake
 from kibitz_cli.terminal.match_notes import awaits_ratings
 from kibitz_cli.terminal.questions import question_before
 from kibitz_cli.terminal.refusals import in_plain_words
 from kibitz_cli.terminal.roster import roster
 from kibitz_cli.terminal.screen import Screen
-from kibitz_cli.terminal.slash import commands, slash_action
+from kibitz_cli.terminal.slash import commands, moderation, slash_action
 from kibitz_cli.terminal.text import plain
 from kibitz_client import Refused
+from kibitz_protocol.messages import LONGEST_LINE as LONGEST_SAID
 from kibitz_protocol.views import Json
 
 LONGEST_LINE = 500
+LINK_DOWN = "The link is down, so that was not sent."
 HOW_TO_ANSWER = " Y for yes, any other key for no."
 
 
@@ -33,7 +36,7 @@ class Prompt:
 
     async def press(self, key: str) -> None:
         screen, scene = self._screen, self._screen.scene()
-        if screen.room.seat is None:
+        if not takes_part(screen.room):
             if key in ("q", "Q"):
                 raise Quit
             return
@@ -42,7 +45,7 @@ class Prompt:
         elif scene.seat and not screen.line and (used := screen.game.press(key, scene)):
             screen.message = Text()
             if isinstance(used, dict):
-                self._send(used)
+                self._vote(used) if is_voter(screen.room) else self._send(used)
         elif key == keys.ENTER:
             await self.submit(screen.line)
         elif key in (keys.BACKSPACE, keys.ESCAPE):
@@ -65,6 +68,9 @@ class Prompt:
             screen.message, screen.line = plain(mistake, "yellow"), line if is_draft else ""
             return
         if not action:
+            return
+        if is_voter(screen.room):
+            self._vote(action)
             return
         # A pipe has nobody to ask.
         if screen.keyboard and line.startswith("/") and (question := question_before(action, screen.room)):
@@ -118,14 +124,35 @@ class Prompt:
             rules = Text("\n").join(plain(line) for line in screen.game.how_to_play(scene).split("\n"))
             screen.message = Text.assemble(listed, ("\nHow to play: ", "bold"), rules) if rules else listed
             return None
+        command, _, rest = line.partition(" ")
+        is_only_chat = screen.room.seat is None and not is_voter(screen.room)
+        if command.lower() == "/say" or (is_only_chat and not line.startswith("/")):
+            self._say(rest if line.startswith("/") else line)
+            return None
         if line.lower() == "/seats":
             screen.message = Group(*roster(scene.view, screen.room.seat), *screen.links())
             return None
         if line.startswith("/"):
+            if screen.room.seat is None:
+                raise Mistake("That is not a command. /help lists them.")
+            if command.lower() in ("/unsay", "/mute", "/unmute"):
+                return moderation(command.lower(), screen.chat.id_of(rest.strip()))
             return slash_action(line, scene.view, screen.room.seat)
         if not scene.seat:
             raise Mistake("You have no move to make now. /help lists the commands.")
         return screen.game.parse(line, scene)
+
+    def _say(self, text: str) -> None:
+        if not self._screen.room.view.room.get("chat"):
+            raise Mistake("Chat is off in this room.")
+        if not text.strip() or len(text) > LONGEST_SAID:
+            raise Mistake(f"Say something of up to {LONGEST_SAID} characters.")
+        if not self._screen.room.say(text):
+            raise Mistake(LINK_DOWN)
+
+    def _vote(self, action: Json) -> None:
+        was_sent = self._screen.room.vote(action)
+        self._screen.message = Text("You have voted.", "green") if was_sent else Text(LINK_DOWN, "yellow")
 
     def _seen(self, line: str) -> int | None:
         """Where two players' moves can spend one turn twice, a typed move is for the board on the screen only."""
@@ -135,7 +162,8 @@ class Prompt:
         return screen.room.view.seq if guarded else None
 
     def _is_draft(self, line: str) -> bool:
-        return bool(self._screen.game.has_draft and self._screen.scene().seat) and not line.startswith("/")
+        screen = self._screen
+        return bool(screen.game.has_draft and screen.room.seat and screen.scene().seat) and not line.startswith("/")
 
     def _edit(self, line: str) -> None:
         screen = self._screen

@@ -7,10 +7,13 @@ PAUSED = "The server has paused this game, because it was taking too long. No mo
 _BY_CODE = {
     "stale_move": "Someone else moved first, so your move was not played. Take another look.",
     "stale_round": "A new round began, so your move was not played.",
+    "stale_poll": "That poll has just closed, so your vote did not count.",
     "rate_limited": "That was too much at once. Wait a moment, and try again.",
 }
 _BY_MENTION = {
     "game is paused": PAUSED,
+    "player_key": "You have no player here yet. Start this command again to get one.",
+    "only between rounds": "That can change only between rounds.",
     "room.restart": "This round has already started. /again begins the next.",
     "`seat` is not": "No seat has that number or name. /seats lists them.",
     "`seat` is the host": "That is your own seat.",
@@ -22,4 +25,6 @@ _BY_MENTION = {
 
 def in_plain_words(refusal: Refused) -> str:
     mentioned = (words for mention, words in _BY_MENTION.items() if mention in refusal.message)
+    if "(slow_ms)" in refusal.message:
+        return refusal.message.replace(" (slow_ms)", "")
     return _BY_CODE.get(refusal.code) or next(mentioned, refusal.message)

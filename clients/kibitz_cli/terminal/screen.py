@@ -7,6 +7,7 @@ from rich.console import Console, Group, RenderableType
 from rich.segment import Segment, SegmentLines
 from rich.text import Text
 
+from kibitz_cli.terminal.audience import ChatLines, is_voter, takes_part, tally
 from kibitz_cli.terminal.games.view import GameView, Scene
 from kibitz_cli.terminal.links import links_to
 from kibitz_cli.terminal.match_notes import match_notes
@@ -27,7 +28,7 @@ Lines = list[list[Segment]]
 STANDINGS_WIDTH = 40
 GUTTER = 3
 UNBOUNDED = 1_000
-PRINTED_LOG_LINES = 6
+PRINTED_LOG_LINES, CHAT_LINES = 6, 6
 LOG_STYLES = {"hurt": "red", "attack": "green", "cleared": "bold green", "level_up": "cyan", "due_soon": "yellow"}
 
 
@@ -41,6 +42,8 @@ class Screen:
         self.message: RenderableType = Text()
         self.news = Text()
         """A change of host, which stays until the next line is entered."""
+        self.chat, self.notice = ChatLines(room), ""
+        """The notice is the operator's last."""
         self.is_leaving = False
         self.in_question: Json | None = None
         """The action that waits for a yes."""
@@ -55,7 +58,8 @@ class Screen:
         view = RoomView(room.view.seq, {**room.view.room, SEEN_SEATS: self._seen_seats}, room.view.boards)
         if not board.fields and view.room["phase"] == "finished" and (placed := ranking(view)):
             board = view.boards.get(placed[0].seat, board)
-        seat = room.seat if room.seat and can_move(view, room.seat) else None
+        own = view.room["host"] if is_voter(room) and self.keyboard else room.seat
+        seat = own if own and can_move(view, own) else None
         colour = self.console.color_system is not None and not self.console.no_color
         return Scene(view, board, seat, self.console.width, UNBOUNDED, colour, self.keyboard)
 
@@ -72,6 +76,9 @@ class Screen:
                 header, footer = (header + extra, footer) if above else (header, extra + footer)
                 space -= len(extra)
         spare = PRINTED_LOG_LINES if height == UNBOUNDED else space - len(body) - 1
+        if spare > 0 and self.room.lines and self.room.view.room.get("chat"):
+            chat = self._lines(self.chat.latest(CHAT_LINES))[-min(spare, CHAT_LINES) :]
+            footer, spare = chat + footer, spare - len(chat) if height < UNBOUNDED else spare
         if spare > 0 and (log := self._log(scene.board, spare)):
             body += [[], *log]
         return SegmentLines([*header, *body, *footer][-height:], new_lines=True)
@@ -100,7 +107,8 @@ class Screen:
                 *(f"place {place} of {len(placed)}" for place, seat in placed if seat == room.seat),
                 plain(f"daily {shown['daily']}") if "daily" in shown else "",
                 "rated" if shown.get("rated") else "unrated" if shown.get("matched") else "",
-                "second attempt, unranked" if shown.get("unranked") else "",
+                f"{clock(shown['delay_ms'] + 999)} behind" if shown.get("delay_ms") and not room.seat else "",
+                _why_unranked(shown),
                 f"round {shown['round']}" if shown["round"] > 1 else "",
                 "public" if shown.get("public") and room.seat else "",
                 f"{room.viewers} watching" if room.viewers else "",
@@ -122,6 +130,8 @@ class Screen:
 
     def _body(self, scene: Scene) -> Lines:
         shown = scene.view.room
+        if not shown["seats"] and shown.get("delay_ms"):
+            return self._lines(Text("The game will show here once the delay has passed."))
         if shown["phase"] in ("waiting", "countdown"):
             return self._lines(Group(*self._lobby()))
         # A round that was cut short before it had boards has only a status.
@@ -182,20 +192,30 @@ class Screen:
             yield why_ended(scene.view)
         yield from notes(scene.view, self.room.seat)
         yield from match_notes(scene.view, self.room.seat, self.room.now)
+        if self.notice:
+            yield Text.assemble(("From the operator: ", "bold reverse"), plain(self.notice, "bold"))
+        yield from tally(self.room)
         if self.news:
             yield self.news
         if scene.seat:
             yield self.game.ask(scene)
-        elif phase == "waiting":
+        elif phase == "waiting" and scene.view.room["seats"]:
             yield Text(before_start(scene.view, self.room.seat, self.game.game))
         elif phase == "finished" or scene.board.finished:
             more = after_round(scene.view, self.room.seat) if phase == "finished" else ""
             yield Text.assemble(outcome(scene, self.room.seat), more and f" {more}")
         if self.message:
             yield self.message
-        if self.keyboard and self.room.seat is None:
+        if self.keyboard and not takes_part(self.room):
             yield Text("Q quits.", "dim")
         elif self.keyboard:
             tail = plain(self.line[-(scene.width - 4) :])
             hint = "/help says how to play" if self.game.how_to_play(scene) else "/help"
+            if self.room.seat is None:
+                hint = "Your move is a vote. /help" if is_voter(self.room) else "Type to chat. /quit quits."
             yield Text.assemble(("> ", "bold cyan"), tail, (" ", "reverse"), ("" if self.line else hint, "dim"))
+
+
+def _why_unranked(shown: Json) -> str:
+    is_second_attempt = not (shown.get("delay_ms") or shown.get("analysis"))
+    return "" if not shown.get("unranked") else "second attempt, unranked" if is_second_attempt else "unranked"

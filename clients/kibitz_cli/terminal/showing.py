@@ -9,12 +9,13 @@ from typing import Any
 from rich.text import Text
 
 from kibitz_cli.terminal import keys
+from kibitz_cli.terminal.audience import is_voter
 from kibitz_cli.terminal.games import view_for
 from kibitz_cli.terminal.prompt import Prompt, Quit
-from kibitz_cli.terminal.refusals import PAUSED
+from kibitz_cli.terminal.refusals import PAUSED, in_plain_words
 from kibitz_cli.terminal.screen import Screen
-from kibitz_cli.terminal.text import make_console
-from kibitz_client import Client, Closed, KibitzError, Room
+from kibitz_cli.terminal.text import make_console, plain
+from kibitz_client import Client, Closed, KibitzError, Refused, Room
 from kibitz_protocol import Close
 
 CLOCK_S = 0.2
@@ -69,7 +70,11 @@ async def _first_to_end(*work: Coroutine[Any, Any, None]) -> None:
 async def _follow(screen: Screen, changed: asyncio.Event) -> None:
     room, round_shown = screen.room, screen.room.view.room["round"]
     async for message in room.updates():
-        if message["type"] == "diff" and room.seat is None:
+        if message["type"] == "notice":
+            screen.notice = message["text"]
+        elif message["type"] == "error" and "id" not in message:
+            screen.message = plain(in_plain_words(Refused(message["code"], message["message"])), "yellow")
+        elif message["type"] == "diff" and room.seat is None and not is_voter(room):
             screen.game.follow(message.get("boards", {}).get("main") or {})
         if round_shown != room.view.room["round"]:
             round_shown = room.view.room["round"]
@@ -104,9 +109,11 @@ async def _redraw(screen: Screen, changed: asyncio.Event) -> None:
 
 async def _print_each_change(screen: Screen) -> None:
     view, printed = screen.room.view, None
-    async for _ in screen.room.updates():
+    async for message in screen.room.updates():
+        screen.notice = message["text"] if message["type"] == "notice" else screen.notice
+        said = screen.notice, [line["id"] for line in screen.room.lines[-1:]]
         # One entry can bring a move's diff and then the round's end.
-        if printed != (state := (view.seq, view.room["round"], view.room["phase"], screen.room.paused)):
+        if printed != (state := (view.seq, view.room["round"], view.room["phase"], screen.room.paused, said)):
             printed = state
             screen.console.print(screen.frame(), "")
 

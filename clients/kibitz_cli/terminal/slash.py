@@ -9,7 +9,9 @@ from kibitz_protocol.views import Json
 def commands(view: RoomView, own: str | None) -> str:
     """Those that are of use to this seat in this room."""
     room = view.room
-    has_company, role = room["mode"] != "solo", " [ROLE]" * ("roles" in room)
+    if own is None:
+        return "/quit closes this screen." + " /say TEXT speaks in the chat." * bool(room.get("chat"))
+    has_company, role = room["mode"] not in ("solo", "crowd"), " [ROLE]" * ("roles" in room)
     lines = ["/quit closes this screen, and says how to come back."]
     if room["game"] == "wordle":
         lines[0] += " /peek shows the answer, and the game is not ranked."
@@ -23,7 +25,19 @@ def commands(view: RoomView, own: str | None) -> str:
         )
     elif own == room["host"]:
         lines.append("/again, /end, /public, /private, /rename 1 NAME")
+    if room.get("chat"):
+        lines[0] += " /say TEXT speaks in the chat."
+    if own == room["host"]:
+        lines[-1] += ", /chat [off], /delay SECONDS" + ", /slow SECONDS, /unsay N, /mute N, /unmute N" * bool(
+            room.get("chat")
+        )
     return "\n".join(lines)
+
+
+def moderation(command: str, line_id: str) -> Json:
+    if command == "/unsay":
+        return {"kind": "room.unsay", "line": line_id}
+    return {"kind": "room.mute", "line": line_id, "on": command == "/mute"}
 
 
 def slash_action(line: str, view: RoomView, own: str | None) -> Json:
@@ -62,6 +76,10 @@ def slash_action(line: str, view: RoomView, own: str | None) -> Json:
             return {"kind": "room.relink", "seat": _seat(rest, view)}
         case "/public" | "/private" as which, []:
             return {"kind": "room.update", "public": which == "/public"}
+        case "/chat", [] | ["on"] | ["off"]:
+            return {"kind": "room.update", "chat": words != ["off"]}
+        case "/slow" | "/delay" as which, [seconds] if seconds.isdecimal() and len(seconds) < 4 and int(seconds) <= 600:
+            return {"kind": "room.update", f"{which[1:]}_ms": int(seconds) * 1000}
         case "/peek", []:
             return {"kind": "peek"}
     raise Mistake("That is not a command. /help lists them.")

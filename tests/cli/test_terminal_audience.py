@@ -1,0 +1,45 @@
+"""Chat and votes, through the Python client and the terminal's screen."""
+
+from kibitz_client import Client
+from support.command import kibitz
+from support.terminal import Terminal
+
+
+async def test_a_spectator_votes_and_talks_and_the_host_moderates(one_server):
+    async with Client(one_server.url) as hosts, Client(one_server.url) as sams:
+        [game] = [game for game in await hosts.games() if game["name"] == "minesweeper"]
+        seat = await hosts.create("minesweeper", mode="crowd", chat=True, vote_ms=60_000, name="Ann")
+        await sams.new_player("host │ Ann")
+        async with hosts.play(seat) as hosting, sams.watch(seat.room) as watching:
+            host, sam = Terminal(hosting, game, 80), Terminal(watching, game, 80)
+            await sam.sees("The first vote starts the clock.", "Your move is a vote.")
+            await sam.enter("3 5")
+            await host.sees("1 voting", "1 reveal 3 5")
+            await sam.prompt.press("f")
+            await hosting.until(lambda: hosting.poll["top"][0]["action"] != {"kind": "reveal", "row": 2, "col": 4})
+            assert hosting.poll["voters"] == 1 and not hosting.board.cells
+
+            await sam.enter("/say [red]hello")
+            await host.sees("1       │ host │ Ann: [red]hello")
+            await host.enter("/say welcome")
+            await sam.sees(" host │ Ann: welcome")
+            await host.enter("/unsay 1")
+            await host.enter("/mute 1")
+            await watching.until(lambda: [line["text"] for line in watching.lines] == ["welcome"])
+            updates = watching.updates()
+            await anext(updates)
+            assert watching.react("🔥")
+            assert (await anext(message async for message in updates if message["type"] == "error"))["code"] == "muted"
+
+
+async def test_flags_set_up_the_audience_and_a_spectator_is_told_how_far_behind_it_is(one_server):
+    run = await kibitz(
+        one_server.url, "play", "wordle", "--chat", "--delay", "90", "--public", typed="/say hi\ncrane\n"
+    )
+    assert run.status == 0 and "unranked" in run.out
+    async with Client(one_server.url) as client:
+        [game] = [game for game in await client.games() if game["name"] == "wordle"]
+        [room] = [room for room in (await client.lobby("wordle"))["rooms"] if room.get("delay_ms") == 90_000]
+        async with client.watch(room["id"]) as watching:
+            assert "1:30 behind" in (shown := Terminal(watching, game, 80).shown()) and "Type to chat" in shown
+            assert not watching.board.cells
