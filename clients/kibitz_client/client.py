@@ -145,6 +145,10 @@ class Client(PlayerCalls):
         """`{start, steps}` of a round, the latest by default. `RoomView.apply` takes each in turn."""
         return await self._http.get(f"{_path(room)}/replay", round=round)
 
+    async def review(self, room: str, round: int | None = None, board: str | None = None) -> Json:
+        """`{round, board, moves}`: a verdict on each move of a finished board. In a race, `board` is a seat."""
+        return await self._http.get(f"{_path(room)}/review", round=round, board=board)
+
     async def results(self, room: str) -> list[Json]:
         return list((await self._http.get(f"{_path(room)}/results"))["results"])
 

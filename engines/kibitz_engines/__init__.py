@@ -1,5 +1,6 @@
 """Game rules, and the interface that every game implements. Nothing here reads a clock or a socket."""
 
+from kibitz_engines.analysis import Analysis, Judgement
 from kibitz_engines.board import Board, Step
 from kibitz_engines.bots import Bot, Seen, Sight
 from kibitz_engines.crowd import Crowd
@@ -11,6 +12,7 @@ from kibitz_engines.stopwatch import Stopwatch
 
 __all__ = [
     "Action",
+    "Analysis",
     "BadOptions",
     "Board",
     "Bot",
@@ -19,6 +21,7 @@ __all__ = [
     "Crowd",
     "Game",
     "IllegalMove",
+    "Judgement",
     "Mode",
     "Options",
     "Prep",

@@ -8,7 +8,8 @@ from typing import Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar, g
 
 from msgspec import Struct
 
-from kibitz_engines.bots import Bot, Seen
+from kibitz_engines.analysis import Analysis, Judgement
+from kibitz_engines.bots import Bot, Seen, Sight
 from kibitz_engines.crowd import Crowd
 from kibitz_engines.randomness import Randomness, Stream
 from kibitz_engines.seating import Company, Seating
@@ -136,6 +137,8 @@ class Game(Struct, Generic[OptionsT, ActionT]):
     seating: ClassVar[Seating | None] = None
     """Only with this are `on_join`, `on_leave`, `on_away`, `on_back`, `seat_standing` and `bot_move` called."""
     crowd: ClassVar[Crowd | None] = None
+    analysis: ClassVar[Analysis | None] = None
+    """Only with this are `analyse` and `judge_move` called."""
 
     @classmethod
     def start(cls, options: OptionsT, turn: Turn) -> Self:
@@ -234,6 +237,16 @@ class Game(Struct, Generic[OptionsT, ActionT]):
         """Raises a `Refusal`, or gives the action as the tally should count it. `board` is the public view."""
         return action
 
+    @classmethod
+    async def analyse(cls, board: Sight) -> View:
+        """What spectators are told of a board in play. It gets the public view alone, and may be slow."""
+        raise NotImplementedError
+
+    @classmethod
+    async def judge_move(cls, before: Sight, after: Sight) -> Judgement | None:
+        """For a review: the public views around one step, or None if it was no move. `after.log` has its own lines."""
+        return None
+
 
 AnyGame = Game[Any, Any]
 
@@ -263,6 +276,11 @@ def seating_of(game: type[AnyGame]) -> Seating | None:
 def crowd_of(game: type[AnyGame]) -> Crowd | None:
     """Known by its type, as `seating` is."""
     return game.crowd if isinstance(game.crowd, Crowd) else None
+
+
+def analysis_of(game: type[AnyGame]) -> Analysis | None:
+    """Known by its type, as `seating` is."""
+    return game.analysis if isinstance(game.analysis, Analysis) else None
 
 
 @cache

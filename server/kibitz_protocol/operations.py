@@ -63,6 +63,13 @@ OPERATIONS = [
         query={"round": Annotated[int, Meta(ge=1, le=requests.LAST_ROUND)]},
     ),
     Operation(
+        "getReview",
+        "GET /api/rooms/{room}/review",
+        "Judge each move of a finished board",
+        responses.Review,
+        query={"round": Annotated[int, Meta(ge=1, le=requests.LAST_ROUND)], "board": str},
+    ),
+    Operation(
         "getResults",
         "GET /api/rooms/{room}/results",
         "See how each round ended",

@@ -75,6 +75,23 @@ class Replay(Struct):
     steps: list[Step]
 
 
+class JudgedMove(Struct):
+    """`step` counts the replay's `steps` from 0. A `guess` had to be made."""
+
+    step: int
+    at_ms: int
+    verdict: Literal["safe", "guess", "mistake"]
+    text: str
+    row: int | UnsetType = UNSET
+    col: int | UnsetType = UNSET
+
+
+class Review(Struct):
+    round: int
+    board: str
+    moves: list[JudgedMove]
+
+
 class Result(Placing):
     round: int
 
@@ -145,6 +162,8 @@ class Game(Struct):
     match: Mode | None
     crowd: bool
     crowd_refuses: list[str]
+    analysis: bool
+    review: bool
     draft_kinds: list[str]
 
 

@@ -256,4 +256,11 @@ class Poll(Message, tag="poll"):
     next_round_at: Time | UnsetType = UNSET
 
 
-ServerMessage = Snapshot | Diff | Ack | Error | Tick | Presence | Pong | Chat | Reactions | Poll
+class Analysis(Message, tag="analysis"):
+    """What the game makes of the boards as they were at `seq`. It replaces the last one, and a snapshot drops it."""
+
+    seq: Seq
+    boards: dict[str, Board]
+
+
+ServerMessage = Snapshot | Diff | Ack | Error | Tick | Presence | Pong | Chat | Reactions | Poll | Analysis

@@ -156,7 +156,7 @@ def _http_app(context: Context, gate: Gate, services: Services) -> ASGIApp:
     )
     metering = Middleware(Metering, context.limits, exchange.on_failure)
     routes = [
-        *RoomRoutes(exchange, services.rooms, services.watching).routes,
+        *RoomRoutes(exchange, services.rooms, services.watching, services.reviews).routes,
         *EventRoutes(exchange, gate, services).routes,
         *PlayerRoutes(exchange, services.players, services.forgetting).routes,
         *TicketRoutes(exchange, services.tickets).routes,

@@ -11,6 +11,7 @@ from openapi_spec_validator import OpenAPIV31SpecValidator
 
 from kibitz_server import Settings, create_app
 from kibitz_testing.table import serving
+from support.audience import taking_analysis
 from support.players import Person, match_of
 from support.processes import ROOT, TESTS, require
 from support.wire import RESTART, START, create, get, guess, join, playing, request, watching
@@ -101,6 +102,7 @@ async def use_rooms(url, call):
     assert (await call("POST /api/codes", body={"code": way_back["code"]}))["seat"] == "2"
     assert (await call("GET /api/rooms", query={"game": "wordle"}))["rooms"]
     assert (await call("GET /api/rooms/{room}/replay", query={"round": 1}, room=room))["steps"]
+    assert (await call("GET /api/rooms/{room}/review", query={"round": 1, "board": "1"}, room=room))["moves"]
     assert (await call("GET /api/rooms/{room}/results", room=room))["results"]
     await call("GET /api/rooms/{room}/results", query={"format": "csv"}, room=room)
     await call("GET /api/rooms/{room}", room=room)
@@ -188,7 +190,10 @@ async def test_every_kind_of_message_is_sent_and_fits(one_server):
             await crowd.send(message)
         await crowd.until(lambda: {"chat", "reactions", "diff"} <= {message["type"] for message in crowd.messages})
 
-    heard = [message for wire in (host, spectator, student, crowd) for message in wire.messages]
+    async with taking_analysis(url, await create(url, analysis=True)) as analyst:
+        await analyst.next("analysis")
+
+    heard = [message for wire in (host, spectator, student, crowd, analyst) for message in wire.messages]
     for action, messages in (("receive", sent), ("send", heard)):
         documented = {message["$ref"].rpartition("/")[2] for message in document["operations"][action]["messages"]}
         assert {message["type"] for message in messages} == documented

@@ -45,6 +45,7 @@ async def test_a_stored_game_of_each_kind_opens_and_plays_on(serve, store, name)
             async with client.play(seat) as room:
                 game = room.view.room["game"]
                 if room.board.finished:
+                    assert (await client.review(seat.room))["moves"]
                     await room.restart()
                 else:
                     in_play.add(game)

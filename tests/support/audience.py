@@ -17,6 +17,14 @@ async def taking_part(url, made, who=None, **hello):
         yield wire
 
 
+@asynccontextmanager
+async def taking_analysis(url, made, token=None):
+    async with opened(url, made["room"]) as wire:
+        await wire.hello(token, analysis=True)
+        assert (await wire.receive())["type"] == "snapshot"
+        yield wire
+
+
 def lines(wire):
     """As a client would keep them."""
     kept = {}

@@ -301,6 +301,11 @@ export class Client {
     return this.request("GET", `${roomPath(room)}/replay${query({ round })}`);
   }
 
+  /** @param {string} room @param {number | string} [round] @param {string} [board] */
+  review(room, round, board) {
+    return this.request("GET", `${roomPath(room)}/review${query({ round, board })}`);
+  }
+
   /**
    * A room's code gives its invite, and a seat's code gives that seat.
    * @param {string} code @returns {Promise<{room: string, invite?: string, seat?: string, token?: string}>}

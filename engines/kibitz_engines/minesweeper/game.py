@@ -5,7 +5,23 @@ from typing import Any, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from kibitz_engines import BadOptions, Bot, Game, IllegalMove, Prep, Refusal, Seating, Standing, Stopwatch, Turn, View
+from kibitz_engines import (
+    Analysis,
+    BadOptions,
+    Bot,
+    Game,
+    IllegalMove,
+    Judgement,
+    Prep,
+    Refusal,
+    Seating,
+    Sight,
+    Standing,
+    Stopwatch,
+    Turn,
+    View,
+)
+from kibitz_engines.minesweeper.analysis import analyse, judge
 from kibitz_engines.minesweeper.bbbv import bbbv, bbbv_left
 from kibitz_engines.minesweeper.config import DIFFICULTIES, Config
 from kibitz_engines.minesweeper.grid import all_indexes, index_of, position_of
@@ -34,6 +50,7 @@ class MinesweeperGame(Game[MinesweeperOptions, Move], omit_defaults=True):
     reports_cells = True
     credits_cells = True
     seating = Seating(bot_seconds=0.8)
+    analysis = Analysis()
 
     field: Minefield
     clock: Stopwatch
@@ -110,6 +127,14 @@ class MinesweeperGame(Game[MinesweeperOptions, Move], omit_defaults=True):
     @classmethod
     async def bot_move(cls, bot: Bot) -> dict[str, Any]:
         return choose(bot.board)
+
+    @classmethod
+    async def analyse(cls, board: Sight) -> View:
+        return analyse(board)
+
+    @classmethod
+    async def judge_move(cls, before: Sight, after: Sight) -> Judgement | None:
+        return judge(before, after)
 
     def view(self) -> View:
         fields = self._public_fields()

@@ -21,13 +21,23 @@ class Clue(NamedTuple):
     cells: frozenset[Place]
 
 
+class Odds(NamedTuple):
+    chances: dict[Place, float]
+    exact: bool
+    """False if a bound on the work left some clues out."""
+
+
 def mine_odds(clues: list[Clue], hidden: set[Place], mines: int) -> dict[Place, float]:
+    return counted_odds(clues, hidden, mines, MOST_CLUES).chances
+
+
+def counted_odds(clues: list[Clue], hidden: set[Place], mines: int, most_clues: int) -> Odds:
     """`mines` lie among the `hidden` cells.
 
     Layouts that leave every clue with the same need go on alike, so they are counted together: forwards for the
     ways to reach each state, then backwards for the ways to finish from it.
     """
-    clues = _chained(clues)
+    distinct, clues = len(set(clues)), _chained(clues, most_clues)
     ways: Counter[_State] = Counter({(0, tuple(clue.mines for clue in clues)): 1})
     undecided = [len(clue.cells) for clue in clues]
     layers: dict[Place, list[tuple[_State, int, int, _State]]] = {}
@@ -59,7 +69,7 @@ def mine_odds(clues: list[Clue], hidden: set[Place], mines: int) -> dict[Place, 
         for state, _, _, following in steps:
             earlier[state] += finishes[following]
         finishes = earlier
-    return odds
+    return Odds(odds, len(clues) == distinct and not any(undecided))
 
 
 def _after(state: _State, mine: int, touched: list[int], undecided: list[int]) -> _State | None:
@@ -72,11 +82,11 @@ def _after(state: _State, mine: int, touched: list[int], undecided: list[int]) -
     return laid + mine, tuple(needs)
 
 
-def _chained(clues: list[Clue]) -> list[Clue]:
+def _chained(clues: list[Clue], most: int) -> list[Clue]:
     """Puts next the clue that adds the fewest cells to those begun, so that few are half decided at a time."""
     waiting, chain = list(dict.fromkeys(clues)), list[Clue]()
     seen: set[Place] = set()
-    while waiting and len(chain) < MOST_CLUES:
+    while waiting and len(chain) < most:
         chain.append(min(waiting, key=lambda clue: (seen.isdisjoint(clue.cells), len(clue.cells - seen))))
         waiting.remove(chain[-1])
         seen |= chain[-1].cells

@@ -4,9 +4,10 @@ from typing import Annotated, Any, Self
 
 from msgspec import Meta, structs
 
-from kibitz_engines import Bot, Game, IllegalMove, Options, Seating, Standing, Turn, View
+from kibitz_engines import Analysis, Bot, Game, IllegalMove, Judgement, Options, Seating, Sight, Standing, Turn, View
 from kibitz_engines.roguelike import advice, battle, rewards
 from kibitz_engines.roguelike.actions import Answer, BattleAction, RoguelikeAction
+from kibitz_engines.roguelike.analysis import analyse, judge
 from kibitz_engines.roguelike.menu import menu
 from kibitz_engines.roguelike.narration import book_title
 from kibitz_engines.roguelike.run import Run
@@ -24,6 +25,7 @@ class RoguelikeGame(Game[RoguelikeOptions, RoguelikeAction]):
     title = "Homework Roguelike"
     modes = ("solo", "coop", "race")
     seating = Seating(bot_seconds=1.5)
+    analysis = Analysis()
 
     run: Run
 
@@ -45,6 +47,14 @@ class RoguelikeGame(Game[RoguelikeOptions, RoguelikeAction]):
     @classmethod
     async def bot_move(cls, bot: Bot) -> dict[str, Any]:
         return choose(bot.board)
+
+    @classmethod
+    async def analyse(cls, board: Sight) -> View:
+        return analyse(board)
+
+    @classmethod
+    async def judge_move(cls, before: Sight, after: Sight) -> Judgement | None:
+        return judge(before, after, [line["event"] for line in after.log])
 
     def view(self) -> View:
         run, actions = self.run, menu(self.run)

@@ -6,8 +6,25 @@ from typing import Any, ClassVar, Self, cast
 
 from msgspec import Struct, convert, to_builtins
 
-from kibitz_engines import Bot, Cell, Crowd, Game, IllegalMove, Prep, Refusal, Seating, Seen, Standing, Turn, View
+from kibitz_engines import (
+    Analysis,
+    Bot,
+    Cell,
+    Crowd,
+    Game,
+    IllegalMove,
+    Judgement,
+    Prep,
+    Refusal,
+    Seating,
+    Seen,
+    Sight,
+    Standing,
+    Turn,
+    View,
+)
 from kibitz_engines.wordle import dealing
+from kibitz_engines.wordle.analysis import analyse, judge
 from kibitz_engines.wordle.languages import UNDETERMINED, checked_tag
 from kibitz_engines.wordle.letters import LENGTHS, NO_LANGUAGE, Word, spelling_of
 from kibitz_engines.wordle.partners import Partners
@@ -46,6 +63,7 @@ class WordleGame(Game[WordleOptions, Move]):
     reports_cells = True
     draft_kinds = ("type",)
     seating = Seating(bot_seconds=6)
+    analysis = Analysis()
     # Its text is safe for a projector, as `check_vote` takes only answers.
     crowd = Crowd(free_text=True, refuses_options=("answer", "code", "any_answer", "words", "language"))
     vocabulary: ClassVar[Vocabulary] = Vocabulary()
@@ -157,6 +175,14 @@ class WordleGame(Game[WordleOptions, Move]):
         if word not in (cls.vocabulary.answers or bundled_answers()):
             raise Refusal("not_allowed", "A crowd can guess only common words.")
         return Guess(word)
+
+    @classmethod
+    async def analyse(cls, board: Sight) -> View:
+        return analyse(board, tuple(cls.vocabulary.answers or ()))
+
+    @classmethod
+    async def judge_move(cls, before: Sight, after: Sight) -> Judgement | None:
+        return judge(before, after, tuple(cls.vocabulary.answers or ()))
 
     def view(self) -> View:
         fields = self._public_fields()

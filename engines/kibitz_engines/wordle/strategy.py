@@ -33,14 +33,14 @@ def choose(view: Seen, words: tuple[str, ...] = (), casual: Stream | None = None
     """
     fields = view.fields
     language, cols, hard = language_of_round(view), fields.get("cols", WORD_LENGTH), fields.get("hard", False)
-    rows = tuple(_row(view, row, cols, language) for row in range(fields["guesses"]))
+    rows = tuple(row_of(view, row, cols, language) for row in range(fields["guesses"]))
     if words:
-        playable = _playable(words, language, cols)
-        best = _best(_fitting(list(playable), rows), list(playable), rows, hard)
+        playable = playable_words(words, language, cols)
+        best = _best(fitting(list(playable), rows), list(playable), rows, hard)
         word = best and playable[best]
     elif language is None or (cols == WORD_LENGTH and without_region(language) in ("en", UNDETERMINED)):
-        if casual is not None and (fitting := _fitting_answers(rows) if rows else OPENERS):
-            word = casual.choice(fitting)
+        if casual is not None and (answers := _fitting_answers(rows) if rows else OPENERS):
+            word = casual.choice(answers)
         else:
             word = _bundled_word(rows, hard) if rows else OPENERS[0]
     else:
@@ -61,14 +61,14 @@ def split(text: str, language: str | None) -> Word:
     return five_characters(text) if language is None else spelling_of(language).word(text)
 
 
-def _row(view: Seen, row: int, cols: int, language: str | None) -> Row:
+def row_of(view: Seen, row: int, cols: int, language: str | None) -> Row:
     cells = [view.cells[row, col] for col in range(cols)]
     keys = (cell["char"] if language is None else spelling_of(language).folded(cell["char"]) for cell in cells)
     return Row(tuple(keys), tuple(cell["status"] for cell in cells))
 
 
 @lru_cache(maxsize=16)
-def _playable(words: tuple[str, ...], language: str | None, cols: int) -> dict[Keys, str]:
+def playable_words(words: tuple[str, ...], language: str | None, cols: int) -> dict[Keys, str]:
     playable: dict[Keys, str] = {}
     for text in words:
         with suppress(Refusal):
@@ -79,7 +79,7 @@ def _playable(words: tuple[str, ...], language: str | None, cols: int) -> dict[K
 
 @lru_cache(maxsize=GAMES_REMEMBERED)
 def _bundled_word(rows: tuple[Row, ...], hard: bool) -> Keys | None:
-    possible = _fitting_answers(rows) or _fitting(sorted(bundled_words()), rows)
+    possible = _fitting_answers(rows) or fitting(sorted(bundled_words()), rows)
     return _best(possible, bundled_answers(), rows, hard)
 
 
@@ -96,6 +96,11 @@ def _answers_by_marks(earlier: tuple[Row, ...], guess: Keys) -> dict[Keys, list[
 
 
 def _best(possible: Sequence[Keys], others: Sequence[Keys], rows: tuple[Row, ...], hard: bool) -> Keys | None:
+    return next(iter(ranked(possible, others, rows, hard)), None)
+
+
+def ranked(possible: Sequence[Keys], others: Sequence[Keys], rows: tuple[Row, ...], hard: bool) -> list[Keys]:
+    """The most promising guesses, best first."""
     letters = Counter(letter for word in possible for letter in set(word))
     # A letter tells most when half of the possible answers have it.
     worth = Counter({letter: min(count, len(possible) - count) for letter, count in letters.items()})
@@ -108,12 +113,13 @@ def _best(possible: Sequence[Keys], others: Sequence[Keys], rows: tuple[Row, ...
         guesses += nlargest(SHORTLIST, others, key=promise)
     sample = possible[:: len(possible) // ANSWERS_SAMPLED + 1]
     # A word that may be the answer is worth one group more, as it can win at once.
-    return max(
-        guesses, key=lambda guess: len({score(answer, guess) for answer in sample}) + (guess in possible), default=None
+    return sorted(
+        dict.fromkeys(guesses),
+        key=lambda guess: -len({score(answer, guess) for answer in sample}) - (guess in possible),
     )
 
 
-def _fitting(words: Sequence[Keys], rows: tuple[Row, ...]) -> Sequence[Keys]:
+def fitting(words: Sequence[Keys], rows: tuple[Row, ...]) -> Sequence[Keys]:
     for guess, marks in rows:
         words = [word for word in words if score(word, guess) == marks]
     return words

@@ -1,6 +1,7 @@
 """Shows spectators a room as it was, by playing its journal a second time, that much later."""
 
 from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -44,6 +45,8 @@ class Delay(Follower):
         self._own_audience = live.room.profile.audience
         """As of the entry that is shown. Spectators are shown today's."""
         self._shown_at = 0
+        self.on_shown: Callable[[], None] = lambda: None
+        """Hears that the spectators' room has moved on, which no follower of the live room does."""
         self.on_seats_changed()
 
     async def catch_up(self) -> None:
@@ -173,6 +176,7 @@ class Delay(Follower):
         profile = feed.room.profile
         self._own_audience, profile.audience, self._shown_at = profile.audience, self._live.room.profile.audience, at
         feed.on_applied(None)
+        self.on_shown()
 
     async def _next_due(self, room: Room, own_delay_ms: int) -> Entry | None:
         """If the next entry is too young, it sets the timer for that."""

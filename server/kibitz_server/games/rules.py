@@ -13,7 +13,16 @@ import msgspec
 from msgspec import Raw
 
 from kibitz_engines import Action, BadOptions, Crowd, Mode, Options, Seating
-from kibitz_engines.game import AnyGame, crowd_of, declared_types, has_hook, overrides, seat_limits, seating_of
+from kibitz_engines.game import (
+    AnyGame,
+    analysis_of,
+    crowd_of,
+    declared_types,
+    has_hook,
+    overrides,
+    seat_limits,
+    seating_of,
+)
 from kibitz_protocol.views import Json
 from kibitz_server.access.decoding import UNREADABLE, decode, refusal_of
 from kibitz_server.games.errors import GameError, Halted
@@ -53,6 +62,8 @@ class Rules:
         self.has_hands = overrides(game, "private_view")
         self.seating, self.crowd = seating_of(game), crowd_of(game) or Crowd()
         self.checks_votes = crowd_of(game) is not None and overrides(game, "check_vote")
+        self.has_analysis = analysis_of(game) is not None
+        self.has_review = self.has_analysis and overrides(game, "judge_move")
         self.hears_leaving, self.has_bot = has_hook(game, "on_leave"), has_hook(game, "bot_move")
         self.ranks_seats = has_hook(game, "seat_standing")
         try:
@@ -117,6 +128,10 @@ class Rules:
         modes: list[Mode] = ["versus", "race"] if takes_two else ["race"]
         return [mode for mode in modes if mode in self.game.modes]
 
+    def check_analysis(self, is_asked_for: bool | None) -> None:
+        if is_asked_for and not self.has_analysis:
+            raise BadOptions(f"The game {self.game.name} has no `analysis`.")
+
     def describe(self) -> Json:
         game, (fewest, most) = self.game, seat_limits(self.game)
         return {
@@ -131,6 +146,8 @@ class Rules:
             "match": next(iter(self.match_modes), None),
             "crowd": self.has_crowd,
             "crowd_refuses": self.crowd.refuses_options,
+            "analysis": self.has_analysis,
+            "review": self.has_review,
             "draft_kinds": game.draft_kinds,
             "view": None if self.view_module is None else f"api/games/{game.name}/view.js",
         }
@@ -159,6 +176,10 @@ class Rules:
             raise TypeError(f"with its roles, it needs at least {fewest} seats and has at most {most}")
         if self.has_bot and not iscoroutinefunction(game.bot_move):
             raise TypeError("`bot_move` must be an async class method")
+        if self.has_analysis and not overrides(game, "analyse"):
+            raise TypeError("with `analysis`, it needs an async class method `analyse`")
+        if self.has_analysis and not all(map(iscoroutinefunction, (game.analyse, game.judge_move))):
+            raise TypeError("`analyse` and `judge_move` must be async class methods")
         for method in ("apply", "view"):
             if not overrides(game, method):
                 raise TypeError(f"it needs a method `{method}`")

@@ -10,13 +10,15 @@ from kibitz_engines import Refusal
 from kibitz_protocol.requests import LAST_ROUND, TOKEN_HEADER, NewRoom, NewSeat
 from kibitz_server.access.limits import address_of
 from kibitz_server.http.exchange import Exchange, answer, cursor_of
+from kibitz_server.rooms.change import MAIN
+from kibitz_server.services.reviews import Reviews
 from kibitz_server.services.rooms import Rooms
 from kibitz_server.services.watching import Watching
 
 
 class RoomRoutes:
-    def __init__(self, exchange: Exchange, rooms: Rooms, watching: Watching) -> None:
-        self._exchange, self._rooms, self._watching = exchange, rooms, watching
+    def __init__(self, exchange: Exchange, rooms: Rooms, watching: Watching, reviews: Reviews) -> None:
+        self._exchange, self._rooms, self._watching, self._reviews = exchange, rooms, watching, reviews
         self.routes = [
             Route("/api/rooms", self.create_room, methods=["POST"]),
             Route("/api/rooms", self.list_rooms),
@@ -24,6 +26,7 @@ class RoomRoutes:
             Route("/api/rooms/{room}", self.delete_room, methods=["DELETE"]),
             Route("/api/rooms/{room}/seats", self.take_seat, methods=["POST"]),
             Route("/api/rooms/{room}/replay", self.show_replay),
+            Route("/api/rooms/{room}/review", self.show_review),
         ]
 
     async def create_room(self, request: Request) -> Response:
@@ -57,16 +60,25 @@ class RoomRoutes:
         return Response(status_code=204)
 
     async def show_replay(self, request: Request) -> Response:
-        asked = request.query_params.get("round")
-        if asked and not (re.fullmatch(r"[0-9]{1,16}", asked) and int(asked) <= LAST_ROUND):
-            raise Refusal("bad_message", f"`round` must be a whole number, up to {LAST_ROUND}.")
+        number = _round_of(request)
         room_id, _ = await self._exchange.admit_to_room(request, "watch")
         async with self._exchange.turn_to_fetch(request):
-            return answer(
-                await self._watching.replay(room_id, int(asked) if asked else None, address_of(request.scope))
-            )
+            return answer(await self._watching.replay(room_id, number, address_of(request.scope)))
+
+    async def show_review(self, request: Request) -> Response:
+        number, board = _round_of(request), request.query_params.get("board") or MAIN
+        room_id, _ = await self._exchange.admit_to_room(request, "watch")
+        async with self._exchange.turn_to_fetch(request):
+            return answer(await self._reviews.of(room_id, number, board, address_of(request.scope)))
 
     async def list_rooms(self, request: Request) -> Response:
         game, cursor = request.query_params.get("game") or None, cursor_of(request)
         await self._exchange.admit_to_game(request, "watch", game)
         return answer(await self._watching.lobby(game, cursor))
+
+
+def _round_of(request: Request) -> int | None:
+    asked = request.query_params.get("round")
+    if asked and not (re.fullmatch(r"[0-9]{1,16}", asked) and int(asked) <= LAST_ROUND):
+        raise Refusal("bad_message", f"`round` must be a whole number, up to {LAST_ROUND}.")
+    return int(asked) if asked else None

@@ -75,8 +75,8 @@ class Archive:
                         await self._report(rerun.room.profile, finished)
         return True
 
-    async def replay_of(self, room: Room, number: int, address: str | None) -> bytes:
-        """A round's replay, as far as this room has got."""
+    async def replay_of(self, room: Room, number: int, address: str | None) -> tuple[bytes, bool]:
+        """A round's replay, as far as this room has got, and whether it is masked."""
         if allowance := self._limits.of(address):
             allowance.begin_on(room.round.plan.cells)
         stored = await self._stored_so_far(room, number)
@@ -88,7 +88,8 @@ class Archive:
             raise Refusal("unknown_round", f"This room has no replay of round {number}.")
         self._charge_for_moving(room, address, len(stored))
         replay = msgspec.json.decode(stored, type=StoredReplay)
-        return bytes(replay.masked if replay_is_masked(replay.masked_until, self._store.now()) else replay.open)
+        masked = replay_is_masked(replay.masked_until, self._store.now())
+        return bytes(replay.masked if masked else replay.open), masked
 
     async def _stored_so_far(self, room: Room, number: int) -> str | None:
         """A room that is shown with a delay can be behind the store."""
@@ -147,7 +148,7 @@ class Archive:
             replay.masked, replay.masked_until = Raw(masked), finished.masked_until
         return msgspec.json.encode(replay).decode()
 
-    async def _unarchived_replay(self, room: Room, number: int, address: str | None) -> bytes | None:
+    async def _unarchived_replay(self, room: Room, number: int, address: str | None) -> tuple[bytes, bool] | None:
         for _ in range(READ_TRIES):
             pause = self._pacer.pause_for(address, self._step_charger(room, address))
             async with self._reruns.of(room.id, pause) as rerun:
@@ -166,7 +167,7 @@ class Archive:
             recorder.take_finished()
         return False
 
-    async def _replay_in(self, rerun: Rerun, number: int) -> bytes | None:
+    async def _replay_in(self, rerun: Rerun, number: int) -> tuple[bytes, bool] | None:
         recorder, current, now = rerun.recorder, rerun.room.round, self._store.now()
         found = {each.number: (each.recording, replay_is_masked(each.masked_until, now)) for each in recorder.finished}
         if recorder.in_play is not None:
@@ -176,4 +177,4 @@ class Archive:
         (recording, masked), most = found[number], self._settings.max_replay_bytes
         if (replay := await rerun.written(recording, masked=masked, most_bytes=most)) is None:
             raise Refusal("unknown_round", f"The replay of round {number} is too large to keep (max_replay_bytes).")
-        return replay
+        return replay, masked

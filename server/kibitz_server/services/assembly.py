@@ -21,6 +21,7 @@ from kibitz_server.services.players import Players
 from kibitz_server.services.pool_sweeper import PoolSweeper
 from kibitz_server.services.puzzles import Puzzles
 from kibitz_server.services.registry import GOODBYE_SECONDS, Registry
+from kibitz_server.services.reviews import Reviews
 from kibitz_server.services.room_actions import RoomActions
 from kibitz_server.services.rooms import Rooms
 from kibitz_server.services.sweeper import Sweeper
@@ -44,6 +45,7 @@ class Services:
         self.puzzles = Puzzles(context, planner)
         self.rooms = Rooms(context, self.registry, planner, self.puzzles)
         self.watching = Watching(context, self.registry, archive)
+        self.reviews = Reviews(context, self.watching)
         self._sweeper = Sweeper(context, self.registry, self.rooms)
         self.players, self.matches = Players(context), Matches(context, planner, self.registry)
         claims = Claims(context, self.matches, self.registry)

@@ -8,6 +8,7 @@ from kibitz_server.context import Context
 from kibitz_server.replicas.follower import Follower
 from kibitz_server.replicas.journal import Journals
 from kibitz_server.replicas.replica import Replica
+from kibitz_server.services.analysis import LiveAnalysis
 from kibitz_server.services.attendance import Register
 from kibitz_server.services.bots import Bots
 from kibitz_server.services.chat import Chat
@@ -20,6 +21,7 @@ from kibitz_server.services.rematches import Rematches
 
 class Extras(Follower):
     __slots__ = (
+        "_analysis",
         "_context",
         "_feed",
         "_has_bots",
@@ -49,6 +51,7 @@ class Extras(Follower):
         self._replica, self._feed, self._presence = replica, feed, presence
         self._has_bots = self._has_register = self._has_rematches = False
         self._journals = journals
+        self._analysis: LiveAnalysis | None = None
         self.chat: Chat | None = None
         self.delay: Delay | None = None
         self.polls: Polls | None = None
@@ -72,6 +75,11 @@ class Extras(Follower):
         if self.delay is None and room.profile.audience.delay_ms:
             replica.follow(delay := Delay(context, self._journals, self._feed))
             self.delay = delay
+        if self._analysis is None and room.profile.audience.analysis:
+            replica.follow(analysis := LiveAnalysis(context, self._feed))
+            self._analysis = analysis
+        if self.delay is not None and self._analysis is not None:
+            self.delay.on_shown = self._analysis.on_shown
         if self.chat is None and room.profile.audience.chat and context.settings.chat:
             replica.follow(chat := Chat(context, replica, self._feed))
             self.chat = chat

@@ -38,6 +38,7 @@ def is_room_action(move: messages.Move) -> bool:
 
 class RoomActions:
     def __init__(self, context: Context, planner: Planner) -> None:
+        self._games = context.games
         self._settings, self._limits, self._ids = context.settings, context.limits, context.ids
         self._store, self._planner = context.store, planner
 
@@ -72,8 +73,10 @@ class RoomActions:
             case messages.Remove(seat_id):
                 command.as_leaving = _removal_is_leaving(room)
                 command.was_connected = await _is_connected_rival(room, presence, seat_id)
-            case messages.Update(chat=chat):
+            case messages.Update(chat=chat, analysis=analysis):
                 check_chat_allowed(chat, self._settings)
+                if analysis:
+                    self._games.named(room.profile.game).check_analysis(analysis)
             case messages.Unsay(line_id):
                 await opened.extras.open_chat().unsay(line_id)
             case messages.Mute(line_id, on):

@@ -263,6 +263,7 @@ class Rooms:
         audience = Audience(asked.chat, asked.slow_ms, asked.delay_ms, asked.analysis, asked.vote_ms)
         check_audience(audience, mode)
         check_chat_allowed(asked.chat, self._settings)
+        self._games.named(asked.game).check_analysis(asked.analysis)
         return ONLY_WATCHES if audience == ONLY_WATCHES else audience
 
     def _new_member(self, asked: NewRoom | NewSeat, user: User | None, player: Identity | None) -> tuple[str, Member]:

@@ -1,5 +1,6 @@
 """What anyone may read without a seat. A room is always taken from its public feed, as a spectator sees it."""
 
+from kibitz_engines import Refusal
 from kibitz_protocol.views import Json
 from kibitz_server.context import Context
 from kibitz_server.records import leaderboards, lobby, results
@@ -19,7 +20,7 @@ class Watching:
     async def replay(self, room_id: str, number: int | None, address: str | None) -> bytes:
         """Of the latest round, unless one is named."""
         room = (await self._open(room_id)).feed.public.room
-        replay = await self._archive.replay_of(room, room.round.number if number is None else number, address)
+        replay, _ = await self._archive.replay_of(room, room.round.number if number is None else number, address)
         if not room.seats.last_names:
             return replay
         pieces, pause = [], self._pacer.pause_for(address)
@@ -27,6 +28,17 @@ class Watching:
             pieces.append(piece)
             await pause()
         return b"".join(pieces)
+
+    async def finished_replay(self, room_id: str, number: int | None, address: str | None) -> tuple[str, bytes]:
+        """The room's game, and the replay of a round that spectators have seen to its end, with no mask."""
+        room = (await self._open(room_id)).feed.public.room
+        number = room.round.number if number is None else number
+        if number == room.round.number and not room.has_finished(number):
+            raise Refusal("not_allowed", "A round can be reviewed once it has finished.")
+        replay, masked = await self._archive.replay_of(room, number, address)
+        if masked:
+            raise Refusal("not_allowed", "This round cannot be reviewed while others can still play its puzzle.")
+        return room.profile.game, replay
 
     async def results(self, room_id: str) -> list[Json]:
         opened = await self._open(room_id)
