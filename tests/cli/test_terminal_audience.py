@@ -43,3 +43,19 @@ async def test_flags_set_up_the_audience_and_a_spectator_is_told_how_far_behind_
         async with client.watch(room["id"]) as watching:
             assert "1:30 behind" in (shown := Terminal(watching, game, 80).shown()) and "Type to chat" in shown
             assert not watching.board.cells
+
+
+async def test_a_spectator_who_asks_is_shown_the_analysis(one_server):
+    mines = {"rows": 1, "cols": 5, "mine_positions": [{"row": 0, "col": 2}]}
+    cases = {
+        "minesweeper": (mines, {"kind": "reveal", "row": 0, "col": 0}, ("1  ▲  ○  ○", "2 safe (○), 1 sure mines")),
+        "wordle": ({"answer": "apple"}, {"kind": "guess", "word": "ample"}, ("answers left 1 · best guesses apple",)),
+        "roguelike": ({"seed": "calm"}, {"kind": "sleep"}, ("Analysis: risks attack 0%, ",)),
+    }
+    async with Client(one_server.url) as client:
+        games = {game["name"]: game for game in await client.games()}
+        for name, (options, move, texts) in cases.items():
+            seat = await client.create(name, options, analysis=True)
+            async with client.play(seat) as playing, client.watch(seat.room, analysis=True) as watching:
+                await playing.move(move)
+                await Terminal(watching, games[name], 80).sees(*texts)

@@ -16,14 +16,15 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "room", metavar="ROOM", nargs="?", default="", help="an id, link or join code; none lists rooms"
     )
+    parser.add_argument("--analysis", action="store_true", help="show the live analysis, if the room has it")
     add_url_flag(parser)
 
 
 def run(arguments: Namespace) -> None:
-    run_client(_watch(arguments.room.strip(), arguments.url))
+    run_client(_watch(arguments.room.strip(), arguments.url, analysis=arguments.analysis))
 
 
-async def _watch(target: str, url: str) -> None:
+async def _watch(target: str, url: str, *, analysis: bool) -> None:
     link = locate(target, url)
     async with Client(link.url) as client:
         if not target:
@@ -34,7 +35,7 @@ async def _watch(target: str, url: str) -> None:
             shown = (await client.view(room_id)).room
             if shown.get("chat") or shown["mode"] == "crowd":
                 await sign_in_if_possible(client)
-        async with client.watch(room_id) as room:
+        async with client.watch(room_id, analysis=analysis) as room:
             await show(client, room)
 
 

@@ -7,6 +7,7 @@ from rich.console import Console, Group, RenderableType
 from rich.segment import Segment, SegmentLines
 from rich.text import Text
 
+from kibitz_cli.terminal.analysis import analysed, in_words
 from kibitz_cli.terminal.audience import ChatLines, is_voter, takes_part, tally
 from kibitz_cli.terminal.games.view import GameView, Scene
 from kibitz_cli.terminal.links import links_to
@@ -61,7 +62,7 @@ class Screen:
         own = view.room["host"] if is_voter(room) and self.keyboard else room.seat
         seat = own if own and can_move(view, own) else None
         colour = self.console.color_system is not None and not self.console.no_color
-        return Scene(view, board, seat, self.console.width, UNBOUNDED, colour, self.keyboard)
+        return Scene(view, board, seat, self.console.width, UNBOUNDED, colour, self.keyboard, analysed(room))
 
     def frame(self, height: int = UNBOUNDED) -> SegmentLines:
         self._notice_new_host()
@@ -194,6 +195,7 @@ class Screen:
         yield from match_notes(scene.view, self.room.seat, self.room.now)
         if self.notice:
             yield Text.assemble(("From the operator: ", "bold reverse"), plain(self.notice, "bold"))
+        yield from in_words(scene.analysis, scene.view.room["game"])
         yield from tally(self.room)
         if self.news:
             yield self.news

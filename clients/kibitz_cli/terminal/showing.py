@@ -111,7 +111,7 @@ async def _print_each_change(screen: Screen) -> None:
     view, printed = screen.room.view, None
     async for message in screen.room.updates():
         screen.notice = message["text"] if message["type"] == "notice" else screen.notice
-        said = screen.notice, [line["id"] for line in screen.room.lines[-1:]]
+        said = screen.notice, [line["id"] for line in screen.room.lines[-1:]], screen.room.analysis
         # One entry can bring a move's diff and then the round's end.
         if printed != (state := (view.seq, view.room["round"], view.room["phase"], screen.room.paused, said)):
             printed = state

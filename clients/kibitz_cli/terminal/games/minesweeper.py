@@ -11,6 +11,8 @@ from kibitz_protocol.views import Json
 
 NUMBERS = ("", "bright_blue", "green", "bright_red", "magenta", "yellow", "cyan", "bright_magenta", "bright_yellow")
 STEPS = keys.ARROWS | {"k": (-1, 0), "j": (1, 0), "h": (0, -1), "l": (0, 1)}
+CERTAINTIES = {0: ("○", "green"), 1: ("▲", "red")}
+"""By the chance of a mine."""
 MARGIN = 4
 _PLACE = re.compile(r"([a-z]*)[ ,]*(\d{1,4})[ ,]+(\d{1,4})[ ,]*([a-z]*)")
 
@@ -32,6 +34,9 @@ class MinesweeperView(GameView):
             line = Text.assemble((f"{row + 1:>3} ", "dim"), no_wrap=True)
             for col in shown_cols:
                 glyph, style = _look(scene.board.cells.get((row, col)), fields.get("exploded"))
+                if scene.analysis and (row, col) not in scene.board.cells:
+                    chance = scene.analysis.cells.get((row, col), {}).get("mine_chance", -1)
+                    glyph, style = CERTAINTIES.get(chance, (glyph, style))
                 if scene.keyboard and scene.seat and (row, col) == cursor:
                     style += " reverse"
                 line.append(f" {glyph}".ljust(wide), style)

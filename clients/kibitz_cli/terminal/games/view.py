@@ -22,6 +22,7 @@ class Scene(NamedTuple):
     height: int = 1_000
     colour: bool = False
     keyboard: bool = False
+    analysis: BoardView | None = None
 
 
 class GameView:
