@@ -3,7 +3,7 @@
 from kibitz_engines.wordle.words import bundled_answers
 from kibitz_protocol import RoomView
 from support.audience import taking_analysis
-from support.seated_games import FLAGS
+from support.waiting import until
 from support.wire import (
     RESTART,
     START,
@@ -20,7 +20,7 @@ from support.wire import (
     watching,
 )
 
-APPLE, END = {"answer": "apple"}, {"kind": "room.end"}
+APPLE, END, CLIMB = {"answer": "apple"}, {"kind": "room.end"}, {"kind": "climb"}
 
 
 def analyses(wire):
@@ -129,18 +129,36 @@ async def test_a_review_ties_each_verdict_to_a_step_of_the_replay(one_server):
     assert texts == ["Day 1: Sleep could not end the run.", "Day 2: Flee could not end the run."]
 
 
-async def test_a_game_without_analysis_says_so_and_reviews_are_slow_work(serve):
-    url = serve(*FLAGS, "--work-seconds-per-minute", "0.002").url
-    games = {game["name"]: game["analysis"] for game in (await get(url, "/api/games"))["games"]}
-    assert games["wordle"] and games["minesweeper"] and games["roguelike"]
-    plain = next(name for name, has_analysis in games.items() if not has_analysis)
-    mode = next(game["modes"][0] for game in (await get(url, "/api/games"))["games"] if game["name"] == plain)
-    refused = await request(url, "POST", "/api/rooms", json={"game": plain, "mode": mode, "analysis": True})
+async def test_a_spectator_at_another_process_gets_the_analysis(seated_pair):
+    here, there = (server.url for server in seated_pair)
+    made = await create(here, options=APPLE, analysis=True)
+    async with playing(here, made) as player, taking_analysis(there, made) as analyst:
+        boards = await analysis_at(analyst, (await player.move(guess("ample")))["seq"])
+    assert boards["main"]["fields"]["best_guesses"] == ["apple"]
+
+
+async def test_analysis_that_a_game_lacks_or_fails_at_or_that_costs_too_much_is_refused(serve):
+    games = ("--game=support.crowd_games:Stairs", "--game=support.analysed_games:Baffling")
+    url = serve(*games, "--work-seconds-per-minute=0.01").url
+    lacking = [game["name"] for game in (await get(url, "/api/games"))["games"] if not game["analysis"]]
+    assert "stairs" in lacking and {"wordle", "minesweeper", "roguelike"}.isdisjoint(lacking)
+    refused = await request(url, "POST", "/api/rooms", json={"game": "stairs", "analysis": True})
     assert "has no `analysis`" in refused.text
-    async with playing(url, await create(url, plain, mode=mode)) as host:
+    async with playing(url, await create(url, "stairs")) as host:
         assert "has no `analysis`" in (await host.move({"kind": "room.update", "analysis": True}))["message"]
 
-    async with playing(url, made := await create(url, options=APPLE)) as player:
-        await player.play(*map(guess, ("fuzzy", "mamma", "qajaq", "apple")))
-    await ask_review(url, made)
-    assert "work_seconds_per_minute" in (await ask_review(url, made)).text
+    async with playing(url, slow := await create(url, options=APPLE)) as player:
+        await player.play(*map(guess, ("fuzzy", "mamma", "qajaq", "jujus", "vivid", "apple")))
+
+    made = await create(url, "baffling", analysis=True)
+    async with playing(url, made) as player, taking_analysis(url, made) as analyst:
+        assert (await analysis_at(analyst, 0))["main"]["fields"] == {"share": -1}
+        assert await analysis_at(analyst, (await player.move(CLIMB))["seq"]) == {}
+        assert (await analysis_at(analyst, (await player.move(CLIMB))["seq"]))["main"]["fields"] == {"share": 1}
+        await player.play(END)
+    assert failure(await ask_review(url, made))[1] == "internal"
+
+    async def is_refused():
+        return "work_seconds_per_minute" in (await ask_review(url, slow)).text
+
+    await until(is_refused)

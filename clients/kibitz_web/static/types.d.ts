@@ -27,7 +27,24 @@ type ViewProps = {
   move: Send | null;
   restart: ((options?: Json) => Promise<unknown>) | null;
   tally?: Tally;
+  analysis?: Analysis;
+  /** A review's mark on the move that is shown. */
+  judged?: Layered;
 };
+
+/** The part of a minefield that is painted, the size of a cell, and the style that places a box of cells. */
+type LayerProps = {
+  board: Board;
+  area: import("./games/minesweeper/picture.js").Area;
+  cell: number;
+  over(...box: number[]): Json;
+};
+type Layered = { layer(props: LayerProps): Children };
+
+/** What a game makes of the board that a spectator sees. */
+type Analysis = Layered &
+  Pick<Board, "fields" | "cells"> &
+  Pick<Tally, "mark" | "markCell"> & { spoken(row: number, col: number): string };
 
 /** A crowd's votes in the open poll. */
 type Tally = {

@@ -2,11 +2,18 @@ import { useRedraw } from "./hooks.js";
 import { useLayoutEffect } from "./preact.js";
 import { recall, remember } from "./storage.js";
 
-const DEFAULTS = { name: "", public: false, theme: "system", colourBlind: false, calm: false };
+const DEFAULTS = { name: "", public: false, theme: "system", colourBlind: false, calm: false, analysis: true };
 const dark = matchMedia("(prefers-color-scheme: dark)");
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
 export const preferences = () => ({ ...DEFAULTS, ...recall("preferences") });
+
+/** What a spectator asks of a room. It is read at each hello. */
+export const spectatorWants = {
+  get analysis() {
+    return preferences().analysis;
+  },
+};
 
 /** @param {Partial<typeof DEFAULTS>} changes */
 export function prefer(changes) {

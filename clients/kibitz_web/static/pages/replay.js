@@ -23,7 +23,14 @@ export default function ReplayPage({ id, params }) {
     const replay = await client.replay(id, params.round);
     const game = gameNamed(replay.start.room.game);
     if (replay.start.room.mode === "race") await loadStyles("styles/race.css");
-    return { timeline: new Timeline(replay), game, module: await loadView(game) };
+    const timeline = new Timeline(replay);
+    const reviews = game.review && timeline.end.room.phase === "finished";
+    const [module, review] = await Promise.all([
+      loadView(game),
+      reviews && import("../analysis/review.js"),
+      reviews && loadStyles("analysis/analysis.css"),
+    ]);
+    return { timeline, game, module, review };
   };
   const show = (/** @type {Json} */ loaded) =>
     html`<${Replay} key="${params.round} ${params.t}" ...${loaded} seat=${params.seat} from=${params.t} />`;
@@ -58,8 +65,8 @@ function usePlayhead(length, from) {
   return { at, speed, playing, setSpeed, toggle, seek };
 }
 
-/** @param {{timeline: Timeline, game: Json, module: ViewModule, seat?: string, from?: string}} props */
-function Replay({ timeline, game, module, seat = "", from }) {
+/** @param {{timeline: Timeline, game: Json, module: ViewModule, review?: Json, seat?: string, from?: string}} props */
+function Replay({ timeline, game, module, review, seat = "", from }) {
   const { at, speed, playing, setSpeed, toggle, seek } = usePlayhead(timeline.length, Number(from));
   const view = timeline.viewAt(at);
   const { room } = timeline.end;
@@ -68,7 +75,7 @@ function Replay({ timeline, game, module, seat = "", from }) {
   const showSeat = (/** @type {string} */ next) => href(`replay/${room.id}`, { round: room.round, seat: next });
   const clock = useMemo(() => timeline.clockOf(name), [name]);
   const stage = useMemo(
-    () =>
+    () => (/** @type {Layered | undefined} */ judged) =>
       name
         ? html`<${Stage}
           key=${name}
@@ -77,10 +84,12 @@ function Replay({ timeline, game, module, seat = "", from }) {
           room=${view.room}
           board=${view.boards[name]}
           clock=${clock}
+          judged=${judged}
         />`
         : html`<${Wall} view=${view} module=${module} linkOf=${showSeat} />`,
     [view, name],
   );
+  const plainStage = useMemo(() => stage(undefined), [stage]);
   useTitle(`Replay of ${game.title}`);
 
   const picker = html`<select
@@ -133,5 +142,9 @@ function Replay({ timeline, game, module, seat = "", from }) {
         iconOnly
       />
     </div>
-    ${stage}`;
+    ${
+      review && name
+        ? html`<${review.Reviewed} key=${name} room=${room} board=${name} timeline=${timeline} at=${at} seek=${seek} stage=${stage} />`
+        : plainStage
+    }`;
 }

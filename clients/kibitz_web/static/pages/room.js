@@ -3,6 +3,7 @@
 import { useLoad, useRedraw } from "../app/hooks.js";
 import { ignoring, ownPlayer } from "../app/player.js";
 import { html } from "../app/preact.js";
+import { spectatorWants } from "../app/preferences.js";
 import { href } from "../app/router.js";
 import { heldSeat, holdSeat, joinRoom } from "../app/seats.js";
 import { client, site } from "../app/server.js";
@@ -77,7 +78,7 @@ export default function RoomEntrance(props) {
       return undefined;
     };
     const page = (/** @type {RoomProps} */ room) => html`<${RoomPage} ...${room} held=${way.seat} />`;
-    return html`<${Connection} key=${way.seat?.token} id=${id} seat=${way.seat} onEnter=${enter} renew=${renew} show=${page} />`;
+    return html`<${Connection} key=${way.seat?.token} id=${id} seat=${way.seat} wants=${spectatorWants} onEnter=${enter} renew=${renew} show=${page} />`;
   };
   return html`<${Loaded} from=${wayIn} show=${show} />`;
 }

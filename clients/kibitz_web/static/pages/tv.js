@@ -1,5 +1,6 @@
 import { useLoad } from "../app/hooks.js";
 import { html, useRef } from "../app/preact.js";
+import { spectatorWants } from "../app/preferences.js";
 import { liveRooms } from "../app/server.js";
 import { Connection } from "../room/connection.js";
 import { RoomPage } from "../room/room-page.js";
@@ -32,7 +33,7 @@ function show({ id, rooms }) {
   const page = (/** @type {RoomProps} */ room) => html`<${RoomPage} ...${room} onTv>
     ${others.length > 0 && html`<section class="stack"><h2>Also live</h2><${LiveRooms} rooms=${others} /></section>`}
   <//>`;
-  return html`<${Connection} key=${id} id=${id} show=${page} />`;
+  return html`<${Connection} key=${id} id=${id} wants=${spectatorWants} show=${page} />`;
 }
 
 export default function Tv() {

@@ -11,7 +11,7 @@ import { Loaded, Loading, LogIn, Notice, Paused } from "../ui/states.js";
 
 /**
  * `renew` is for a token that was refused. It gives a new one, or null, or undefined if it has entered the room anew.
- * @typedef {{id: string, seat?: Seat, onEnter?(seat?: Seat): void, show(room: RoomProps): Children,
+ * @typedef {{id: string, seat?: Seat, wants?: {analysis?: boolean}, onEnter?(seat?: Seat): void, show(room: RoomProps): Children,
  *   renew?(wasOpen: boolean): Promise<Seat | null | undefined>}} ConnectionProps
  */
 
@@ -45,8 +45,8 @@ export function Connection(props) {
 }
 
 /** @param {ConnectionProps & {onReopen(): void}} props */
-function Link({ id, seat, show, onEnter, renew, onReopen }) {
-  const live = useRoom(() => (seat ? client.play(seat) : client.watch(id)));
+function Link({ id, seat, wants, show, onEnter, renew, onReopen }) {
+  const live = useRoom(() => (seat ? client.play(seat) : client.watch(id, wants)));
   const { view, closed } = live;
   const game = view && gameNamed(view.room.game);
   const parts = useLoad(async () => view && loadParts(view.room), [game?.name]);

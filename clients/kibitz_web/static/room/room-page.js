@@ -9,7 +9,7 @@ import { HostPanel } from "./host.js";
 import { HowToPlayButton } from "./how-to-play.js";
 import { useNotes } from "./notes.js";
 import { Rounds, Sharing } from "./panels.js";
-import { LiveStage } from "./stage.js";
+import { LiveStage, useAnalysis } from "./stage.js";
 
 /** @param {RoomProps & {onTv?: boolean}} props */
 function RoomHead(props) {
@@ -38,6 +38,7 @@ export function RoomPage(props) {
   const hosts = live.you?.seat === room.host;
   // Someone who waited in another tab sees only its title.
   useTitle(room.matched && live.you && room.phase !== "finished" ? `Match on: ${game.title}` : game.title);
+  const analysis = useAnalysis(props);
   useNotes(props);
   useLayoutEffect(() => {
     // Whoever scrolled down to a button must not miss the start, nor a race's host the next step.
@@ -51,6 +52,7 @@ export function RoomPage(props) {
     <div class="room ${live.you ? "seated" : ""}">
       <div class="room-main"><${company?.Play ?? LiveStage} ...${props} /></div>
       <div class="room-side">
+        ${analysis && html`<${analysis.Panel} ...${props} />`}
         ${room.unranked && html`<p class="warning">This attempt is not ranked. Only a player's first one counts.</p>`}
         ${room.phase === "finished" && !room.absent && html`<${Afterwards} ...${props} />`}
         ${company && html`<${company.Panels} ...${props} />`}

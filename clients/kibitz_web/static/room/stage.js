@@ -1,5 +1,7 @@
+import { useLoad } from "../app/hooks.js";
 import { orToast } from "../app/notices.js";
 import { html, useErrorBoundary } from "../app/preact.js";
+import { loadStyles } from "../app/styles.js";
 import { isFinished } from "../kibitz.js";
 import { restartRound } from "./restarting.js";
 
@@ -27,10 +29,18 @@ export function Stage({ module, board, seat = null, move = null, restart = null,
   /></div>`;
 }
 
+/** The module that shows analysis, once a spectator's room needs it. @param {RoomProps} props */
+export function useAnalysis({ live, view }) {
+  const isOn = Boolean(view.room.analysis && !live.you);
+  const load = async () => (await Promise.all([import("../analysis/live.js"), loadStyles("analysis/analysis.css")]))[0];
+  return useLoad(async () => (isOn ? load() : null), [isOn]).value;
+}
+
 /** The board of a room that is open, with the controls that this seat has. @param {RoomProps & {board?: Board}} props */
 export function LiveStage(props) {
   const { live, view, game, module, company, board = live.board } = props;
   const { room, boards } = view;
+  const analysis = useAnalysis(props)?.analysisOf(live);
   const seat = live.you?.seat;
   const hosts = seat === room.host;
   const own = seat && room.seats[seat];
@@ -51,6 +61,7 @@ export function LiveStage(props) {
     hand=${boards.private}
     seat=${seat}
     clock=${live}
+    analysis=${analysis}
     move=${plays ? send : null}
     restart=${restarts ? (/** @type {Json} */ options) => orToast(restartRound(props, options)) : null}
     ...${company?.viewProps?.(props)}

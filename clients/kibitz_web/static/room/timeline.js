@@ -36,6 +36,11 @@ export class Timeline {
     return this.#view;
   }
 
+  /** Where in the replay a step lies. @param {number} atMs Its time from the round's beginning. */
+  positionOf(atMs) {
+    return Math.max(0, atMs - this.#skipped);
+  }
+
   /** A board's clock, at the moment last asked for. @param {string} name @returns {Clock} */
   clockOf(name) {
     const started = this.#firstPlay();

@@ -34,9 +34,9 @@ function useLatest(cells) {
 
 /**
  * With `kind`, every square plays that kind of action.
- * @param {{board: Board, label: string, items: Json[], kind?: string, move?: Send, tally?: Tally}} props
+ * @param {{board: Board, label: string, items: Json[], kind?: string, move?: Send, tally?: Tally, analysis?: Analysis}} props
  */
-export function Grid({ board, label, items, kind, move, tally }) {
+export function Grid({ board, label, items, kind, move, tally, analysis }) {
   const { rows, cols } = sizeOf(board);
   const faces = useMemo(() => new Map([...board.cells].map(([at, cell]) => [at, faceOf(cell)])), [board.cells]);
   const latest = useLatest(board.cells);
@@ -54,6 +54,7 @@ export function Grid({ board, label, items, kind, move, tally }) {
       "data-long": ems > 0,
       "data-latest": latest.includes(at),
       ...tally?.markCell(row, col),
+      ...analysis?.markCell(row, col),
     };
     const spoken = said !== text && { role: "img", "aria-label": said };
     return html`<td role="cell">

@@ -83,6 +83,7 @@ export function View(props) {
         kind=${inUse?.needs === "col,row" ? inUse.name : undefined}
         move=${send}
         tally=${tally}
+        analysis=${props.analysis}
       />
       ${facts(board.fields)}
       ${menu(items.underBoard)}

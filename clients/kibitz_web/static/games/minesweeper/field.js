@@ -49,7 +49,7 @@ function whereThePlayIs({ board: { fields, cells }, room }) {
 
 /** @param {ViewProps & {flagging: boolean, camera: import("./camera.js").Camera}} props */
 export function Field(props) {
-  const { board, room, move, flagging, camera } = props;
+  const { board, room, move, flagging, camera, analysis } = props;
   const { cell, pane, space } = camera;
   const { rows, cols } = board.fields;
   const redraw = useRedraw();
@@ -77,7 +77,9 @@ export function Field(props) {
   useLayoutEffect(() => camera.scrollToAnchor());
 
   const tell = (/** @type {import("./sweeper.js").Spot} */ { row, col }) =>
-    announce(`Row ${row + 1}, column ${col + 1}: ${describe(sweeper.spriteAt(row, col))}`);
+    announce(
+      `Row ${row + 1}, column ${col + 1}: ${describe(sweeper.spriteAt(row, col))}${analysis?.spoken(row, col) ?? ""}`,
+    );
   /** @param {KeyboardEvent} event */
   const onKeyDown = (event) => {
     const step = STEPS[event.key];
@@ -100,6 +102,7 @@ export function Field(props) {
 
   const [top, tall] = span((pane.current?.scrollTop ?? 0) / cell, space.height / cell, rows);
   const [left, wide] = span((pane.current?.scrollLeft ?? 0) / cell, space.width / cell, cols);
+  const area = { top, left, rows: tall, cols: wide };
   /** @param {number[]} box Top, left, height and width, in cells. */
   const over = (...box) =>
     Object.fromEntries(["top", "left", "height", "width"].map((name, at) => [name, `${box[at] * cell}px`]));
@@ -126,12 +129,13 @@ export function Field(props) {
   >
     <div class="mines-field" data-small=${camera.tooSmallToTouch} style=${over(0, 0, rows, cols)}>
       <${Picture}
-        area=${{ top, left, rows: tall, cols: wide }}
+        area=${area}
         side=${Math.ceil(cell * devicePixelRatio)}
         spriteAt=${sweeper.spriteAt}
         style=${over(top, left, tall, wide)}
       />
       ${room.mode === "coop" && html`<${Partners} ...${props} over=${over} />`}
+      ${(analysis ?? props.judged)?.layer({ board, area, cell, over })}
       ${props.tally?.heat(over, board.fields)}
       ${held && html`<i class="mines-hold" style=${over(held.row, held.col, 1, 1)} />`}
       ${byKeys && html`<i ref=${marker} class="mines-cursor" style=${over(cursor.row, cursor.col, 1, 1)} />`}

@@ -53,8 +53,8 @@ const Terms = ({ gives, costs }) => html`<span class="rogue-terms">
   <small><b>Gives</b> <span>${gives}</span></small> <small><b>Costs</b> <span>${costs}</span></small>
 </span>`;
 
-/** Without `move` it is the same menu, to read. @param {{fields: Json, move: Send | null, tally?: Tally}} props */
-export function Choices({ fields, move, tally }) {
+/** Without `move` it is the same menu, to read. @param {{fields: Json, move: Send | null, tally?: Tally, analysis?: Analysis}} props */
+export function Choices({ fields, move, tally, analysis }) {
   const { actions, phase, question, choices = {} } = fields;
   const [sending, setSending] = useState(false);
   const busy = useUnread(actions.map((/** @type {Json} */ item) => item.action.kind).join()) || sending;
@@ -74,12 +74,12 @@ export function Choices({ fields, move, tally }) {
     const name = terms ? item.label.replace(/ \(.*\)$/, "") : item.label;
     const contents = html`<span>${move && html`<kbd aria-hidden="true">${index + 1}</kbd>`}${name}</span>${" "}
       ${terms && html`<${Terms} ...${terms} />`}`;
-    const votes = tally?.mark(item.action);
+    const marks = { ...tally?.mark(item.action), ...analysis?.mark(item.action) };
     return move
-      ? html`<button class="button" ...${votes} aria-keyshortcuts=${index + 1} aria-disabled=${busy} onClick=${() => choose(item)}>
+      ? html`<button class="button" ...${marks} aria-keyshortcuts=${index + 1} aria-disabled=${busy} onClick=${() => choose(item)}>
         ${contents}
       </button>`
-      : html`<div ...${votes}>${contents}</div>`;
+      : html`<div ...${marks}>${contents}</div>`;
   };
   return html`
     ${PROMPTS[phase] && html`<h2 class="rogue-prompt">${PROMPTS[phase]}</h2>`}

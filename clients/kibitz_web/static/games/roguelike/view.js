@@ -76,7 +76,7 @@ export function View(props) {
       ${
         !over &&
         html`<div class="rogue-menu">
-          <${Choices} fields=${fields} move=${move} tally=${props.tally} />
+          <${Choices} fields=${fields} move=${move} tally=${props.tally} analysis=${props.analysis} />
           ${chosen && (!move || room.mode === "coop") && html`<p class="rogue-chosen">Last choice: <b>${chosen}</b> ${chooser && html`<${SeatBadge} room=${room} seat=${chooser} />`}</p>`}
         </div>`
       }

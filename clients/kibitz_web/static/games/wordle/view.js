@@ -79,7 +79,7 @@ function Ending({ board, room, seat, restart }) {
 }
 
 /** @param {ViewProps} props */
-function Toolbar({ board, room, clock, move, restart }) {
+function Toolbar({ board, room, clock, move, restart, analysis }) {
   const [answer, setAnswer] = useState("");
   const { word_number, word_count, language, assisted } = board.fields;
   /** Whether this player knows that the answer has been shown, perhaps to a partner. */
@@ -102,6 +102,7 @@ function Toolbar({ board, room, clock, move, restart }) {
     ${board.fields.hard && html`<span class="badge live">Hard</span>`}
     ${word_count > 1 && html`<span class="badge">Word ${word_number} of ${word_count}</span>`}
     <span class="wordle-gap" />
+    ${analysis?.fields.answers_left && html`<span class="badge">Answers left: ${analysis.fields.answers_left}</span>`}
     ${
       answer
         ? html`<bdi class="badge wordle-answer" lang=${language} data-testid="answer">${drawn(answer)}</bdi>`
