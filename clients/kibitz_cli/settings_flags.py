@@ -58,7 +58,8 @@ def add_settings_flags(parser: argparse.ArgumentParser) -> None:
 def settings_from(arguments: argparse.Namespace, **worked_out: Any) -> Settings:
     given = {setting.name: getattr(arguments, setting.name) for setting in fields(Settings) if setting.metadata}
     try:
-        return Settings(**{**given, "allowed_origins": tuple(arguments.allowed_origins), **worked_out})
+        lists = {name: tuple(value) for name, value in given.items() if isinstance(value, list)}
+        return Settings(**{**given, **lists, **worked_out})
     except ValueError as error:
         raise CommandError(str(error)) from None
 

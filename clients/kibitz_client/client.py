@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from kibitz_client.address import DEFAULT_URL, base_url, page_link, segment, socket_url, with_login, without_login
 from kibitz_client.connection import Endpoint
+from kibitz_client.console import Console
 from kibitz_client.errors import KibitzError
 from kibitz_client.host import given
 from kibitz_client.http import Http
@@ -128,6 +129,10 @@ class Client(PlayerCalls):
             yield room
         finally:
             await room.__aexit__()
+
+    def console(self, admin_token: str) -> Console:
+        """The operator's calls."""
+        return Console(self._http, admin_token)
 
     def link(self, room: str, invite: str | None = None) -> str:
         """The page that watches a room or, with its invite, joins it."""

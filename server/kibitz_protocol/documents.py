@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from msgspec.json import schema, schema_components
 
 from kibitz_protocol.codes import Close, reconnects
+from kibitz_protocol.console import CONSOLE_OPERATIONS
 from kibitz_protocol.messages import PROTOCOL, AnyRoomAction, ClientMessage
 from kibitz_protocol.operations import OPERATIONS, Operation
 from kibitz_protocol.requests import PLAYER_HEADER, TOKEN_HEADER
@@ -26,11 +27,12 @@ GAME_ACTION = {
 }
 
 
-def openapi() -> Json:
-    bodies = [kind for operation in OPERATIONS for kind in (operation.body, operation.answer) if kind is not None]
+def openapi(*, with_console: bool = False) -> Json:
+    operations = [*OPERATIONS, *(CONSOLE_OPERATIONS if with_console else ())]
+    bodies = [kind for operation in operations for kind in (operation.body, operation.answer) if kind is not None]
     references, schemas = _schemas([*bodies, Failure])
     paths: Json = {}
-    for operation in OPERATIONS:
+    for operation in operations:
         method, path = operation.route.split()
         paths.setdefault(path, {})[method.lower()] = _describe(operation, references)
     failure = {"description": "A refusal, with status 400, 403, 404, 405, 409, 413, 429 or 503."}
@@ -44,8 +46,8 @@ def openapi() -> Json:
             "schemas": schemas,
             "responses": {"Failure": {**failure, "content": {JSON: {"schema": references[Failure]}}}},
             "securitySchemes": {
-                "hostToken": {"type": "http", "scheme": "bearer"},
-                "hostTokenHeader": {"type": "apiKey", "in": "header", "name": TOKEN_HEADER},
+                **_token_schemes("host"),
+                **(_token_schemes("admin") if with_console else {}),
                 "playerKey": {"type": "apiKey", "in": "header", "name": PLAYER_HEADER},
             },
         },
@@ -99,6 +101,13 @@ def _schemas(kinds: list[Any]) -> tuple[dict[Any, Json], Json]:
     return dict(zip(kinds, references, strict=True)), schemas
 
 
+def _token_schemes(whose: str) -> Json:
+    return {
+        f"{whose}Token": {"type": "http", "scheme": "bearer"},
+        f"{whose}TokenHeader": {"type": "apiKey", "in": "header", "name": TOKEN_HEADER},
+    }
+
+
 def _describe(operation: Operation, references: dict[Any, Json]) -> Json:
     in_path = re.findall(r"{(\w+)}", operation.route)
     parameters = [{"name": name, "in": "path", "required": True, "schema": schema(str)} for name in in_path]
@@ -116,8 +125,8 @@ def _describe(operation: Operation, references: dict[Any, Json]) -> Json:
     }
     if operation.body is not None:
         described["requestBody"] = {"required": True, "content": {JSON: {"schema": references[operation.body]}}}
-    if operation.needs_token:
-        described["security"] = [{"hostToken": []}, {"hostTokenHeader": []}]
+    if operation.token is not None:
+        described["security"] = [{f"{operation.token}Token": []}, {f"{operation.token}TokenHeader": []}]
     if operation.player is not None:
         described["security"] = [{"playerKey": []}, *([{}] if operation.player == "optional" else [])]
     return described

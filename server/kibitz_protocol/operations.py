@@ -22,7 +22,7 @@ class Operation(NamedTuple):
     query: Mapping[str, Any] = {}
     text: str | None = None
     """The media type of an answer that is not JSON."""
-    needs_token: bool = False
+    token: Literal["host", "admin"] | None = None
     player: Literal["needed", "optional"] | None = None
     """Whether it takes a player's key."""
 
@@ -45,7 +45,7 @@ OPERATIONS = [
         query={"game": str, "cursor": Cursor},
     ),
     Operation("getRoom", "GET /api/rooms/{room}", "See a room as a spectator would", Snapshot),
-    Operation("deleteRoom", "DELETE /api/rooms/{room}", "Delete a room and its records", status=204, needs_token=True),
+    Operation("deleteRoom", "DELETE /api/rooms/{room}", "Delete a room and its records", status=204, token="host"),
     Operation(
         "takeSeat",
         "POST /api/rooms/{room}/seats",

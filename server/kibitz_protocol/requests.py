@@ -87,3 +87,9 @@ class NewTicket(Request):
     options: dict[str, Any] | None = None
     seats: Annotated[int, Meta(ge=2)] | None = None
     bots_after_ms: Annotated[int, Meta(ge=0, le=86_400_000)] | None = None
+
+
+class NewNotice(Request):
+    """At most 200 characters."""
+
+    text: str

@@ -263,4 +263,10 @@ class Analysis(Message, tag="analysis"):
     boards: dict[str, Board]
 
 
-ServerMessage = Snapshot | Diff | Ack | Error | Tick | Presence | Pong | Chat | Reactions | Poll | Analysis
+class Notice(Message, tag="notice"):
+    """From the server's operator, to everyone who is connected."""
+
+    text: str
+
+
+ServerMessage = Snapshot | Diff | Ack | Error | Tick | Presence | Pong | Chat | Reactions | Poll | Analysis | Notice

@@ -17,6 +17,7 @@ from kibitz_server.context import Context
 from kibitz_server.games.catalogue import Catalogue, installed_games
 from kibitz_server.hooks import Authorize, OnChat, OnResult, User
 from kibitz_server.http.about import AboutRoutes
+from kibitz_server.http.console import ConsoleRoutes
 from kibitz_server.http.events import EventRoutes
 from kibitz_server.http.exchange import FAILURES, Exchange
 from kibitz_server.http.metering import Metering
@@ -163,8 +164,10 @@ def _http_app(context: Context, gate: Gate, services: Services) -> ASGIApp:
         *PreviewRoutes(exchange, services.planner).routes,
         *AboutRoutes(context, has_accounts=gate.has_accounts).routes,
     ]
+    if services.console is not None:
+        routes += ConsoleRoutes(context, exchange, services.console, services.rooms).routes
     app = Starlette(
         routes=routes, middleware=[cors, metering], exception_handlers=dict.fromkeys(FAILURES, exchange.on_failure)
     )
-    app.router.redirect_slashes, app.router.default = False, site()
+    app.router.redirect_slashes, app.router.default = False, site(context.settings.frame_ancestors)
     return app

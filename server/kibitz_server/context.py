@@ -5,6 +5,7 @@ from kibitz_server.games.catalogue import Catalogue
 from kibitz_server.games.faults import FaultLog
 from kibitz_server.games.thinking import Thinkers
 from kibitz_server.hooks import OnChat
+from kibitz_server.records.bans import Bans
 from kibitz_server.records.halts import Halts
 from kibitz_server.records.processes import Processes
 from kibitz_server.runtime.clock import Clock
@@ -27,5 +28,6 @@ class Context:
         self.faults = FaultLog(settings, clock, self.metrics)
         self.halts = Halts(settings, games, store, self.tasks, self.faults)
         self.processes = Processes(games, store, settings.version_grace_seconds)
+        self.bans = Bans(store)
         self.limits = Limits(settings, clock)
         self.pacer = Pacer(clock, self.limits.work)

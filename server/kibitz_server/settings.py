@@ -1,5 +1,6 @@
 """Everything that an operator can set. The `kibitz` command makes a flag and a variable of each field."""
 
+import re
 from dataclasses import dataclass, field, fields
 from typing import TypeVar
 from urllib.parse import urlsplit
@@ -10,8 +11,8 @@ KIB, MIB = 1024, 1024 * 1024
 DAY_MS = 86_400_000
 
 
-def _setting(default: T, meaning: str, *, zero_is_off: bool = False) -> T:
-    return field(default=default, metadata={"meaning": meaning, "zero_is_off": zero_is_off})
+def _setting(default: T, meaning: str, *, zero_is_off: bool = False, secret: bool = False) -> T:
+    return field(default=default, repr=not secret, metadata={"meaning": meaning, "zero_is_off": zero_is_off})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +26,8 @@ class Settings:
     """No other device can connect, and a host's page should say so. `kibitz serve` works this out."""
     allowed_origins: tuple[str, ...] = _setting((), "the only other sites whose pages may use the API")
     login_url: str = _setting("", "the host site's login page, to which pages send a visitor whom it refuses")
+    frame_ancestors: tuple[str, ...] = _setting((), "the other sites that may show the pages in a frame, or *")
+    admin_token: str = _setting("", "opens the operator's console, which does not exist without it", secret=True)
     time_zone: str = _setting("UTC", "where midnight changes the daily puzzles, such as Europe/Paris")
     chat: bool = _setting(True, "chat and reactions, in the rooms that ask for them")
     log_error_text: bool = _setting(False, "log the text of a game's exceptions, which may hold its secret")
@@ -82,6 +85,11 @@ class Settings:
             raise ValueError(f"public_url must start with http:// or https://, not {self.public_url!r}")
         if self.login_url and not self.login_url.startswith(("/", "http://", "https://")):
             raise ValueError(f"login_url must start with /, http:// or https://, not {self.login_url!r}")
+        if self.admin_token and not (re.fullmatch(r" *[!-~][ -~]*", self.admin_token)):
+            raise ValueError("admin_token must be printable ASCII, and not only spaces")
+        for site in self.frame_ancestors:
+            if not re.fullmatch(r"\*|https?://(\*\.)?[\w.-]+(:(\d+|\*))?/?", site, re.ASCII):
+                raise ValueError(f"frame_ancestors takes origins such as https://example.org, not {site!r}")
         try:
             ZoneInfo(self.time_zone)
         except (KeyError, ValueError, OSError):

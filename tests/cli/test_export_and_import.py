@@ -12,9 +12,11 @@ import pytest
 
 from kibitz_cli.main import main
 from kibitz_client import Client, Refused
+from kibitz_server import Settings, create_app
 from kibitz_server.backup.exporting import export_store
 from kibitz_server.records import listings
 from kibitz_server.stores.opening import store_at
+from kibitz_testing.table import serving
 from support.clusters import Cluster, Node
 from support.players import match_of, person
 from support.processes import KIBITZ, clean_environment
@@ -136,6 +138,21 @@ async def test_players_go_from_a_file_to_redis_where_an_operator_removes_one(com
 
     await until(is_unnamed)
     assert await command("remove", "player", rude.id, "--store", redis.url) == (1, "kibitz: There is no such player.\n")
+
+
+async def test_a_ban_survives_an_export_and_the_last_notice_does_not(command):
+    def served(store):
+        return serving(create_app(Settings(store=store, admin_token="open sesame")))
+
+    async with served("source.db") as url, Client(url) as client:
+        await client.console("open sesame").ban(await client.new_player())
+        await client.console("open sesame").send_notice("Back soon")
+    assert (await command("export", "bans.gz", "--store", "source.db"))[0] == 0
+    assert (await command("import", "bans.gz", "--store", "copy.db"))[0] == 0
+    assert not {"notices", "reports"} & (await names_in("copy.db")).tables
+    async with served("copy.db") as url, Client(url, player_key=client.player_key) as banned:
+        with pytest.raises(Refused, match="banned"):
+            await banned.create("wordle")
 
 
 async def test_names_seat_codes_listing_and_who_moved_survive_an_export(command, serve, tmp_path):

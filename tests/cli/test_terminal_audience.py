@@ -1,7 +1,9 @@
 """Chat and votes, through the Python client and the terminal's screen."""
 
 from kibitz_client import Client
-from support.command import kibitz
+from kibitz_server import Settings, create_app
+from kibitz_testing.table import serving
+from support.command import kibitz, read_until, started
 from support.terminal import Terminal
 
 
@@ -59,3 +61,13 @@ async def test_a_spectator_who_asks_is_shown_the_analysis(one_server):
             async with client.play(seat) as playing, client.watch(seat.room, analysis=True) as watching:
                 await playing.move(move)
                 await Terminal(watching, games[name], 80).sees(*texts)
+
+
+async def test_a_spectator_is_shown_the_operators_notice(tmp_path):
+    app = create_app(Settings(store=str(tmp_path / "kibitz.db"), admin_token="open sesame"))
+    async with serving(app) as url, Client(url) as client:
+        seat = await client.create("wordle")
+        async with started(url, "watch", seat.room) as watcher:
+            await read_until(watcher.stdout, "Wordle")
+            await client.console("open sesame").send_notice("[red]Back soon")
+            await read_until(watcher.stdout, "From the operator: [red]Back soon")

@@ -11,7 +11,7 @@ from openapi_spec_validator import OpenAPIV31SpecValidator
 
 from kibitz_server import Settings, create_app
 from kibitz_testing.table import serving
-from support.audience import taking_analysis
+from support.audience import say, taking_analysis, taking_part
 from support.players import Person, match_of
 from support.processes import ROOT, TESTS, require
 from support.wire import RESTART, START, create, get, guess, join, playing, request, watching
@@ -50,7 +50,7 @@ async def test_the_asyncapi_document_is_valid_and_names_this_server(one_server):
 
 
 async def test_every_route_is_documented_and_every_answer_fits(tmp_path, midnight_far):
-    app = create_app(Settings(store=str(tmp_path / "kibitz.db"), time_zone=midnight_far))
+    app = create_app(Settings(store=str(tmp_path / "kibitz.db"), time_zone=midnight_far, admin_token="open sesame"))
     async with serving(app) as url:
         document, called = await get(url, "/openapi.json"), set()
 
@@ -78,6 +78,7 @@ async def test_every_route_is_documented_and_every_answer_fits(tmp_path, midnigh
         await use_rooms(url, call)
         await use_puzzles(url, call)
         await use_players(url, call)
+        await use_console(url, partial(call, headers={"Kibitz-Token": "open sesame"}))
         await call("GET /api/games/{game}/view.js", 404, game="wordle")
         await call("POST /api/games/{game}/preview", body={"options": {"words": "uno, dos"}}, game="wordle")
         for path in ("api/games", "api/server", "healthz", "readyz", "metrics", "openapi.json", "asyncapi.json"):
@@ -152,8 +153,27 @@ async def use_players(url, call):
     await ann("GET /api/me", 403)
 
 
-async def test_every_kind_of_message_is_sent_and_fits(one_server):
-    url = one_server.url
+async def use_console(url, call):
+    [leader] = (await get(url, "/api/leaderboards/wordle?category=daily"))["rows"]
+    [rung] = (await get(url, "/api/ratings/wordle"))["rows"]
+    async with taking_part(url, made := await create(url, chat=True)) as spectator:
+        line = await say(spectator, "hello")
+        assert (await call("GET /api/admin/rooms/{room}", room=made["room"]))["lines"] == [line]
+        await call("POST /api/admin/bans/{player}", player=spectator.person.id)
+        assert (await call("GET /api/admin", query={"search": "wordle"}))["bans"]
+    await call("DELETE /api/admin/bans/{player}", player=spectator.person.id)
+    await call("DELETE /api/admin/rooms/{room}/lines/{line}", room=made["room"], line=line["id"])
+    await call("DELETE /api/admin/rooms/{room}/rounds/{round}", room=leader["room"], round=1)
+    await call("DELETE /api/admin/ratings/{game}/{player}", game="wordle", player=rung["player"])
+    for path in ("/api/leaderboards/wordle?category=daily", "/api/ratings/wordle"):
+        assert (await get(url, path))["rows"] == []
+    await call("DELETE /api/admin/rooms/{room}", room=made["room"])
+    await call("POST /api/admin/notices", body={"text": "Back soon"})
+    assert (await call("GET /api/admin/versions"))["versions"]
+
+
+async def test_every_kind_of_message_is_sent_and_fits(serve):
+    url = serve("--no-rate-limits", "--admin-token", "open sesame").url
     document = await get(url, "/asyncapi.json")
     made, sent = await create(url, mode="race", tick_ms=250, options={"answer": "apple"}), []
     guest = await join(url, made, bot=True)
@@ -180,15 +200,19 @@ async def test_every_kind_of_message_is_sent_and_fits(one_server):
 
     async with playing(url, await create(url, mode="crowd", chat=True, vote_ms=100)) as crowd:
         sent += (
-            taking_part := [
+            joining_in := [
                 {"type": "say", "text": "hi"},
                 {"type": "react", "emoji": "🔥"},
                 {"type": "vote", "poll": 1, "action": guess("crane")},
             ]
         )
-        for message in taking_part:
+        await request(
+            url, "POST", "/api/admin/notices", json={"text": "Hello"}, headers={"Kibitz-Token": "open sesame"}
+        )
+        for message in joining_in:
             await crowd.send(message)
-        await crowd.until(lambda: {"chat", "reactions", "diff"} <= {message["type"] for message in crowd.messages})
+        awaited = {"chat", "reactions", "diff", "notice"}
+        await crowd.until(lambda: awaited <= {message["type"] for message in crowd.messages})
 
     async with taking_analysis(url, await create(url, analysis=True)) as analyst:
         await analyst.next("analysis")

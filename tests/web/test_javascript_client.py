@@ -1,5 +1,6 @@
 """The JavaScript client outside Kibitz's own pages. The examples that run here are those of its manual."""
 
+import asyncio
 import re
 import subprocess
 import sys
@@ -7,6 +8,8 @@ import sys
 import pytest
 from playwright.async_api import expect
 
+from kibitz_server import Settings, create_app
+from kibitz_testing.table import serving
 from support.pages import IN_BROWSER
 from support.processes import ROOT, Process, clean_environment, free_port, require
 
@@ -44,6 +47,19 @@ def test_it_has_players_and_matches(seated_pair):
     first, second = (server.url for server in seated_pair)
     ran = node("--experimental-websocket", "--test-reporter=tap", "matches.js", KIBITZ_URL=first, OTHER_URL=second)
     assert "# pass 7\n" in ran
+
+
+async def test_it_makes_an_operators_requests(tmp_path):
+    script = """
+        import { Client } from "../../clients/kibitz_web/static/kibitz.js";
+        const client = new Client(process.env.KIBITZ_URL);
+        await client.admin("open sesame", "POST", "/notices", { text: "Back soon" });
+        console.log((await client.admin("open sesame", "GET", "")).processes.length);
+        await client.admin("a guess", "GET", "").catch((error) => console.log(error.code));
+    """
+    async with serving(create_app(Settings(store=str(tmp_path / "kibitz.db"), admin_token="open sesame"))) as url:
+        printed = await asyncio.to_thread(node, "--input-type=module", "--eval", script, KIBITZ_URL=url)
+    assert printed.split() == ["1", "not_allowed"]
 
 
 @pytest.mark.parametrize(("index", "printed"), [(0, ["wrong_length", "won"]), (2, ["true"])])

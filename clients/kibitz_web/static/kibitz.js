@@ -356,20 +356,25 @@ export class Client {
   }
 
   /**
+   * An operator's request, to a path under `/api/admin`.
+   * @param {string} token @param {string} method @param {string} path @param {Json} [body] @returns {Promise<any>}
+   */
+  admin(token, method, path, body) {
+    return this.#send(method, `/api/admin${path}`, { "Kibitz-Token": token }, body);
+  }
+
+  /**
    * Any other request. Gives JSON decoded, and anything else as text.
    * @param {string} method @param {string} path @param {Json} [body] @param {string} [token] @returns {Promise<any>}
    */
   request(method, path, body, token) {
-    const headers = {
-      ...(body && { "Content-Type": "application/json" }),
-      ...(token && { Authorization: `Bearer ${token}` }),
-    };
-    return this.#send(method, path, headers, body);
+    return this.#send(method, path, token ? { Authorization: `Bearer ${token}` } : {}, body);
   }
 
   /** @param {string} method @param {string} path @param {Record<string, string>} headers @param {Json} [body] */
   async #send(method, path, headers, body) {
     const send = this.#settings.fetch ?? fetch;
+    if (body) headers["Content-Type"] = "application/json";
     if (this.playerKey) headers["Kibitz-Player"] = this.playerKey;
     let response;
     let answer;

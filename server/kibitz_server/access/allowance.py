@@ -116,11 +116,11 @@ class Allowance:
     def code_was_good(self, code: str) -> None:
         self._good_codes[code] = self._now() + GOOD_CODE_SECONDS
 
-    def try_link(self) -> None:
-        """A link's code is good only once, so it is paid for and then refunded."""
+    def try_secret(self) -> None:
+        """For a link's code or the admin token, neither of which may be remembered. A right one is refunded."""
         self._wrong_codes.spend()
 
-    def link_was_good(self) -> None:
+    def secret_was_good(self) -> None:
         self._wrong_codes.charge(-1)
 
     def receive(self, size: int) -> None:

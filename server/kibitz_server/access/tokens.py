@@ -11,3 +11,8 @@ def hashed(token: str) -> str:
 
 def matches(given: str | None, secret: str) -> bool:
     return given is not None and compare_digest(given.encode(), secret.encode())
+
+
+def user_hash(user: str) -> str:
+    """Stands for a host site's own id of a user, which is often an email address."""
+    return sha256(user.encode(errors="surrogatepass")).hexdigest()

@@ -100,6 +100,12 @@ class Feed(Follower):
             if viewer.ready:
                 viewer.write(notice)
 
+    def announce_to_all(self, notice: bytes) -> None:
+        """To delayed spectators too, at once."""
+        self.announce(notice)
+        if self.delayed is not None:
+            self.delayed.announce(notice)
+
     def tell(self, aside: Aside) -> None:
         """Sends it to everyone, delayed or not. A viewer that is skipped is greeted afresh instead."""
         self._differs_by_seat = self._differs_by_seat or aside.for_seats is not None

@@ -167,10 +167,7 @@ class Presence(Follower):
             self.count_soon(tell_anyway=True)
             return
         self._must_tell, self._quiet_until = False, self._monotonic() + QUIET_SECONDS
-        notice = frame({"type": "presence", "viewers": viewers, "online": online})
-        self._feed.announce(notice)
-        if self._feed.delayed is not None:
-            self._feed.delayed.announce(notice)
+        self._feed.announce_to_all(frame({"type": "presence", "viewers": viewers, "online": online}))
 
 
 def _roll_of(shares: list[Share]) -> Roll:

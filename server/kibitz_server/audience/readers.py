@@ -58,7 +58,7 @@ class Readers:
         # A line can come before the entry that began its round. Until then, this room cannot tell who may read it.
         lines = [line for line in self.lines if line.text and line.round <= current.number]
         if reader is None:
-            return [line for line in lines if line.seat is None or not delay_ms or line.at + delay_ms <= now]
+            return [line for line in lines if line.is_public(now, delay_ms)]
         if not still_plays(reader, current):
             return lines
         return [line for line in lines if line.among == "players" or line.round < current.number]

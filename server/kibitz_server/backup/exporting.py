@@ -6,13 +6,13 @@ from functools import partial
 from typing import BinaryIO
 
 from kibitz_server.backup.file import End, RowsRecord, Writer, record_of
-from kibitz_server.records import halts, listings, processes
+from kibitz_server.records import halts, listings, processes, reports
 from kibitz_server.stores.errors import Damaged, RoomGone
 from kibitz_server.stores.store import Store
 from kibitz_server.stores.whole_rooms import read_room
 
 AT_ONCE = 32
-OF_PROCESSES = {halts.TABLE, processes.TABLE}
+OF_PROCESSES = {halts.TABLE, processes.TABLE, reports.TABLE, reports.NOTICES}
 """Tables about the servers that run now, which would be untrue of another store."""
 
 OnProgress = Callable[[str, int, int], None]

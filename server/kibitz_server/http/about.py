@@ -70,7 +70,7 @@ class AboutRoutes:
         return Response(self._metrics.text(), media_type=CONTENT_TYPE_LATEST)
 
     async def send_openapi(self, request: Request) -> Response:
-        return answer(_openapi())
+        return answer(_openapi(with_console=bool(self._settings.admin_token)))
 
     async def send_asyncapi(self, request: Request) -> Response:
         asked_at = str(request.url.replace(path=request.scope.get("root_path", ""), query=""))
@@ -88,8 +88,8 @@ def _lan_url_fits(request: Request, lan_url: str) -> bool:
 
 
 @cache
-def _openapi() -> bytes:
-    return orjson.dumps(openapi())
+def _openapi(*, with_console: bool) -> bytes:
+    return orjson.dumps(openapi(with_console=with_console))
 
 
 @lru_cache(maxsize=8)

@@ -14,7 +14,7 @@ from starlette.routing import Match
 
 from kibitz_engines import Refusal
 from kibitz_protocol.codes import http_status
-from kibitz_protocol.requests import CURSOR, PLAYER_HEADER
+from kibitz_protocol.requests import CURSOR, PLAYER_HEADER, TOKEN_HEADER
 from kibitz_server.access.allowance import ROW_SECONDS
 from kibitz_server.access.decoding import decode
 from kibitz_server.access.gate import Gate
@@ -38,6 +38,11 @@ def answer(content: Any, status: int = 200) -> Response:
     return Response(
         content if isinstance(content, bytes) else orjson.dumps(content), status, HEADERS, "application/json"
     )
+
+
+def token_of(request: Request) -> str:
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    return (request.headers.get(TOKEN_HEADER) or (token if scheme.lower() == "bearer" else "")).strip()
 
 
 def cursor_of(request: Request) -> str:

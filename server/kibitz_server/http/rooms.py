@@ -7,9 +7,9 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from kibitz_engines import Refusal
-from kibitz_protocol.requests import LAST_ROUND, TOKEN_HEADER, NewRoom, NewSeat
+from kibitz_protocol.requests import LAST_ROUND, NewRoom, NewSeat
 from kibitz_server.access.limits import address_of
-from kibitz_server.http.exchange import Exchange, answer, cursor_of
+from kibitz_server.http.exchange import Exchange, answer, cursor_of, token_of
 from kibitz_server.rooms.change import MAIN
 from kibitz_server.services.reviews import Reviews
 from kibitz_server.services.rooms import Rooms
@@ -52,9 +52,7 @@ class RoomRoutes:
 
     async def delete_room(self, request: Request) -> Response:
         room_id, _ = await self._exchange.admit_to_room(request, "play")
-        scheme, _, token = request.headers.get("authorization", "").partition(" ")
-        token = request.headers.get(TOKEN_HEADER) or (token if scheme.lower() == "bearer" else "")
-        if not await self._rooms.is_hosts_token(room_id, token.strip()):
+        if not await self._rooms.is_hosts_token(room_id, token_of(request)):
             raise Refusal("not_allowed", "Deleting a room takes the host's token, in `Authorization: Bearer`.")
         await self._rooms.delete(room_id, by_host=True)
         return Response(status_code=204)

@@ -1,5 +1,7 @@
 """Serves the browser client."""
 
+from collections.abc import Sequence
+
 from starlette.exceptions import HTTPException
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.responses import Response
@@ -7,8 +9,9 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Scope
 
 METHODS = {"GET", "HEAD"}
+POLICY = "Content-Security-Policy"
 HEADERS = {
-    "Content-Security-Policy": (
+    POLICY: (
         "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; frame-ancestors 'self'"
     ),
     "X-Content-Type-Options": "nosniff",
@@ -23,6 +26,10 @@ PART_HEADERS = {name: value for name, value in HEADERS.items() if not name.endsw
 
 
 class _Pages(StaticFiles):
+    def __init__(self, frame_ancestors: Sequence[str]) -> None:
+        super().__init__(packages=[("kibitz_web", "static")], html=True)
+        self._headers = {**HEADERS, POLICY: " ".join([HEADERS[POLICY], *frame_ancestors])}
+
     async def get_response(self, path: str, scope: Scope) -> Response:
         if "\0" in path:  # Older versions of Starlette pass it to the file system, which raises.
             raise HTTPException(404)
@@ -30,12 +37,12 @@ class _Pages(StaticFiles):
         response = await super().get_response(path, {**scope, "method": "GET"})
         if scope["method"] not in METHODS:
             raise HTTPException(405)
-        response.headers.update(PART_HEADERS if path.endswith(PARTS) else HEADERS)
+        response.headers.update(PART_HEADERS if path.endswith(PARTS) else self._headers)
         if path.endswith(".js"):
             # Windows takes this from its registry, which often says text/plain, and then no module loads.
             response.headers["Content-Type"] = "text/javascript; charset=utf-8"
         return response
 
 
-def site() -> ASGIApp:
-    return GZipMiddleware(_Pages(packages=[("kibitz_web", "static")], html=True), compresslevel=6)
+def site(frame_ancestors: Sequence[str]) -> ASGIApp:
+    return GZipMiddleware(_Pages(frame_ancestors), compresslevel=6)

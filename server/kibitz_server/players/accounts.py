@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from hashlib import sha256
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -101,7 +100,7 @@ async def with_key(store: Store, key: str) -> Identity:
 
 async def of_user(store: Store, ids: Ids, user: str, name: str) -> Identity:
     """Makes the player if need be. Its id is random, as a site's own is often an email address."""
-    user_hash = sha256(user.encode(errors="surrogatepass")).hexdigest()
+    user_hash = tokens.user_hash(user)
     while True:
         player = await _users(store, user_hash).update(user_hash, lambda known: known or ids.id())
         assert player is not None

@@ -79,9 +79,14 @@ async def ladder(store: Store, game: str) -> list[Json]:
     return [{"player": player, "name": names[player], **rating.view()} for player, _, rating in best if player in names]
 
 
+async def unlist(store: Store, player: str, game: str) -> None:
+    """Until their next rated round."""
+    await _ladder(store, game).update(player, lambda _: None)
+
+
 async def erase(store: Store, player: str) -> None:
     for game, _, _ in await _ratings(store, player).all():
-        await _ladder(store, game).update(player, lambda _: None)
+        await unlist(store, player, game)
     await store.drop(table_of(player))
 
 

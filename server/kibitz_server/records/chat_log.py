@@ -37,6 +37,10 @@ class Line(Struct, omit_defaults=True):
     def speaker(self) -> list[str]:
         return speaker_ids(self.player, self.seat)
 
+    def is_public(self, now: int, delay_ms: int) -> bool:
+        """A seat's line waits for the room's delay."""
+        return self.seat is None or not delay_ms or self.at + delay_ms <= now
+
     def view(self) -> Json:
         shown = {name: getattr(self, name) for name in ("id", "name", "text", "at", "among")}
         return shown | {name: value for name in ("seat", "player", "host") if (value := getattr(self, name))}

@@ -12,7 +12,9 @@ from kibitz_server.replicas.archive import Archive
 from kibitz_server.replicas.journal import Journals
 from kibitz_server.replicas.rerun import Reruns
 from kibitz_server.replicas.sealer import Sealer
+from kibitz_server.services import console
 from kibitz_server.services.claims import Claims
+from kibitz_server.services.console import Console
 from kibitz_server.services.forgetting import Forgetting
 from kibitz_server.services.matches import Matches
 from kibitz_server.services.moves import Moves
@@ -51,6 +53,7 @@ class Services:
         claims = Claims(context, self.matches, self.registry)
         self._pool_sweeper = PoolSweeper(context, claims)
         self.tickets = Tickets(context, planner, self.matches, claims, self._pool_sweeper)
+        self.console = Console(context, self.registry) if context.settings.admin_token else None
         self.forgetting = Forgetting(context, self.rooms, self.tickets)
 
     def start_chores(self) -> None:
@@ -62,6 +65,9 @@ class Services:
         self._tasks.repeat(TIDY_SECONDS, self._tidy)
         self._tasks.repeat(TIDY_SECONDS, self.forgetting.tidy)
         self._tasks.repeat(0, lambda: self._metrics.sample(len(self._tasks)))
+        if self.console is not None:
+            self._tasks.repeat(console.BEAT_SECONDS, self.console.follow_others)
+            self._tasks.repeat(console.REPORT_SECONDS, self.console.report)
         if self._outbox is not None:
             self._tasks.repeat(1, self._outbox.retry)
 

@@ -23,6 +23,7 @@ class Players:
     def __init__(self, context: Context) -> None:
         self._store, self._settings, self._games = context.store, context.settings, context.games
         self._ids, self._limits = context.ids, context.limits
+        self._bans = context.bans
 
     async def identify(self, user: User | None, key: str | None) -> Identity | None:
         """Where the host site names a user, that is who it is, whatever key a browser has kept."""
@@ -109,15 +110,15 @@ class Players:
         }
 
     async def ladder(self, game: str) -> list[Json]:
-        return await ratings.ladder(self._store, game)
+        return [row for row in await ratings.ladder(self._store, game) if row["player"] not in self._bans.by_player]
 
     async def _redeem(self, code: str, address: str) -> Json:
         if allowance := self._limits.of(address):
-            allowance.try_link()
+            allowance.try_secret()
         if (found := await links.redeem(self._store, self._ids, code)) is None:
             raise Refusal("unknown_code", "That code is wrong, has been used, or is over five minutes old.")
         if allowance:
-            allowance.link_was_good()
+            allowance.secret_was_good()
         return {"player": found[0], "key": found[1]}
 
     def _charge(self, address: str, size: int) -> None:

@@ -68,6 +68,9 @@ class Registry:
         """Whether a room is open, or on its way."""
         return room_id in self._open or room_id in self._loading
 
+    def all_open(self) -> list[OpenRoom]:
+        return list(self._open.values())
+
     async def open(self, room_id: str) -> OpenRoom:
         """The room as this process has it, which can be a moment behind the store."""
         opened = await self.open_even_if_deleted(room_id)
@@ -113,7 +116,7 @@ class Registry:
 
     async def close(self) -> None:
         self._stopping, self._context.pacer.rests = True, False
-        rooms = list(self._open.values())
+        rooms = self.all_open()
         for opened in rooms:
             opened.replica.close(Close.RESTARTING, RESTARTING)
         with suppress(TimeoutError):

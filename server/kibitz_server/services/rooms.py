@@ -53,6 +53,7 @@ class Rooms:
         self._store, self._settings, self._games = context.store, context.settings, context.games
         self._ids, self._limits, self._tasks = context.ids, context.limits, context.tasks
         self._registry, self._planner, self._puzzles = registry, planner, puzzles
+        self._bans = context.bans
         self._joining: dict[str, tuple[str, str]] = {}
         """The room and the name of each `Join` that is on its way to the store, by its sender."""
 
@@ -267,6 +268,7 @@ class Rooms:
         return ONLY_WATCHES if audience == ONLY_WATCHES else audience
 
     def _new_member(self, asked: NewRoom | NewSeat, user: User | None, player: Identity | None) -> tuple[str, Member]:
+        self._bans.check(player.id if player else None, user.id if user else None)
         token, longest = self._ids.token(), self._settings.max_name_length
         name = clean_name(asked.name, longest) if user is None else tidy_name(user.name, longest)
         member = Member(tokens.hashed(token), name, user.id if user else None, asked.bot)

@@ -41,9 +41,10 @@ class Tickets:
         self._planner, self._matches, self._claims, self._sweeper = planner, matches, claims, sweeper
         self._matchmaker = Matchmaker(context, claims)
         self._counts: tuple[float, dict[str, int]] | None = None
-        self._stopping = False
+        self._bans, self._stopping = context.bans, False
 
     async def create(self, player: Identity, asked: NewTicket, address: str | None) -> str:
+        self._bans.check(player.id, player.user)
         terms = await self._checked_terms(asked, address)
         entrant, pool = await self._matches.entrant(player, terms.game), Pool(self._store, terms.pool)
         ticket_id, now = pool.name + self._ids.id(), self._store.now()

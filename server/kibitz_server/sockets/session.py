@@ -51,6 +51,7 @@ def _label_of(data: bytes) -> _Label:
 class Session(Viewer):
     __slots__ = (
         "_allowance",
+        "_bans",
         "_bucket",
         "_limits",
         "_metrics",
@@ -72,7 +73,7 @@ class Session(Viewer):
         on_gone: Callable[[], None],
     ) -> None:
         super().__init__(link.write)
-        self._limits, self._metrics = context.limits, context.metrics
+        self._limits, self._metrics, self._bans = context.limits, context.metrics, context.bans
         self._opened, self.feed, self._presence = opened, opened.feed, opened.presence
         self.visitor: Visitor | None = None
         self.link, self._bucket, self._allowance, self._on_gone = link, bucket, allowance, on_gone
@@ -128,6 +129,7 @@ class Session(Viewer):
 
     def _take_part(self, message: Say | React | Vote) -> None:
         extras, speaker = self._opened.extras, speaker_of(self._opened.room, self.seat, self.visitor, self._allowance)
+        self._bans.check(speaker.player, speaker.user)
         if isinstance(message, Vote):
             extras.open_polls().vote(speaker, message, self.address)
         elif isinstance(message, Say):

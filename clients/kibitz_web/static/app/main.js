@@ -7,7 +7,10 @@ import { html, render, useErrorBoundary, useLayoutEffect, useRef } from "./preac
 import { href, useRoute } from "./router.js";
 import { BASE, loadSite } from "./server.js";
 
-const PAGES = "home new room join screen replay tv daily challenge leaderboards ladder match player word me".split(" ");
+const PAGES =
+  "home new room join screen replay tv daily challenge leaderboards ladder match player word me embed admin".split(" ");
+// Another site that frames the pages must not get these clicked. From there, `frameElement` is null.
+const BARRED = top === self || frameElement ? [] : ["me", "admin"];
 
 /** @param {{page: string} & PageProps} props */
 function Page({ page, ...props }) {
@@ -41,11 +44,11 @@ function App() {
   }, [key]);
 
   const show = () =>
-    PAGES.includes(page)
+    PAGES.includes(page) && !BARRED.includes(page)
       ? html`<${Page} key=${key} ...${route} page=${page} />`
       : html`<${Notice} title="There is no such page" text="The link may have been cut short." />`;
   return html`
-    ${page !== "screen" && html`<${Header} page=${page} />`}
+    ${page !== "screen" && page !== "embed" && html`<${Header} page=${page} />`}
     <main ref=${main} tabindex="-1" class="page-${PAGES.includes(page) ? page : "missing"}">
       <${Loaded} from=${site} show=${show} />
     </main>`;

@@ -55,6 +55,9 @@ function Link({ id, seat, wants, show, onEnter, renew, onReopen }) {
     if (seat && (left || closed?.code === SEAT_LOST || closed?.code === NO_ROOM)) dropSeat(seat);
   }, [closed]);
 
+  const [notice, setNotice] = useState("");
+  useEffect(() => live.subscribe(({ type, text }) => type === "notice" && setNotice(text)), []);
+
   const refused = seat && !left && closed?.code === SEAT_LOST;
   const renewed = useLoad(async () => (refused && renew ? renew(Boolean(view)) : null), [refused]);
 
@@ -78,6 +81,13 @@ function Link({ id, seat, wants, show, onEnter, renew, onReopen }) {
   return html`
     <div role="status" class="link-state">
       ${live.state === "reconnecting" && html`<p class="reconnecting"><span class="spinner" />${trouble}</p>`}
+      ${
+        notice &&
+        html`<p class="reconnecting from-operator">
+          <span><b>From the operator: </b><bdi>${notice}</bdi></span>
+          <button class="button small" onClick=${() => setNotice("")}>OK</button>
+        </p>`
+      }
     </div>
     ${page || html`<${Loading} text="Opening the room…" />`}`;
 }

@@ -25,6 +25,7 @@ export function Sharing({ live, view: { room } }) {
         hint=${code && `Or read out the code ${spaced(code)}.`}
       />`
     }
+    <a href=${href(`embed/${room.id}`)} target="_blank">The board alone, for a stream</a>
     ${
       room.mode !== "solo" &&
       html`<a

@@ -1,0 +1,26 @@
+// The board alone, scaled to fit, on a clear background: for OBS, or a frame on another site.
+
+import { useLoad, useTitle } from "../app/hooks.js";
+import { html } from "../app/preact.js";
+import { loadStyles } from "../app/styles.js";
+import { Wall } from "../race/wall.js";
+import { Connection, loadCompanyStyles } from "../room/connection.js";
+import { LiveStage } from "../room/stage.js";
+import { Fitted } from "../ui/fitted.js";
+
+/** @param {RoomProps} props */
+function Boards(props) {
+  const { view, game, module } = props;
+  useTitle(game.title);
+  if (["waiting", "countdown"].includes(view.room.phase)) return null;
+  return view.room.mode === "race"
+    ? html`<${Wall} view=${view} module=${module} fit />`
+    : html`<${Fitted}><${LiveStage} ...${props} /><//>`;
+}
+
+/** @param {PageProps} props */
+export default function Embed({ id }) {
+  const styles = useLoad(() => Promise.all([loadCompanyStyles(), loadStyles("styles/embed.css")]), []);
+  const show = (/** @type {RoomProps} */ room) => html`<${Boards} ...${room} />`;
+  return styles.value && html`<${Connection} id=${id} show=${show} />`;
+}
