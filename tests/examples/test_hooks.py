@@ -56,6 +56,18 @@ async def test_a_hook_that_raises_lets_nobody_in(site):
                 await request
 
 
+async def test_a_hook_that_needs_a_room_to_play_in_is_asked_about_watching_and_warned_of_once(site, caplog):
+    async def authorize(access):
+        return (access.action != "play" or access.room.isalnum()) and await by_header(access)
+
+    async with site(authorize=authorize) as url, visitor(url, "ann") as ann, Client(url) as stranger:
+        assert [(await ann.me())["name"] for _ in range(2)] == ["Ann", "Ann"]
+        with pytest.raises(Refused, match="could not check"):
+            await stranger.new_player()
+    logged = [(record.levelname, record.exc_info) for record in caplog.records if "authorize" in record.message]
+    assert logged == [("WARNING", None)]
+
+
 async def test_a_seat_of_one_user_does_not_open_for_another(site):
     async with site(authorize=by_header) as url, visitor(url, "ann") as ann, visitor(url, "bob") as bob:
         with pytest.raises(Closed) as closed:
