@@ -218,10 +218,11 @@ class Me(Struct):
     named: bool
     ratings: dict[str, Rating]
     dailies: dict[str, DailyRecord]
+    link_unused: bool = False
 
 
 class OwnRoom(Struct):
-    """`seat` is null in a room that the player has left."""
+    """`seat` is null in a room that the player has left. `place` is of a finished round whose seats did not all tie."""
 
     room: str
     game: str
@@ -233,6 +234,7 @@ class OwnRoom(Struct):
     progress: str
     others: list[str]
     moved_at: Time
+    place: int | UnsetType = UNSET
     matched: bool = False
     daily: Day | UnsetType = UNSET
     challenge: str | UnsetType = UNSET

@@ -110,7 +110,7 @@ async def test_players_go_from_a_file_to_redis_where_an_operator_removes_one(com
     await ann.ticket("plain", "versus")
 
     async def is_listed_as_won():
-        return [each["status"] for each in await ann.rooms()] == ["ready", "won"]
+        return [(each["status"], each.get("place")) for each in await ann.rooms()] == [("ready", None), ("won", 1)]
 
     await until(is_listed_as_won)
     paths = ["/api/me", "/api/me/rooms", "/api/ratings/plain", f"/api/players/{rude.id}", f"/api/rooms/{room}/results"]

@@ -74,6 +74,21 @@ async def test_a_player_and_their_games_follow_a_code_to_another_device(command,
     assert not KeyFile(one_server.url).path.exists()
 
 
+async def test_me_says_that_a_race_is_on_and_mistakes_get_plain_words(command, one_server):
+    assert (await command("me", "--name", "x" * 33)).err == "kibitz: A name may have at most 32 characters.\n"
+    assert "kibitz me --link" in (await command("play", "KRRYS6W9")).err
+    await command("me", "--name", "Ann")
+    async with Client(one_server.url, player_key=KeyFile(one_server.url).read()) as client:
+        async with client.play(await client.create("wordle", mode="race")) as race:
+            assert "not started" in (await command("me")).out
+            await race.start(countdown_ms=0)
+
+        async def is_in_play():
+            return "in play" in (await command("me")).out
+
+        await until(is_in_play)
+
+
 async def test_a_daily_is_carried_on_at_a_keyboard_and_is_unranked_for_a_script(command):
     first = await command("play", "wordle", "--daily")
     assert room_in(await command("play", "wordle", "--daily", keyboard=True)) == room_in(first)

@@ -65,6 +65,9 @@ async def test_a_phones_home_has_rivals_on_one_line_and_says_where_a_devices_cod
     await field(phone, "Room code").fill("KRRY S6W9")
     await button(phone, "Join").tap()
     await expect(phone.get_by_text("type it under You")).to_be_visible()
+    await phone.goto(f"{url}/#/join/KRRYS6W9")
+    await expect(heading(phone, "That did not work")).to_be_visible()
+    await expect(phone.get_by_text("type it under You")).to_be_visible()
 
 
 async def test_one_carries_on_from_a_second_browser_by_a_code_until_it_is_signed_out(visit, url):
@@ -104,6 +107,8 @@ async def test_one_carries_on_from_a_second_browser_by_a_code_until_it_is_signed
     secrets = [(await player_of(phone, url)).key.lower(), code.replace(" ", "").lower()]
     assert not [address for address in addresses for secret in secrets if secret in address.lower()]
 
+    await expect(laptop.get_by_role("dialog")).to_contain_text("That code has been used.")
+    await expect(laptop.get_by_role("timer")).to_have_count(0)
     await button(laptop, "Close").click()
     await answer(laptop, "Sign out other devices", "Sign them out")
     await expect(toast(laptop)).to_have_text("Your other devices are signed out.")
@@ -157,12 +162,17 @@ async def test_ones_own_page_has_ratings_and_pages_of_games_and_can_be_left_or_d
     page = await visit_as(visit, ann, "me")
     await expect(carry_on(page)).to_have_count(20)
     await button(page, "Show more").tap()
-    await expect(page.get_by_role("list", name="Past games").get_by_role("listitem")).to_contain_text(["Match"])
+    await expect(page.get_by_role("list", name="Past games").get_by_role("listitem")).to_contain_text(["Match · Won"])
     await expect(link(page, "Wordle")).to_have_attribute("href", "#/ladder/wordle")
     await expect(link(page, "Your public page")).to_have_attribute("href", f"#/player/{ann.id}")
     await looks_well(page)
     await page.get_by_role("link", name="Replay of Wordle").tap()
     await expect(page.get_by_text("Replay · round 1")).to_be_visible()
+
+    await page.goto(f"{url}/#/player/{ann.id}")
+    rival = await page.get_by_role("link", name="Wolfe").bounding_box()
+    assert rival["height"] < 30
+    await looks_well(page)
 
     await link(page, "You").tap()
     await field(page, "Code from your other device").fill((await bo.do("POST", "/api/me/links"))["code"])

@@ -103,7 +103,8 @@ def _list_unfinished(console: Console, page: Json) -> None:
     table.columns[0].no_wrap = True
     for room in rooms:
         kind = next((kind for kind in ("matched", "daily", "challenge") if kind in room), room["mode"])
-        cells = (room["room"], room["game"], kind, room["progress"] or room["status"], ", ".join(room["others"]))
+        so_far = room["progress"] or {"ready": "not started", "playing": "in play"}.get(room["status"], room["status"])
+        cells = (room["room"], room["game"], kind, so_far, ", ".join(room["others"]))
         table.add_row(*map(plain, cells))
     console.print("", table, "", "`kibitz play ROOM` carries on.", sep="\n")
     if page["cursor"] and len(rooms) == len(page["rooms"]):

@@ -33,6 +33,8 @@ async def take_seat(client: Client, link: Link, arguments: Namespace, *, bot: bo
     if game := games.get(target.lower()):
         return await _create(client, game, arguments, bot=bot, daily=daily)
     unknown = f"{target!r} is no game and no join code here. The games are {', '.join(games)}."
+    if re.fullmatch(r"[A-Z\d]{4}[ -]?[A-Z\d]{4}", target):
+        unknown += " A code from your other device goes to `kibitz me --link CODE`."
     if re.fullmatch(r"[0-9a-f]{24}", target.lower()):
         link = link._replace(room=target.lower())
     if not (link.room or link.challenge):

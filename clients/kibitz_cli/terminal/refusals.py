@@ -27,4 +27,6 @@ def in_plain_words(refusal: Refused) -> str:
     mentioned = (words for mention, words in _BY_MENTION.items() if mention in refusal.message)
     if "(slow_ms)" in refusal.message:
         return refusal.message.replace(" (slow_ms)", "")
+    if "(max_name_length)" in refusal.message:
+        return refusal.message.replace("`name`", "A name").replace(" (max_name_length)", "")
     return _BY_CODE.get(refusal.code) or next(mentioned, refusal.message)

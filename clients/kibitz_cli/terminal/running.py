@@ -16,5 +16,7 @@ def run_client(work: Coroutine[Any, Any, None]) -> None:
     except Unreachable as error:
         raise CommandError(f"{harmless(error)}. Start a server with `kibitz serve`, or name one with --url.") from None
     except KibitzError as error:
+        if isinstance(error, Refused) and "`name`" in error.message:
+            raise CommandError(harmless(in_plain_words(error))) from None
         paused = isinstance(error, Refused) and in_plain_words(error) == PAUSED
         raise CommandError(f"{PAUSED} Try again later." if paused else harmless(error)) from None

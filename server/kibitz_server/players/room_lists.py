@@ -32,7 +32,7 @@ async def update(store: Store, room: Room, seats: dict[str, str | None]) -> None
         await remove(store, room)
         return
     placings = {each.seat: each for each in standings(room.round)} if room.round.phase == "finished" else {}
-    rows = {player: _row(room, seat, placings.get(seat or "")) for player, seat in seats.items()}
+    rows = {player: _row(room, seat, placings) for player, seat in seats.items()}
     await asyncio.gather(
         *(
             store.put(table_of(player), room.id, orjson.dumps(row).decode(), order=_order(row))
@@ -54,14 +54,17 @@ async def page(store: Store, player: str, cursor: str) -> Json:
     return {"rooms": rows, "cursor": cursor_after}
 
 
-def _row(room: Room, seat: str | None, placing: Placing | None) -> Json:
-    current, plan = room.round, room.round.plan
+def _row(room: Room, seat: str | None, placings: dict[str, Placing]) -> Json:
+    current, plan, placing = room.round, room.round.plan, placings.get(seat or "")
     status, progress = "ended" if seat is None or current.phase == "finished" else "ready", ""
     if placing is not None:
         status, progress = placing.status, placing.result
     elif seat in current.players and (name := current.board_of(seat)) in current.boards:
         status = current.boards[name].fields["status"]
         progress = "" if status == "ready" or room.mode.needs_seats else current.boards.progress_of(name)
+    if status == "ready" and current.phase == "playing" and room.mode.waits_for_start:
+        status = "playing"  # The round is on, even if this seat has yet to move.
+    is_decided = any(each.place > 1 for each in placings.values())
     live = {"round": current.number, "phase": current.phase, "moved_at": room.state.moved_at or room.state.created_at}
     if seat is None and room.profile.audience.delay_ms:
         live = {"round": 1, "phase": "finished", "moved_at": room.state.created_at}
@@ -75,6 +78,7 @@ def _row(room: Room, seat: str | None, placing: Placing | None) -> Json:
         **live,
         "status": status,
         "progress": progress,
+        **({"place": placing.place} if placing and is_decided else {}),
         "others": list(islice(others, NAMES_SHOWN)),
         **{name: value for name, value in kind.items() if value},
     }

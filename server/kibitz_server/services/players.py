@@ -52,6 +52,7 @@ class Players:
             "named": bool(player.account.name),
             "ratings": await ratings.all_of(store, player.id),
             "dailies": await attempts.dailies(store, player.id, day_at(store.now(), self._settings.time_zone)),
+            **({"link_unused": True} if player.account.link_hash else {}),
         }
 
     async def change(self, player: Identity, asked: PlayerChanges, address: str) -> Identity:

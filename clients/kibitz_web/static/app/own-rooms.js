@@ -16,7 +16,8 @@ export const isPast = (row) => row.phase === "finished" || !row.seat;
 /** A row in the shape of a held seat. The list is a few seconds behind the notes. @param {Json} row @param {Json} [held] @returns {Json} */
 function asSeat(row, held) {
   const over = isPast(row);
-  if (held?.at > row.moved_at && (!over || held?.round > row.round)) return { ...row, progress: undefined, ...held };
+  if (held?.at > row.moved_at && (!over || held?.round > row.round))
+    return { ...row, progress: undefined, place: undefined, ...held };
   const progress = row.progress || (row.status === "playing" ? "In play" : undefined);
   return { ...row, over, progress, at: row.moved_at };
 }

@@ -16,6 +16,7 @@ import { Field, Form } from "../ui/fields.js";
 import { Icon } from "../ui/icon.js";
 
 const GOOD_FOR_MS = 300_000;
+const CHECK_MS = 2000;
 const WRONG_CODE = "That code is wrong, has been used, or is over five minutes old. Get a new one on the other device.";
 
 async function makeCode() {
@@ -28,9 +29,15 @@ async function makeCode() {
 function Code() {
   const { value, error, retry } = useLoad(makeCode, []);
   useTicker(500);
+  const [used, setUsed] = useState(false);
+  const check = async () => {
+    if (value && !used && Date.now() < value.until) setUsed(!(await client.request("GET", "/api/me")).link_unused);
+  };
+  useLoad(check, [value, used], CHECK_MS);
   const again = html`<div class="row"><button class="button primary" onClick=${retry}>Get a new code</button></div>`;
   if (error) return html`<p class="problem" role="alert">${inPlainWords(error)}</p>${again}`;
   if (!value) return html`<p role="status">Getting a code…</p>`;
+  if (used) return html`<p role="status">That code has been used. Your games are on the other device too.</p>`;
   const left = value.until - Date.now();
   if (left <= 0) return html`<p role="status">That code has run out.</p>${again}`;
   return html`<p>On the other device, open this site, go to <b>You</b> <${Icon} name="person" />, and type this code.</p>

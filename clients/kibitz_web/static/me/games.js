@@ -7,11 +7,17 @@ import { BusyButton } from "../ui/busy-button.js";
 import { Icon } from "../ui/icon.js";
 import { kindOf, UnfinishedList, unfinished } from "../ui/own-games.js";
 
+/** In a race of many, a later place is no defeat. @param {Json} game */
+function verdictOf({ place, mode, others }) {
+  if (!place) return "";
+  return place === 1 ? "Won" : mode === "race" && others.length > 1 ? `Place ${place}` : "Lost";
+}
+
 /** @param {{game: Json}} props */
 function PastGame({ game }) {
   const { room, round, seat, progress, others = [], at } = game;
   const { title } = gameNamed(game.game);
-  const outcome = seat ? (progress ?? "Finished") : "You left";
+  const outcome = seat ? [verdictOf(game), progress].filter(Boolean).join(" · ") || "Finished" : "You left";
   const details = [modeText(kindOf(game)), outcome, others.length > 0 && `with ${others.join(", ")}`];
   return html`<li>
     <a href=${href(`room/${room}`)}><b>${title}</b><small><bdi>${details.filter(Boolean).join(" · ")}</bdi></small></a>

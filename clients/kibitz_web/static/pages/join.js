@@ -5,29 +5,21 @@ import { client } from "../app/server.js";
 import { Field, Form } from "../ui/fields.js";
 import { Heading, Loaded } from "../ui/states.js";
 
-/** @param {string} code */
-async function invitation(code) {
-  const { room, invite, seat, token } = await client.lookUpCode(code);
-  return href(`room/${room}`, { invite, seat, token });
-}
+const NOT_A_ROOMS =
+  "No room has that code. If it is from your other device, type it under You: the person at the top of this page.";
 
-/** A code from "Use another device" has eight characters, and this is the first field that its owner sees. @param {string} code */
-async function join(code) {
-  try {
-    go(await invitation(code));
-  } catch (error) {
-    const mayBeDeviceCode =
-      /** @type {Json} */ (error).code === "unknown_code" && code.replace(/[\s-]/g, "").length === 8;
-    throw mayBeDeviceCode
-      ? new Error("No room has that code. If it is from your other device, type it under You.")
-      : error;
-  }
+/** A code from "Use another device" looks like a seat's, so only the server can tell that it is none. @param {string} code */
+async function invitation(code) {
+  const { room, invite, seat, token } = await client.lookUpCode(code).catch((error) => {
+    throw error.code === "unknown_code" && code.replace(/[\W_]/g, "").length === 8 ? new Error(NOT_A_ROOMS) : error;
+  });
+  return href(`room/${room}`, { invite, seat, token });
 }
 
 export function CodeForm() {
   const [code, setCode] = useState("");
   return html`<div class="code-form">
-    <${Form} submit="Join" onSubmit=${() => join(code)}>
+    <${Form} submit="Join" onSubmit=${async () => go(await invitation(code))}>
       <${Field}
         label="Room code"
         required

@@ -18,13 +18,17 @@ const ratingCard = ([game, { rating, rounds }]) => html`<li key=${game}>
   </a>
 </li>`;
 
+/** @param {Json} rival */
+const against = (rival) => html`<div class="against">vs <${PlayerLink} ...${rival} /></div>`;
+
 /** @param {Json} round */
 const roundRow = ({ game, finished_at, place, seats, rating, change, rivals }) => html`<tr>
   <td><span class="place" data-place=${place < seats && place}>${place}</span><span class="unseen"> of ${seats}</span></td>
-  <th scope="row">${gameNamed(game).title} <small>${agoText(finished_at)}</small></th>
-  <td class="against">
-    ${rivals.length ? rivals.map((/** @type {Json} */ rival) => html`<${PlayerLink} ...${rival} />`) : "A former player"}
-  </td>
+  <th scope="row">
+    ${gameNamed(game).title}
+    ${(rivals.length ? rivals : [{ name: "a former player" }]).map(against)}
+    <small>${agoText(finished_at)}</small>
+  </th>
   <td class="number">${rating} <${Change} change=${change} /></td>
 </tr>`;
 
@@ -42,7 +46,7 @@ function Profile({ player, name, ratings, rounds }) {
           <section class="card stack">
             <h2>Latest rated rounds</h2>
             <table class="results rated-rounds" aria-label="Rated rounds">
-              <thead><tr><th>Place</th><th>Game</th><th>Against</th><th class="number">Rating</th></tr></thead>
+              <thead><tr><th>Place</th><th>Game</th><th class="number">Rating</th></tr></thead>
               <tbody>${rounds.map(roundRow)}</tbody>
             </table>
           </section>`
