@@ -13,6 +13,9 @@ export function timeText(ms) {
   return rounded < 60_000 ? `${seconds} s` : clockText(rounded) + seconds.slice(-3);
 }
 
+/** @param {number} ms */
+export const spanText = (ms) => (ms % 60_000 ? `${ms / 1000} s` : `${ms / 60_000} min`);
+
 /** @param {number} count @param {string} one */
 export const counted = (count, one, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
 

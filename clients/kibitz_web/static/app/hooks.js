@@ -49,7 +49,7 @@ export function useRoom(open) {
   const [live] = useState(open);
   const redraw = useRedraw();
   useLayoutEffect(() => {
-    const stop = live.subscribe(({ type }) => ["ack", "tick", "pong"].includes(type) || redraw());
+    const stop = live.subscribe(({ type }) => ["ack", "tick", "pong", "chat", "reactions"].includes(type) || redraw());
     return () => {
       stop();
       live.close();

@@ -3,7 +3,7 @@
 import { ensurePlayer, ownName, ownPlayer } from "./player.js";
 import { preferences } from "./preferences.js";
 import { go, href } from "./router.js";
-import { client } from "./server.js";
+import { client, site } from "./server.js";
 import { recall, remember } from "./storage.js";
 
 const MOST_KEPT = 300;
@@ -49,11 +49,16 @@ export async function joinRoom(room, invite) {
   return holdOwnSeat(await client.join(room, invite, { name: ownName() }));
 }
 
+/** A race may be a class, so only its host turns chat on. @param {string} mode */
+export const chatsByDefault = (mode, isPublic = preferences().public) =>
+  site.server.chat && mode !== "race" && (isPublic || mode === "coop" || mode === "crowd");
+
 /** @param {string} game @param {Json} fields */
 export async function createRoom(game, fields = {}) {
   await ensurePlayer();
+  const chat = chatsByDefault(fields.mode, fields.public) || undefined;
   return holdOwnSeat(
-    await client.create(game, { name: ownName(), public: preferences().public, fair: true, ...fields }),
+    await client.create(game, { name: ownName(), public: preferences().public, fair: true, chat, ...fields }),
   );
 }
 

@@ -2,11 +2,10 @@
 
 import { useRedraw } from "../app/hooks.js";
 import { orToast, toast } from "../app/notices.js";
-import { ensurePlayer } from "../app/player.js";
 import { useLayoutEffect } from "../app/preact.js";
 import { inPlainWords } from "../app/refusals.js";
-import { client, site } from "../app/server.js";
 import { Refused } from "../kibitz.js";
+import { introductionOf } from "../room/introduction.js";
 import { Actions } from "./actions.js";
 
 /** A vote has no ack. A view is told that it was taken if no refusal has come in this time. */
@@ -41,10 +40,7 @@ export class Voter {
   movesDirectly = false;
   #live;
   #game;
-  /** Whether the link's hello said who this is. */
-  #isKnown;
-  /** @type {Promise<unknown> | undefined} */
-  #introducing;
+  #introduction;
   /** @type {Vote | undefined} */
   #latest;
   /** By poll, since a winner is named after the board has moved on. @type {Map<number, Json[]>} */
@@ -57,7 +53,7 @@ export class Voter {
     this.#live = live;
     this.#game = game;
     this.actions = new Actions(game);
-    this.#isKnown = Boolean(live.you || client.playerKey || site.server.accounts);
+    this.#introduction = introductionOf(live);
     live.subscribe((message) => this.#hear(message));
     this.#keepMenu();
   }
@@ -108,7 +104,7 @@ export class Voter {
     this.#latest = vote;
     this.#tell();
     try {
-      await this.#introduce();
+      await this.#introduction.make();
       await live.until(() => live.state === "open" && live.poll);
       if (this.#latest !== vote) return {};
       if (this.poll?.poll !== vote.poll) throw new Error(TOO_LATE);
@@ -124,23 +120,6 @@ export class Voter {
     });
   }
 
-  /** Watching makes no player. The first vote does, and waits for the link to say hello as that player. */
-  async #introduce() {
-    if (this.#isKnown) return;
-    this.#introducing ??= this.#sayHelloAsPlayer().finally(() => {
-      this.#introducing = undefined;
-    });
-    await this.#introducing;
-  }
-
-  async #sayHelloAsPlayer() {
-    await ensurePlayer();
-    const before = this.#live.poll;
-    this.#live.reopen();
-    await this.#live.until(() => this.#live.state === "open" && this.#live.poll && this.#live.poll !== before);
-    this.#isKnown = true;
-  }
-
   /** @param {Json} message */
   #hear(message) {
     if (message.type === "poll") this.#keepMenu();
@@ -148,8 +127,6 @@ export class Voter {
     const isRecent = vote?.refuse && Date.now() - (vote.sentAt ?? 0) < LATEST_REFUSAL_MS;
     if (message.type !== "error" || message.id !== undefined || !vote || !isRecent) return;
     if (OF_CHAT.test(message.message)) return;
-    // The player may have been made by another tab, after this link's hello.
-    if (/player_key/.test(message.message)) this.#isKnown = false;
     toast(wordsFor(message));
     vote.refuse?.();
     this.#takeBack(vote);

@@ -3,9 +3,10 @@ import { useLoad } from "../app/hooks.js";
 import { html, useState } from "../app/preact.js";
 import { prefer, usePreferences } from "../app/preferences.js";
 import { go, href, redirect } from "../app/router.js";
-import { keepOptions, startGame } from "../app/seats.js";
+import { chatsByDefault, keepOptions, startGame } from "../app/seats.js";
 import { client, site } from "../app/server.js";
 import { loadView } from "../app/views.js";
+import { AudienceFields, audienceOf } from "../chat/settings.js";
 import { BusyButton } from "../ui/busy-button.js";
 import { Choice, Form, NameField, Switch } from "../ui/fields.js";
 import { Heading, Notice } from "../ui/states.js";
@@ -58,11 +59,13 @@ function RoomForm({ game, mode }) {
   const { value: module, error } = useLoad(() => loadView(game), []);
   const [vote_ms, setVoteMs] = useState(/** @type {number | undefined} */ (undefined));
   const crowd = useLoad(async () => mode === "crowd" && import("../crowd/poll-length.js"), []).value;
+  const [chosen, setChosen] = useState({});
+  const audience = { chat: chatsByDefault(mode), ...chosen };
   const challenge = async () => go(href(`challenge/${await client.createChallenge(game.name, options)}`));
   return html`<${Form}
     submit=${mode === "solo" ? "Play" : "Create room"}
     disabled=${!module && !error}
-    onSubmit=${async () => keepOptions((await startGame(game.name, { mode, options, vote_ms })).room, options)}
+    onSubmit=${async () => keepOptions((await startGame(game.name, { mode, options, vote_ms, ...audienceOf(mode, audience) })).room, options)}
     beside=${mode === "solo" && html`<${BusyButton} onClick=${challenge}>Make a challenge link<//>`}
   >
     ${module && html`<${module.Options} game=${game} mode=${mode} value=${options} onChange=${setOptions} />`}
@@ -75,5 +78,11 @@ function RoomForm({ game, mode }) {
       value=${preferences.public}
       onChange=${(/** @type {boolean} */ on) => prefer({ public: on })}
     />
+    <details class="audience-settings">
+      <summary>Audience <small>Chat is ${audience.chat ? "on" : "off"}</small></summary>
+      <div class="stack">
+        <${AudienceFields} game=${game} mode=${mode} value=${audience} onChange=${(/** @type {Json} */ changes) => setChosen({ ...chosen, ...changes })} />
+      </div>
+    </details>
   <//>`;
 }

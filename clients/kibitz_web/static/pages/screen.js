@@ -19,6 +19,7 @@ import { LiveStage } from "../room/stage.js";
 import { Outcome } from "../ui/figures.js";
 import { Fitted } from "../ui/fitted.js";
 import { Brand } from "../ui/header.js";
+import { Behind } from "../ui/room-list.js";
 
 /** @typedef {RoomProps & {code?: string, invite?: string}} ScreenProps */
 
@@ -88,6 +89,7 @@ function Screen(props) {
     <div class="screen-head">
       <${Brand} />
       <h1>${game.title} <small>Round ${room.round}</small></h1>
+      <${Behind} ms=${room.delay_ms} />
       ${
         code &&
         room.mode !== "crowd" &&
@@ -103,9 +105,11 @@ function Screen(props) {
 }
 
 /** @param {PageProps} props */
-export default function ScreenPage({ id, params: { code, invite } }) {
+export default function ScreenPage({ id, params: { code, invite, chat } }) {
   // A solo room would not load them by itself.
   useLoad(loadCompanyStyles, []);
-  const show = (/** @type {RoomProps} */ room) => html`<${Screen} ...${room} code=${code} invite=${invite} />`;
+  const shown = useLoad(async () => chat === "1" && import("../chat/read-only.js"), [chat]).value;
+  const show = (/** @type {RoomProps} */ room) => html`<${Screen} ...${room} code=${code} invite=${invite} />
+    ${shown && html`<${shown.ReadOnlyChat} ...${room} />`}`;
   return html`<${Connection} id=${id} show=${show} />`;
 }

@@ -26,22 +26,23 @@ function pickChannel(rooms, onAir) {
   return current && current.viewers >= candidates[0].viewers ? onAir : (candidates[0]?.id ?? "");
 }
 
-/** @param {{id: string, rooms: Json[]}} channel */
-function show({ id, rooms }) {
+/** @param {{id: string, rooms: Json[]}} channel @param {boolean} showsChat */
+function show({ id, rooms }, showsChat) {
   if (!id) return html`<${Notice} title="Nothing is on" text=${OFF_AIR} />`;
   const others = rooms.filter((room) => room.id !== id).slice(0, MOST_OTHERS);
-  const page = (/** @type {RoomProps} */ room) => html`<${RoomPage} ...${room} onTv>
+  const page = (/** @type {RoomProps} */ room) => html`<${RoomPage} ...${room} onTv showsChat=${showsChat}>
     ${others.length > 0 && html`<section class="stack"><h2>Also live</h2><${LiveRooms} rooms=${others} /></section>`}
   <//>`;
   return html`<${Connection} key=${id} id=${id} wants=${spectatorWants} show=${page} />`;
 }
 
-export default function Tv() {
+/** @param {PageProps} props */
+export default function Tv({ params }) {
   const onAir = useRef("");
   const tune = async () => {
     const rooms = await liveRooms();
     onAir.current = pickChannel(rooms, onAir.current);
     return { id: onAir.current, rooms };
   };
-  return html`<${Loaded} from=${useLoad(tune, [], REFRESH_MS)} show=${show} />`;
+  return html`<${Loaded} from=${useLoad(tune, [], REFRESH_MS)} show=${(/** @type {{id: string, rooms: Json[]}} */ channel) => show(channel, params.chat === "1")} />`;
 }

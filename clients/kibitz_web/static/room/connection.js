@@ -75,6 +75,8 @@ function Link({ id, seat, wants, show, onEnter, renew, onReopen }) {
     />`;
     return refused ? html`<${Loaded} from=${renewed} show=${ended} text="Opening the room…" />` : ended(null);
   }
+  if (view?.room.delay_ms && !Object.keys(view.room.seats).length)
+    return html`<${Loading} text="This room is shown with a delay, and is catching up…" />`;
   const page = view && game && parts.value && show({ live, view, game, ...parts.value });
   if (!page && live.paused) return html`<${Paused} />`;
   const trouble = live.paused ? PAUSED : `Reconnecting…${seat ? " Your moves are kept." : ""}`;

@@ -110,6 +110,7 @@ export function HostPanel(props) {
       hint="Anyone can find it on the home page and on TV."
       value=${room.public}
     />
+    <${BusyButton} onClick=${async () => (await import("../chat/settings.js")).openSettings(props)}>Audience settings<//>
     ${restartsHere && next && html`<${NextRound} ...${props} title=${next} />`}
     ${endsHere && room.phase === "playing" && html`<${company?.EndRound} live=${live} room=${room} />`}
     ${company && html`<${company.Leave} ...${props} />`}

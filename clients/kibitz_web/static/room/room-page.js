@@ -1,8 +1,9 @@
 import { dayText, modeText, seatName } from "../app/format.js";
-import { useTitle } from "../app/hooks.js";
+import { useLoad, useTitle } from "../app/hooks.js";
 import { html, useLayoutEffect } from "../app/preact.js";
+import { site } from "../app/server.js";
 import { withdrawQuestion } from "../ui/ask.js";
-import { Viewers } from "../ui/room-list.js";
+import { Behind, Viewers } from "../ui/room-list.js";
 import { Afterwards } from "./afterwards.js";
 import { EndedBy } from "./ended-by.js";
 import { HostPanel } from "./host.js";
@@ -11,7 +12,7 @@ import { useNotes } from "./notes.js";
 import { Rounds, Sharing } from "./panels.js";
 import { LiveStage, useAnalysis } from "./stage.js";
 
-/** @param {RoomProps & {onTv?: boolean}} props */
+/** @param {RoomProps & {onTv?: boolean, chatButton?: Children}} props */
 function RoomHead(props) {
   const { live, view, game, company, onTv } = props;
   const { room } = view;
@@ -20,6 +21,7 @@ function RoomHead(props) {
   return html`<div class="room-head">
     <h1>${game.title}</h1>
     ${!live.you && (onTv || room.mode !== "crowd") && html`<span class="badge live"><span class="live-dot" />${onTv ? "On TV" : "Watching"}</span>`}
+    ${!live.you && html`<${Behind} ms=${room.delay_ms} />`}
     <span class="badge wide-only">${kind}${room.round > 1 && ` · round ${room.round}`}</span>
     ${room.unranked && html`<span class="badge">Unranked</span>`}
     ${live.you && room.public && html`<span class="badge live">Public</span>`}
@@ -28,34 +30,40 @@ function RoomHead(props) {
     <span class="last" data-testid="viewers" data-count=${live.presence.viewers}><${Viewers} count=${live.presence.viewers} /></span>
     ${company && timed && html`<${company.RaceClock} live=${live} room=${room} />`}
     <${HowToPlayButton} ...${props} />
+    ${props.chatButton}
   </div>`;
 }
 
-/** @param {RoomProps & {held?: Seat, onTv?: boolean, children?: Children}} props */
+/** @param {RoomProps & {held?: Seat, onTv?: boolean, showsChat?: boolean, children?: Children}} props */
 export function RoomPage(props) {
-  const { live, view, game, company } = props;
+  const { live, view, game, company, onTv, showsChat = !onTv } = props;
   const { room } = view;
   const hosts = live.you?.seat === room.host;
   // Someone who waited in another tab sees only its title.
   useTitle(room.matched && live.you && room.phase !== "finished" ? `Match on: ${game.title}` : game.title);
   const analysis = useAnalysis(props);
   useNotes(props);
+  const chats = room.chat && site.server.chat && showsChat;
+  const isAhead = live.you && room.delay_ms;
+  const needsParts = Boolean(chats || isAhead);
+  const parts = useLoad(async () => (needsParts ? import("../chat/parts.js") : null), [needsParts]).value;
   useLayoutEffect(() => {
     // Whoever scrolled down to a button must not miss the start, nor a race's host the next step.
     if (room.phase !== "finished" || room.mode === "race" || room.matched) scrollTo(0, 0);
   }, [room.round, room.phase]);
   useLayoutEffect(withdrawQuestion, [room.round, room.phase, room.host]);
   return html`
-    <${RoomHead} ...${props} />
+    <${RoomHead} chatButton=${chats && parts && !onTv && html`<${parts.ChatButton} ...${props} />`} ...${props} />
     ${company && html`<${company.SeatNews} ...${props} />`}
     ${!room.matched && html`<${EndedBy} room=${room} />`}
     <div class="room ${live.you ? "seated" : ""}">
       <div class="room-main"><${company?.Play ?? LiveStage} ...${props} /></div>
       <div class="room-side">
         ${analysis && html`<${analysis.Panel} ...${props} />`}
-        ${room.unranked && html`<p class="warning">This attempt is not ranked. Only a player's first one counts.</p>`}
-        ${room.phase === "finished" && !room.absent && html`<${Afterwards} ...${props} />`}
+        ${room.unranked && (room.daily || room.challenge) && html`<p class="warning">This attempt is not ranked. Only a player's first one counts.</p>`}
+        ${room.phase === "finished" && !room.absent && html`<${(isAhead && parts?.AfterDelay) || Afterwards} ...${props} />`}
         ${company && html`<${company.Panels} ...${props} />`}
+        ${chats && parts && html`<${onTv ? parts.ReadOnlyChat : parts.Chat} ...${props} />`}
         ${!room.absent && html`<${company?.Sharing ?? Sharing} ...${props} />`}
         ${room.round > 1 && html`<${Rounds} room=${room} />`}
         ${hosts && html`<${HostPanel} ...${props} />`}

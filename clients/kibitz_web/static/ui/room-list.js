@@ -1,4 +1,4 @@
-import { modeText } from "../app/format.js";
+import { modeText, spanText } from "../app/format.js";
 import { html } from "../app/preact.js";
 import { href } from "../app/router.js";
 import { gameNamed } from "../app/server.js";
@@ -16,12 +16,15 @@ export const RoomLink = ({ id, game, mode, detail, children }) => html`<li>
 export const Viewers = ({ count }) =>
   html`<span class="badge viewers"><${Icon} name="eye" />${count}<span class="unseen"> watching</span></span>`;
 
+/** @param {{ms?: number}} props */
+export const Behind = ({ ms }) => (ms ? html`<span class="badge">${spanText(ms)} behind</span>` : null);
+
 /** Rows of the lobby. @param {{rooms: Json[]}} props */
 export const LiveRooms = ({ rooms }) => html`<ul class="room-list" aria-label="Live games">
   ${rooms.map(
-    ({ id, game, mode, names, viewers }) =>
+    ({ id, game, mode, names, viewers, delay_ms }) =>
       html`<${RoomLink} key=${id} id=${id} game=${game} mode=${mode} detail=${names.join(", ")}>
-        <${Viewers} count=${viewers} />
+        <${Behind} ms=${delay_ms} /><${Viewers} count=${viewers} />
       <//>`,
   )}
 </ul>`;
