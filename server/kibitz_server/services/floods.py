@@ -35,7 +35,9 @@ class FloodControl:
     def review(self, lines: list[Line]) -> None:
         audience, now, self._lines = self._room.profile.audience, self._store.now(), lines
         kept_ms = max(audience.least_ms_between_lines, FIRST_MS)
-        self._said_at = {speaker: at for speaker, at in self._said_at.items() if now - at < kept_ms}
+        recently = {speaker: at for speaker, at in self._said_at.items() if now - at < kept_ms}
+        # The store counts lines from before the room was slowed, and their speakers should be told how long to wait.
+        self._said_at = {line.speaker[0]: line.at for line in lines} | recently
         if audience.flood_ms != self._flood_ms:
             self._flood_ms, self._changed_at = audience.flood_ms, now
         since = max(now - WINDOW_MS, self._changed_at)
