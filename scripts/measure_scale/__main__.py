@@ -2,8 +2,6 @@
 
 import argparse
 import asyncio
-import os
-import resource
 import time
 
 import audiences
@@ -13,7 +11,7 @@ import growth
 import neighbours
 import psutil
 import siege
-from rig import CLIENT_CORE
+from processes import become_client
 
 import players
 
@@ -47,9 +45,7 @@ def main() -> None:
     names = parser.parse_args().names or list(MEASUREMENTS)
     if unknown := [name for name in names if name not in MEASUREMENTS]:
         parser.error(f"there is no measurement {unknown[0]}")
-    os.sched_setaffinity(0, {CLIENT_CORE})
-    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    become_client()
     for name in names:
         print(f"{name}: {MEASUREMENTS[name].__doc__}", flush=True)
         stolen, began = psutil.cpu_times().steal, time.monotonic()

@@ -2,30 +2,20 @@
 
 import asyncio
 import json
-import os
-import socket
 import subprocess
 import sys
-import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import psutil
+from processes import CLIENT_CORE, KIBITZ, SERVER_CORE, free_port, temporary_processes
 
 from kibitz_client import Client
 
-SERVER_CORE, CLIENT_CORE = min(os.sched_getaffinity(0)), max(os.sched_getaffinity(0))
-KIBITZ = [sys.executable, "-m", "kibitz_cli"]
 FLAGS = str(Path(__file__).with_name("flags.py"))
 Figures = dict[str, float]
-
-
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return int(listener.getsockname()[1])
 
 
 def cpu_seconds(process: psutil.Process) -> float:
@@ -105,32 +95,12 @@ def _toml(table: dict[str, Any]) -> str:
 @asynccontextmanager
 async def running(*flags: object, rate_limits: bool = False, servers: int = 1) -> AsyncIterator[Rig]:
     """A second server shares the clients' core."""
-    started: list[psutil.Popen] = []
-
-    def start(port: int, *command: object, core: int = SERVER_CORE) -> psutil.Popen:
-        pinned = ["taskset", "-c", str(core), *map(str, command), "--port", str(port)]
-        started.append(psutil.Popen(pinned, stdout=subprocess.DEVNULL))
-        for _ in range(300):
-            with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", port)) == 0:
-                    return started[-1]
-            time.sleep(0.1)
-        sys.exit(f"{command[0]} did not start")
-
-    with TemporaryDirectory() as folder:
-        try:
-            store = free_port()
-            redis = start(
-                store, "redis-server", "--bind", "127.0.0.1", "--save", "", "--appendonly", "yes", "--dir", folder
-            )
-            limits = "--rate-limits" if rate_limits else "--no-rate-limits"
-            store_url, by_url = f"redis://127.0.0.1:{store}", dict[str, psutil.Process]()
-            for core in (SERVER_CORE, CLIENT_CORE)[:servers]:
-                port, command = free_port(), (*KIBITZ, "serve", "--store", store_url, limits, *flags)
-                by_url[f"http://127.0.0.1:{port}"] = start(port, *command, core=core)
-            async with Client(next(iter(by_url)), timeout=60) as client:
-                yield Rig(Path(folder), client, by_url, redis, store_url)
-        finally:
-            for process in reversed(started):
-                process.kill()
-                process.wait()
+    with temporary_processes() as processes:
+        redis, store_url = processes.start_redis()
+        limits = "--rate-limits" if rate_limits else "--no-rate-limits"
+        by_url = dict[str, psutil.Process]()
+        for core in (SERVER_CORE, CLIENT_CORE)[:servers]:
+            port, command = free_port(), (*KIBITZ, "serve", "--store", store_url, limits, *flags)
+            by_url[f"http://127.0.0.1:{port}"] = processes.start(port, *command, core=core)
+        async with Client(next(iter(by_url)), timeout=60) as client:
+            yield Rig(processes.folder, client, by_url, redis, store_url)

@@ -1,0 +1,1 @@
+"""Puts one workload on Kibitz and on other servers in turn, over loopback, and compares what each spends."""
