@@ -24,7 +24,7 @@ def parse() -> tuple[argparse.Namespace, dict[str, Server]]:
     parser = argparse.ArgumentParser("scripts/compare", description=__doc__)
     add = parser.add_argument
     add("workload", choices=WORKLOADS)
-    add("servers", nargs="+", metavar="SERVER", help=f"{', '.join(known)}. The ratios are of the first to each other.")
+    add("servers", nargs="+", metavar="SERVER", help=f"{', '.join(known)}. The first is compared with the rest.")
     add("--runs", type=int, default=1, help="how often to measure each server (default 1)")
     add("--seconds", type=int, default=8, help="how long to measure, after a quarter as long to warm up (default 8)")
     add(
