@@ -96,9 +96,13 @@ async def test_a_named_site_can_frame_the_embed_but_not_the_console_and_another_
         seats = [await client.create(game, mode=mode, chat=True, vote_ms=300_000) for game, mode in kinds]
         routes = [f"embed/{seat.room}" for seat in seats]
         friend = one_server.url.replace("http://127.0.0.1", FRIEND)
-        page, (word, race, run, mines, console) = await framing(friend, *routes, "admin")
+        page, (word, race, run, mines, console, with_chat) = await framing(
+            friend, *routes, "admin", f"{routes[0]}?chat=1"
+        )
         async with client.play(seats[0]) as player, client.play(seats[1]) as racer:
             await player.move({"kind": "guess", "word": "xxxxx"})
+            player.say("<b>watch this</b>")
+            await expect(with_chat.get_by_role("region", name="Chat")).to_contain_text("<b>watch this</b>")
             await racer.start(countdown_ms=0)
             await expect(wordle_row(word, 0)).to_have_text("xxxxx")
             await expect(race.get_by_role("list", name="Boards")).to_be_visible()
@@ -107,6 +111,7 @@ async def test_a_named_site_can_frame_the_embed_but_not_the_console_and_another_
             voter.vote(voter.board.fields["actions"][0]["action"])
             await expect(run.locator("[data-votes]")).to_have_count(1)
     await expect(heading(console, "There is no such page")).to_be_visible()
+    await expect(word.get_by_role("region", name="Chat")).to_have_count(0)
     await expect(word.get_by_role("banner")).to_have_count(0)
     assert await word.locator("html").evaluate("root => getComputedStyle(root).backgroundColor") == "rgba(0, 0, 0, 0)"
     boards = [await frame.locator(".stage").bounding_box() for frame in (word, run, mines)]

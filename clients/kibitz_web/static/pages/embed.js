@@ -19,8 +19,10 @@ function Boards(props) {
 }
 
 /** @param {PageProps} props */
-export default function Embed({ id }) {
+export default function Embed({ id, params }) {
   const styles = useLoad(() => Promise.all([loadCompanyStyles(), loadStyles("styles/embed.css")]), []);
-  const show = (/** @type {RoomProps} */ room) => html`<${Boards} ...${room} />`;
+  const chat = useLoad(async () => params.chat === "1" && import("../chat/read-only.js"), [params.chat]).value;
+  const show = (/** @type {RoomProps} */ room) => html`<${Boards} ...${room} />
+    ${chat && html`<${chat.ReadOnlyChat} ...${room} />`}`;
   return styles.value && html`<${Connection} id=${id} show=${show} />`;
 }
