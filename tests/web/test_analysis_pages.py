@@ -69,6 +69,9 @@ async def test_spectators_see_each_games_analysis_and_a_player_loads_none(visit,
             await room.move(STRATEGIES["minesweeper"](room.board))
     await watch(seat, "Away from the numbers, the chance is")
     await look("minesweeper", desktop, phone)
+    await desktop.goto(f"{url}/#/embed/{seat.room}?analysis=1")
+    await expect(panel(desktop)).to_have_count(0)
+    await expect(desktop.locator(".chances")).to_be_visible()
 
     async with client.play(seat := await client.create("wordle", {"answer": "apple"}, analysis=True)) as room:
         await watch(seat, "answers still fit")

@@ -24,5 +24,5 @@ export default function Embed({ id, params }) {
   const chat = useLoad(async () => params.chat === "1" && import("../chat/read-only.js"), [params.chat]).value;
   const show = (/** @type {RoomProps} */ room) => html`<${Boards} ...${room} />
     ${chat && html`<${chat.ReadOnlyChat} ...${room} />`}`;
-  return styles.value && html`<${Connection} id=${id} show=${show} />`;
+  return styles.value && html`<${Connection} id=${id} wants=${{ analysis: params.analysis === "1" }} show=${show} />`;
 }
