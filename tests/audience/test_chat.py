@@ -1,8 +1,12 @@
 import asyncio
+import signal
 import sqlite3
 from collections import Counter
 
 from kibitz_server import Settings, create_app
+from kibitz_server.records import chat_log
+from kibitz_server.records.chat_log import BURST, HOSTS_SHARE
+from kibitz_server.stores.opening import store_at
 from kibitz_testing.table import serving
 from support.audience import hear, lines, refusal, say, taking_part, texts
 from support.wire import RESTART, START, create, failure, get, guess, join, playing, request, watching
@@ -134,6 +138,38 @@ async def test_a_flood_is_cut_slows_the_room_and_stays_out_of_the_journal(serve,
     await request(server.url, "DELETE", f"/api/rooms/{made['room']}", headers={"Kibitz-Token": made["token"]})
     with sqlite3.connect(tmp_path / "kibitz.db") as database:
         assert database.execute("SELECT name FROM rows WHERE name LIKE '%' || ?", [made["room"]]).fetchall() == []
+
+
+async def test_a_process_that_reads_late_gets_every_line_of_a_flood(seated_pair):
+    here, there = seated_pair
+    made = await create(here.url, chat=True)
+    async with taking_part(there.url, made) as late, playing(here.url, made) as host:
+        await late.send({"type": "react", "emoji": "😱"})
+        await late.next("reactions")
+        there.child.send_signal(signal.SIGSTOP)
+        try:
+            for number in range(BURST):
+                await host.send({"type": "say", "text": f"line {number}"})
+            await hear(host, f"line {BURST - 1}")
+            for number in range(HOSTS_SHARE):
+                await say(host, f"more {number}")
+        finally:
+            there.child.send_signal(signal.SIGCONT)
+        await hear(late, texts(host)[-1])
+        assert len(texts(late)) == BURST + HOSTS_SHARE and texts(late) == texts(host)
+
+
+async def test_deleting_a_player_removes_their_lines_and_their_name(serve, store):
+    url = serve(store=store).url
+    made = await create(url, chat=True)
+    async with taking_part(url, made, "Samantha") as sam, taking_part(url, made, "Kim") as kim:
+        await say(sam, "my secret")
+        await say(kim, "hello")
+        assert texts(kim) == ["my secret", "hello"]
+        await sam.person.do("DELETE", "/api/me")
+        await kim.until(lambda: texts(kim) == ["hello"])
+    async with store_at(store) as opened:
+        assert [line.name for line in await chat_log.read(opened, made["room"])] == ["", "Kim"]
 
 
 async def test_a_site_refuses_or_changes_lines_and_one_person_has_a_rate(tmp_path):

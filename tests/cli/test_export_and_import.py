@@ -17,6 +17,7 @@ from kibitz_server.backup.exporting import export_store
 from kibitz_server.records import listings
 from kibitz_server.stores.opening import store_at
 from kibitz_testing.table import serving
+from support.audience import hear, outcome, refusal, say, taking_part, texts, vote
 from support.clusters import Cluster, Node
 from support.players import match_of, person
 from support.processes import KIBITZ, clean_environment
@@ -72,6 +73,11 @@ async def test_everything_goes_from_a_file_through_redis_and_a_cluster_and_back(
         await solver.play(guess("moist"))
     async with playing(source.url, long_game) as sweeper:
         await sweeper.play(*[flag(0, 0)] * 301)
+    crowd = await create(source.url, "minesweeper", mode="crowd", chat=True, vote_ms=100)
+    async with playing(source.url, crowd) as host, taking_part(source.url, crowd) as troll:
+        await vote(troll, flag(0, 0))
+        await outcome(host)
+        await host.play({"kind": "room.mute", "line": (await say(troll, "boo"))["id"]})
     room = f"/api/rooms/{race['room']}"
     paths = [f"{room}/results", f"/api/rooms/{attempt['room']}/results", f"{room}/replay?round=1"]
     paths += [f"/api/challenges/{challenge}", f"/api/rooms/{long_game['room']}/replay"]
@@ -81,10 +87,10 @@ async def test_everything_goes_from_a_file_through_redis_and_a_cluster_and_back(
     for place, store in enumerate(stores):
         if files:
             status, said = await command("import", files[-1], "--store", store)
-            assert status == 0 and "Imported 3 rooms" in said
+            assert status == 0 and "Imported 4 rooms" in said
         files.append(tmp_path / f"{place}.jsonl.gz")
         status, said = await command("export", files[-1], "--store", store)
-        assert status == 0 and "Exported 3 rooms" in said
+        assert status == 0 and "Exported 4 rooms" in said
         assert sorted(lines_of(files[-1])[1:]) == sorted(lines_of(files[0])[1:])
     assert stat.S_IMODE(files[0].stat().st_mode) == 0o600 and race["token"].encode() not in b"".join(lines_of(files[0]))
 
@@ -96,6 +102,13 @@ async def test_everything_goes_from_a_file_through_redis_and_a_cluster_and_back(
             await racer.play(guess("dwarf"))
             assert racer.view.boards["2"].status == "won"
             assert (sweeper.last_id, list(sweeper.board.cells)) == (301, [(0, 0)])
+        async with taking_part(url, crowd, troll.person) as muted, taking_part(url, crowd) as voter:
+            assert await refusal(muted, type="say", text="boo again") == "muted"
+            await say(voter, "hello")
+            await vote(voter, flag(0, 1))
+            assert (await outcome(muted, 1))["action"] == flag(0, 1)
+            await hear(muted, "hello")
+            assert texts(muted) == ["boo", "hello"] and sorted(muted.board.cells) == [(0, 0), (0, 1)]
 
 
 async def test_players_go_from_a_file_to_redis_where_an_operator_removes_one(command, serve, redis, midnight_far):

@@ -1,12 +1,13 @@
 """A room's latest lines. They are one row, so one compare-and-set adds a batch, trims, and keeps the room's rate."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from kibitz_protocol.views import Json
+from kibitz_server.records import listings
 from kibitz_server.records.listings import audience_table
 from kibitz_server.stores.store import Store
 from kibitz_server.stores.tables import Table
@@ -82,12 +83,25 @@ async def add(store: Store, room: str, new: Sequence[Line], slow_ms: int) -> lis
 
 
 async def remove(store: Store, room: str, line_id: str) -> None:
-    def without(log: _Log | None) -> _Log | None:
-        return log and replace(
-            log, lines=[replace(line, text="") if line.id == line_id else line for line in log.lines]
-        )
+    await _change_each(store, room, lambda line: replace(line, text="") if line.id == line_id else line)
 
-    await _table(store, room).update(KEY, without)
+
+async def remove_all_of(store: Store, room: str, player: str) -> None:
+    await _change_each(store, room, lambda line: replace(line, name="", text="") if line.player == player else line)
+
+
+def rooms_table(player: str) -> str:
+    """The rooms in which a player has spoken, so that their lines can be found when they are deleted."""
+    return f"spoke-in:{player}"
+
+
+async def note_speaker(store: Store, room: str, player: str) -> None:
+    await listings.note(store, room, rooms_table(player), room)
+    await store.put(rooms_table(player), room, "{}")
+
+
+async def _change_each(store: Store, room: str, change: Callable[[Line], Line]) -> None:
+    await _table(store, room).update(KEY, lambda log: log and replace(log, lines=[*map(change, log.lines)]))
 
 
 def _table(store: Store, room: str) -> Table[_Log]:

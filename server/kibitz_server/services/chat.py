@@ -20,9 +20,8 @@ from kibitz_server.audience.readers import Readers
 from kibitz_server.audience.viewer import Viewer
 from kibitz_server.context import Context
 from kibitz_server.hooks import ChatLine
-from kibitz_server.records import chat_log
+from kibitz_server.records import chat_log, listings
 from kibitz_server.records.chat_log import BURST, HOSTS_SHARE, Line
-from kibitz_server.records.listings import audience_table
 from kibitz_server.replicas.follower import Follower, Roll
 from kibitz_server.replicas.replica import Replica
 from kibitz_server.rooms.change import Answer
@@ -64,6 +63,8 @@ class Chat(Follower):
         self._throttle, self._release = Throttle(context.tasks, context.clock), Timer()
         self._unstored: list[tuple[Line, OnRefused]] = []
         self._with_hook = 0
+        self._noted: set[str] = set()
+        """The players with a line in the log, of whom this process has noted that they spoke here."""
         self._own_reactions, self._reactions = Counter[str](), Counter[str]()
         self._is_stale = True
         feed.greeters.append(self._greet)
@@ -196,10 +197,13 @@ class Chat(Follower):
         for line, on_refused in batch:
             if line.id not in kept:
                 on_refused(_too_fast())
+        speakers = {line.player for line, _ in batch if line.player and line.id in kept}
+        await asyncio.gather(*(chat_log.note_speaker(store, room.id, player) for player in speakers - self._noted))
+        self._noted = (self._noted | speakers) & {line.player for line in self._readers.lines}
         try:
             await store.signal(room.id, CHANGED)
         except RoomGone:
-            await store.drop(audience_table(room.id))
+            await listings.erase_room(store, room.id)
 
     def _deliver(self) -> None:
         now, counts, self._reactions = self._store.now(), self._reactions, Counter()

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from kibitz_server.context import Context
 from kibitz_server.players import accounts, attempts, links, meetings, ratings, room_lists
 from kibitz_server.players.accounts import FORGOTTEN, LIVING, SHARDS, Account, Identity
+from kibitz_server.records import chat_log
 from kibitz_server.rooms.commands import Forget
 from kibitz_server.services.rooms import Rooms
 from kibitz_server.services.tickets import Tickets
@@ -78,7 +79,12 @@ class Forgetting:
             with suppress(RoomGone, Damaged):
                 await self._rooms.tell(row.key, Forget(player))
             await store.remove(listed, row.key)
-        if len(rows) == AT_ONCE:
+        spoken_in = await store.scan(chat_log.rooms_table(player), limit=AT_ONCE)
+        for row in spoken_in:
+            with suppress(RoomGone, Damaged):
+                await self._rooms.unsay_all(row.key, player)
+            await store.remove(chat_log.rooms_table(player), row.key)
+        if AT_ONCE in (len(rows), len(spoken_in)):
             return False
         await self._erase(player, mark)
         return True
@@ -86,6 +92,6 @@ class Forgetting:
     async def _erase(self, player: str, account: Account) -> None:
         await accounts.unlink_user(self._store, player, account)
         await ratings.erase(self._store, player)
-        tables = (room_lists.table_of(player), meetings.table_of(player), *attempts.tables_of(player))
-        await asyncio.gather(*map(self._store.drop, tables))
+        tables = (room_lists.table_of(player), meetings.table_of(player), chat_log.rooms_table(player))
+        await asyncio.gather(*map(self._store.drop, (*tables, *attempts.tables_of(player))))
         await accounts.shard(self._store, player[0]).update(player, lambda _: None)

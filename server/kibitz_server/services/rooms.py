@@ -18,7 +18,7 @@ from kibitz_server.games.rules import Rules
 from kibitz_server.hooks import User
 from kibitz_server.players import accounts, attempts
 from kibitz_server.players.accounts import Identity
-from kibitz_server.records import codes, listings, seat_codes
+from kibitz_server.records import chat_log, codes, listings, seat_codes
 from kibitz_server.rooms import commands
 from kibitz_server.rooms.commands import (
     ONLY_WATCHES,
@@ -35,7 +35,7 @@ from kibitz_server.rooms.commands import (
 from kibitz_server.rooms.modes import ModeRules
 from kibitz_server.rooms.seats import FIRST_SEAT
 from kibitz_server.rooms.taking_part import check_audience
-from kibitz_server.services.chat import check_chat_allowed
+from kibitz_server.services.chat import CHANGED, check_chat_allowed
 from kibitz_server.services.moves import Mover
 from kibitz_server.services.planning import Planner, checked_mode
 from kibitz_server.services.puzzles import Puzzles
@@ -195,6 +195,15 @@ class Rooms:
         await self._append(room_id, command, even_if_full=True)
         with suppress(StoreError):  # Its due mark brings a process that can.
             await (await self._registry.open_fresh(room_id)).settler.settle()
+
+    async def unsay_all(self, room_id: str, player: str) -> None:
+        """Removes a player's lines of chat, without opening the room."""
+        await chat_log.remove_all_of(self._store, room_id, player)
+        await self._store.signal(room_id, CHANGED)
+        if self._registry.has(room_id):
+            with suppress(StoreError):
+                if chat := (await self._registry.open(room_id)).extras.chat:
+                    chat.on_signal(CHANGED)
 
     async def delete(self, room_id: str, *, by_host: bool = False) -> None:
         """The entry closes the room's sockets everywhere, and lets any server finish the job if this one cannot."""
