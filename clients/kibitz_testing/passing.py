@@ -4,6 +4,11 @@ from random import Random
 
 from kibitz_engines import Board, Company, Mode, Seating
 from kibitz_engines.game import AnyGame, has_hook, seat_limits, seating_of
+from kibitz_engines.roles import (
+    can_go_on,
+    deal_roles,
+    vacant_role,
+)
 from kibitz_testing.script import Passing
 
 
@@ -17,7 +22,7 @@ def first_seats(game: type[AnyGame], mode: Mode, number: int) -> tuple[dict[str,
     # A host may sit out and a seat may be removed, so ids can have gaps.
     gap = 1 + number % 2
     seats = {str(place * gap + seating.hosted): f"Player {place}" for place in range(1, count + 1)}
-    roles = seating.deal(Random(number).sample(list(seats), count), {})
+    roles = deal_roles(seating, Random(number).sample(list(seats), count), {})
     return seats, Company(number + 1, roles, "1" if seating.hosted else "")
 
 
@@ -36,7 +41,7 @@ class Door:
         events = [Passing(now, seat, "back") for seat in self._away]
         takes_latecomers = self._mode == "coop" or (self._mode == "versus" and seating.late_join)
         if takes_latecomers and len(board.seats) < (self._most or self._fewest + 7):
-            join = Passing(now, str(self._last_seat + 1), "join", seating.vacancy(board.company.roles))
+            join = Passing(now, str(self._last_seat + 1), "join", vacant_role(seating, board.company.roles))
             events += [join] * 2  # More come than go, or most rounds would run out of players.
         if board.seats:
             seat = random.choice(list(board.seats))
@@ -58,4 +63,4 @@ class Door:
             return False
         if has_hook(type(board.game), "on_leave"):
             return not (board.seats or self._seating.late_join)
-        return not self._seating.can_go_on(self._fewest, len(board.seats), board.company.roles)
+        return not can_go_on(self._seating, self._fewest, len(board.seats), board.company.roles)

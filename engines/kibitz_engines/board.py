@@ -25,6 +25,9 @@ from kibitz_engines.game import (
 )
 from kibitz_engines.randomness import Randomness
 from kibitz_engines.refusals import Refusal
+from kibitz_engines.roles import (
+    deal_roles,
+)
 from kibitz_engines.seating import Company, Seating
 from kibitz_engines.state import FINISHED, State, decoder
 from kibitz_engines.stopwatch import Stopwatch
@@ -89,7 +92,7 @@ class Board:
             randomness = Randomness.fresh() if seed is None else Randomness.from_seed(str(seed))
         seating = seating_of(game) or Seating()
         seats = seats or _fewest_seats(game, mode, first=2 if seating.hosted else 1)
-        company = company or Company(roles=seating.deal(list(seats), {}), host="1" if seating.hosted else "")
+        company = company or Company(roles=deal_roles(seating, list(seats), {}), host="1" if seating.hosted else "")
         turn = Turn(now, randomness, mode, shared or mode == "race", seats, company=company)
         clock = Stopwatch(started_at=now if mode == "race" else None)
         started = game.start(options, turn)

@@ -12,6 +12,7 @@ from kibitz_engines.analysis import Analysis, Judgement
 from kibitz_engines.bots import Bot, Seen, Sight
 from kibitz_engines.crowd import Crowd
 from kibitz_engines.randomness import Randomness, Stream
+from kibitz_engines.roles import narrowed_limits
 from kibitz_engines.seating import Company, Seating
 
 Mode = Literal["solo", "coop", "versus", "race"]
@@ -291,7 +292,7 @@ def has_hook(game: type[AnyGame], method: str) -> bool:
 
 def seat_limits(game: type[AnyGame]) -> tuple[int, int | None]:
     """The fewest and the most that may play a versus round."""
-    return (seating_of(game) or Seating()).limits(game.min_seats, game.max_seats)
+    return narrowed_limits(seating_of(game) or Seating(), game.min_seats, game.max_seats)
 
 
 def bot_of(game: type[AnyGame]) -> Callable[[Bot], Awaitable[Action | Mapping[str, Any] | None]]:

@@ -6,6 +6,11 @@ from hypothesis import strategies as st
 from msgspec import Struct
 
 from kibitz_engines import Action, Board, Game, Options, Role, Seating, View
+from kibitz_engines.roles import (
+    deal_roles,
+    narrowed_limits,
+    unfilled_roles,
+)
 from kibitz_engines.state import LEAVERS_RANKED
 from kibitz_testing import ContractError, check_game
 from support import seated_games
@@ -22,14 +27,14 @@ ROLES = st.lists(st.tuples(st.integers(0, 2), st.integers(0, 2) | st.none()), mi
 @given(ROLES, st.data())
 def test_a_deal_fills_every_role_within_its_limits_whatever_was_picked(roles, data):
     seating = Seating(roles=roles)
-    fewest, most = seating.limits(1, 12)
+    fewest, most = narrowed_limits(seating, 1, 12)
     seats = [str(n) for n in range(data.draw(st.integers(fewest, most)))]
     picks = data.draw(st.dictionaries(st.sampled_from(seats), st.sampled_from([role.name for role in roles])))
-    dealt = seating.deal(seats, picks)
+    dealt = deal_roles(seating, seats, picks)
     taken, picked = Counter(dealt.values()), Counter(picks.values())
     assert dealt.keys() == set(seats)
     assert all(role.fewest <= taken[role.name] <= (role.most or 12) for role in roles)
-    if all(picked[role.name] <= (role.most or 12) for role in roles) and len(seating.unfilled(picks)) <= len(
+    if all(picked[role.name] <= (role.most or 12) for role in roles) and len(unfilled_roles(seating, picks)) <= len(
         seats
     ) - len(picks):
         assert picks.items() <= dealt.items()

@@ -3,6 +3,10 @@
 from msgspec.structs import replace
 
 from kibitz_engines import Board
+from kibitz_engines.roles import (
+    can_go_on,
+    vacant_role,
+)
 from kibitz_server.rooms.change import MAIN, Change, Emit
 from kibitz_server.rooms.commands import Member
 from kibitz_server.rooms.room import Room
@@ -101,7 +105,7 @@ def _enter(room: Room, seat_id: str, seat: Seat, now: int) -> Change | None:
         return _new_board(current, seat_id, now)
     change = None
     if current.plan.seating is not None and state.phase == "playing":
-        role = seat.role or current.seating.vacancy(room.seats.roles(state.players))
+        role = seat.role or vacant_role(current.seating, room.seats.roles(state.players))
         change = current.step(MAIN, now, Board.join, seat_id, seat.name, role=role, now=now)
         if change is None and room.mode.needs_seats:
             return None
@@ -125,7 +129,7 @@ def _can_go_on(room: Room, game_decides: bool) -> bool:
         return len(current.players) >= fewest
     if game_decides:
         return bool(current.players) or current.seating.late_join
-    return current.seating.can_go_on(fewest, len(current.players), room.seats.roles(current.players))
+    return can_go_on(current.seating, fewest, len(current.players), room.seats.roles(current.players))
 
 
 def _end_with_too_few(room: Room, now: int, emit: Emit) -> None:

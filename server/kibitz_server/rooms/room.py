@@ -6,6 +6,10 @@ import msgspec
 from msgspec import Raw, Struct, field
 
 from kibitz_engines import Randomness, Refusal, Stopwatch
+from kibitz_engines.roles import (
+    deal_roles,
+    role_named,
+)
 from kibitz_protocol.messages import LONGEST_DELAY_MS
 from kibitz_protocol.views import Json
 from kibitz_server.games.catalogue import Catalogue
@@ -324,7 +328,7 @@ class Room:
             state.host, self.seats.by_id[self.host].plays = self.host, False
         for seat in self.seats.by_id.values():
             seat.again = False
-            if not seat.plays or self.round.seating.role(seat.role) is None:
+            if not seat.plays or role_named(self.round.seating, seat.role) is None:
                 seat.role = None
         state.players = self.seats.players()
         if self.mode.waits_for_start:
@@ -336,7 +340,7 @@ class Room:
         current, roles = self.round, {}
         if current.seating.roles:
             seats = Randomness(current.plan.entropy).stream("kibitz.roles").shuffled(list(current.players))
-            dealt = current.seating.deal(seats, self.seats.roles(seats))
+            dealt = deal_roles(current.seating, seats, self.seats.roles(seats))
             roles = {seat_id: dealt[seat_id] for seat_id in current.players if seat_id in dealt}
             # A seat that came too late gives way too, as the role that it was added for may just have been dealt.
             for seat_id, seat in self.seats.by_id.items():

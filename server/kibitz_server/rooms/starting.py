@@ -3,6 +3,11 @@
 from collections.abc import Collection
 
 from kibitz_engines import IllegalMove, Refusal
+from kibitz_engines.roles import (
+    has_space,
+    role_named,
+    unfilled_roles,
+)
 from kibitz_server.rooms.change import Change, Emit
 from kibitz_server.rooms.commands import Plan, Rematch
 from kibitz_server.rooms.room import Room
@@ -30,7 +35,7 @@ def check_start(room: Room) -> None:
     if len(current.players) < (fewest := room.round.fewest_to_start):
         raise IllegalMove(f"It takes {fewest} to play, and the room has {len(current.players)}.")
     picks = room.seats.roles(current.players)
-    if len(unfilled := current.seating.unfilled(picks)) > len(current.players) - len(picks):
+    if len(unfilled := unfilled_roles(current.seating, picks)) > len(current.players) - len(picks):
         raise IllegalMove(f"Someone has to change roles first. Still needed: {', '.join(dict.fromkeys(unfilled))}.")
 
 
@@ -49,10 +54,10 @@ def start(room: Room, countdown_ms: int | None, time_limit_ms: int | None, now: 
 def check_role(room: Room, name: str, *, but: str = "") -> None:
     """For a seat that is to have this role. `but` is that seat, if it has one yet."""
     seating = room.round.seating
-    if (role := seating.role(name)) is None:
+    if (role := role_named(seating, name)) is None:
         known = ", ".join(each.name for each in seating.roles)
         raise IllegalMove(f"`role` must be one of {known}." if known else "This game has no roles.")
-    if not seating.has_space(role, room.seats.roles(seat for seat in room.seats.players() if seat != but)):
+    if not has_space(role, room.seats.roles(seat for seat in room.seats.players() if seat != but)):
         raise IllegalMove("That role is taken.")
 
 
