@@ -2,7 +2,7 @@
 
 from kibitz_engines.analysis import Analysis, Judgement
 from kibitz_engines.board import Board, Step
-from kibitz_engines.bots import Bot, Seen, Sight
+from kibitz_engines.bots import Bot, Sight
 from kibitz_engines.crowd import Crowd
 from kibitz_engines.game import Action, Cell, Game, Mode, Options, Prep, Standing, Turn, View
 from kibitz_engines.randomness import Randomness, Stream
@@ -29,7 +29,6 @@ __all__ = [
     "Refusal",
     "Role",
     "Seating",
-    "Seen",
     "Sight",
     "Standing",
     "Step",

@@ -7,8 +7,8 @@ from typing import Any, Protocol
 from kibitz_engines.randomness import Stream
 
 
-class Seen(Protocol):
-    """A view, with its cells by `(row, col)`. A client's `BoardView` is one."""
+class SightLike(Protocol):
+    """What the built-in strategies read, so that they take a client's `BoardView` as well as a `Sight`."""
 
     @property
     def fields(self) -> Mapping[str, Any]: ...

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar, g
 from msgspec import Struct
 
 from kibitz_engines.analysis import Analysis, Judgement
-from kibitz_engines.bots import Bot, Seen, Sight
+from kibitz_engines.bots import Bot, Sight
 from kibitz_engines.crowd import Crowd
 from kibitz_engines.randomness import Randomness, Stream
 from kibitz_engines.roles import narrowed_limits
@@ -194,8 +194,8 @@ class Game(Struct, Generic[OptionsT, ActionT]):
         return {}
 
     @classmethod
-    def needs_newer_server(cls, prepared: OptionsT) -> bool:
-        """Whether the first release of Kibitz would misread this round. It then closes the room and changes nothing."""
+    def _needs_format_2(cls, prepared: OptionsT) -> bool:
+        """Whether Kibitz 0.1's copy of this built-in game would misread the round. Other games raise `version`."""
         return False
 
     def needs_look_up(self, action: ActionT) -> bool:
@@ -234,7 +234,7 @@ class Game(Struct, Generic[OptionsT, ActionT]):
         return bot.random.choice(complete) if complete else None
 
     @classmethod
-    def check_vote(cls, action: ActionT, board: Seen) -> ActionT:
+    def check_vote(cls, action: ActionT, board: Sight) -> ActionT:
         """Raises a `Refusal`, or gives the action as the tally should count it. `board` is the public view."""
         return action
 

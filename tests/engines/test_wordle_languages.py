@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kibitz_engines import Board
-from kibitz_engines.wordle import LANGUAGES, Wordle, WordleGame, dictionary_of, letters
+from kibitz_engines.wordle import Wordle, WordleGame, dictionary_of, letters
+from kibitz_engines.wordle.languages import LANGUAGES
 from kibitz_testing import check_game
 from support.grids import Guessing, refusal
 
@@ -162,8 +163,8 @@ def test_with_neither_option_a_word_is_five_characters_and_the_view_has_nothing_
     assert marks(game.guess("arbol")) == ".GGGG"
     assert set(game.fields) == {"status", "guesses", "hard", "assisted", "keys"}
     assert msgspec.to_builtins(game.prepared) == {"answer": "árbol", "any_answer": True}
-    assert not WordleGame.needs_newer_server(game.prepared)
-    assert WordleGame.needs_newer_server(playing("árbol", "es").prepared)
+    assert not WordleGame._needs_format_2(game.prepared)
+    assert WordleGame._needs_format_2(playing("árbol", "es").prepared)
 
 
 @pytest.mark.parametrize("answer", ["a", "abcdefghijk", "a" + "\u0301" * 5000 + "b"], ids=["1", "11", "accents"])

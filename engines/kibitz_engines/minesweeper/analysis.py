@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from itertools import product
 
-from kibitz_engines import Judgement, Seen, View
+from kibitz_engines import Judgement, View
+from kibitz_engines.bots import SightLike
 from kibitz_engines.minesweeper.odds import Clue, Odds, Place, counted_odds
 
 MOST_CLUES = 200
@@ -14,13 +15,13 @@ NEEDLESS_RISK = 0.1
 Numbers = dict[Place, int]
 
 
-def analyse(board: Seen) -> View:
+def analyse(board: SightLike) -> View:
     chances, exact = _odds(board, _numbers(board))
     cells = [{"row": row, "col": col, "mine_chance": _rounded(chances[row, col])} for row, col in sorted(chances)]
     return View({"status": board.fields["status"], "exact": exact}, cells)
 
 
-def judge(before: Seen, after: Seen) -> Judgement | None:
+def judge(before: SightLike, after: SightLike) -> Judgement | None:
     """None for a step that opened nothing, such as a flag."""
     if "rows" not in before.fields:
         return None
@@ -76,7 +77,7 @@ def _possible_clicks(opened: Numbers) -> Iterator[list[Place]]:
         yield opening
 
 
-def _odds(board: Seen, numbers: Numbers) -> Odds:
+def _odds(board: SightLike, numbers: Numbers) -> Odds:
     hidden = _hidden(board, numbers)
     known, clues = _settled(_clues(numbers, hidden))
     mines = board.fields["mines"] - int(sum(known.values()))
@@ -99,11 +100,11 @@ def _settled(clues: list[Clue]) -> tuple[dict[Place, float], list[Clue]]:
     return known, clues
 
 
-def _numbers(board: Seen) -> Numbers:
+def _numbers(board: SightLike) -> Numbers:
     return {place: cell["adjacent"] for place, cell in board.cells.items() if "adjacent" in cell}
 
 
-def _hidden(board: Seen, numbers: Numbers) -> set[Place]:
+def _hidden(board: SightLike, numbers: Numbers) -> set[Place]:
     return set(product(range(board.fields["rows"]), range(board.fields["cols"]))).difference(numbers)
 
 

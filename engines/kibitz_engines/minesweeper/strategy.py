@@ -7,12 +7,12 @@ from functools import lru_cache
 from itertools import product
 from typing import Any
 
-from kibitz_engines import Seen
+from kibitz_engines.bots import SightLike
 from kibitz_engines.minesweeper.config import Config, neighbours
 from kibitz_engines.minesweeper.odds import Clue, Place, mine_odds
 
 
-def choose(view: Seen) -> dict[str, Any]:
+def choose(view: SightLike) -> dict[str, Any]:
     rows, cols = view.fields["rows"], view.fields["cols"]
     around = _surroundings(rows, cols)
     numbers = {place: cell["adjacent"] for place, cell in view.cells.items() if "adjacent" in cell}

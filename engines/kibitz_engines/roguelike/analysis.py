@@ -4,7 +4,8 @@ from bisect import bisect_left
 from collections.abc import Mapping
 from typing import Any
 
-from kibitz_engines import Judgement, Seen, View
+from kibitz_engines import Judgement, View
+from kibitz_engines.bots import SightLike
 from kibitz_engines.roguelike.dice import rounded
 from kibitz_engines.roguelike.tables import LAST_STAGE
 
@@ -14,11 +15,11 @@ LOGGED_KINDS = ("guard", "review", "sleep", "flee")
 """Each of these logs an event of its own name. An attack may not get as far as that."""
 
 
-def analyse(board: Seen) -> View:
+def analyse(board: SightLike) -> View:
     return View({"status": board.fields["status"], "risks": _risks(board.fields)})
 
 
-def judge(before: Seen, after: Seen, events: list[str]) -> Judgement | None:
+def judge(before: SightLike, after: SightLike, events: list[str]) -> Judgement | None:
     """Rewards put no run at risk, so they are not judged."""
     if "wrong_answer" in events:
         return Judgement("mistake", "The sum was wrong.")

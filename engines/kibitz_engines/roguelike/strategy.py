@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from kibitz_engines import Seen
+from kibitz_engines.bots import SightLike
 
 
-def choose(view: Seen) -> dict[str, Any]:
+def choose(view: SightLike) -> dict[str, Any]:
     fields = view.fields
     match fields["phase"]:
         case "question":

@@ -2,7 +2,6 @@
 
 from kibitz_engines.wordle.codec import decode_answer, encode_answer
 from kibitz_engines.wordle.game import WordleGame
-from kibitz_engines.wordle.languages import LANGUAGES
 from kibitz_engines.wordle.library import Wordle
 from kibitz_engines.wordle.rules import GUESSES_BEFORE_PEEK, MAX_GUESSES, Mark, Row, score
 from kibitz_engines.wordle.spelling import WORD_LENGTH, parse_word
@@ -11,7 +10,6 @@ from kibitz_engines.wordle.words import Dictionary, bundled_answers, bundled_wor
 
 __all__ = [
     "GUESSES_BEFORE_PEEK",
-    "LANGUAGES",
     "MAX_GUESSES",
     "WORD_LENGTH",
     "Dictionary",

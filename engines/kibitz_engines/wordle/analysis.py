@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from kibitz_engines import Judgement, Seen, View
+from kibitz_engines import Judgement, View
+from kibitz_engines.bots import SightLike
 from kibitz_engines.wordle.languages import UNDETERMINED, without_region
 from kibitz_engines.wordle.rules import MAX_GUESSES, Row, score
 from kibitz_engines.wordle.spelling import WORD_LENGTH
@@ -23,7 +24,7 @@ class _Position(NamedTuple):
     """Best first, each with its spelling."""
 
 
-def analyse(board: Seen, answers: tuple[str, ...]) -> View:
+def analyse(board: SightLike, answers: tuple[str, ...]) -> View:
     """`answers` are the server's own, if it has any."""
     fields = {"status": board.fields["status"]}
     if (position := _position_of(board, answers)) is None:
@@ -31,7 +32,7 @@ def analyse(board: Seen, answers: tuple[str, ...]) -> View:
     return View({**fields, "answers_left": len(position.possible), "best_guesses": list(position.best.values())})
 
 
-def judge(before: Seen, after: Seen, answers: tuple[str, ...]) -> Judgement | None:
+def judge(before: SightLike, after: SightLike, answers: tuple[str, ...]) -> Judgement | None:
     row = before.fields.get("guesses")
     if row is None or after.fields["guesses"] != row + 1 or (position := _position_of(before, answers)) is None:
         return None
@@ -59,7 +60,7 @@ def judge(before: Seen, after: Seen, answers: tuple[str, ...]) -> Judgement | No
     return Judgement("guess", text, row)
 
 
-def _position_of(board: Seen, answers: tuple[str, ...]) -> _Position | None:
+def _position_of(board: SightLike, answers: tuple[str, ...]) -> _Position | None:
     """None where the answer comes from a host's list, or from a language for which there is no list."""
     fields, language = board.fields, language_of_round(board)
     cols = fields.get("cols", WORD_LENGTH)

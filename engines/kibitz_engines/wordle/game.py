@@ -17,7 +17,6 @@ from kibitz_engines import (
     Prep,
     Refusal,
     Seating,
-    Seen,
     Sight,
     Standing,
     Turn,
@@ -114,7 +113,7 @@ class WordleGame(Game[WordleOptions, Move]):
         return {"words": found.words, "skipped": found.skipped, "notes": found.notes()}
 
     @classmethod
-    def needs_newer_server(cls, prepared: WordleOptions) -> bool:
+    def _needs_format_2(cls, prepared: WordleOptions) -> bool:
         return prepared.deal is not None
 
     @classmethod
@@ -168,7 +167,7 @@ class WordleGame(Game[WordleOptions, Move]):
         return choose(bot.board, tuple(cls.vocabulary.answers or ()), casual=bot.random)
 
     @classmethod
-    def check_vote(cls, action: Move, board: Seen) -> Move:
+    def check_vote(cls, action: Move, board: Sight) -> Move:
         if not isinstance(action, Guess):
             raise Refusal("not_allowed", "A crowd votes on whole guesses.")
         word = parser_for(cls.vocabulary.language)(action.word)

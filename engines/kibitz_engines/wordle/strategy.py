@@ -9,7 +9,8 @@ from itertools import chain, cycle
 from string import ascii_lowercase
 from typing import Any
 
-from kibitz_engines import Refusal, Seen, Stream
+from kibitz_engines import Refusal, Stream
+from kibitz_engines.bots import SightLike
 from kibitz_engines.wordle.languages import UNDETERMINED, without_region
 from kibitz_engines.wordle.letters import Word, five_characters, spelling_of
 from kibitz_engines.wordle.rules import MAX_GUESSES, Row, score
@@ -26,7 +27,7 @@ GAMES_REMEMBERED = 1_024
 Keys = Sequence[str]
 
 
-def choose(view: Seen, words: tuple[str, ...] = (), casual: Stream | None = None) -> dict[str, Any]:
+def choose(view: SightLike, words: tuple[str, ...] = (), casual: Stream | None = None) -> dict[str, Any]:
     """Guesses from `words`, or else from the bundled ones where they suit the round.
 
     With `casual` randomness it takes any bundled answer that fits, as a person would.
@@ -52,7 +53,7 @@ def choose(view: Seen, words: tuple[str, ...] = (), casual: Stream | None = None
     return {"kind": "guess", "word": "".join(word)}
 
 
-def language_of_round(view: Seen) -> str | None:
+def language_of_round(view: SightLike) -> str | None:
     """None for a round of five characters."""
     return view.fields.get("language", UNDETERMINED) if "cols" in view.fields else None
 
@@ -61,7 +62,7 @@ def split(text: str, language: str | None) -> Word:
     return five_characters(text) if language is None else spelling_of(language).word(text)
 
 
-def row_of(view: Seen, row: int, cols: int, language: str | None) -> Row:
+def row_of(view: SightLike, row: int, cols: int, language: str | None) -> Row:
     cells = [view.cells[row, col] for col in range(cols)]
     keys = (cell["char"] if language is None else spelling_of(language).folded(cell["char"]) for cell in cells)
     return Row(tuple(keys), tuple(cell["status"] for cell in cells))
@@ -125,7 +126,7 @@ def fitting(words: Sequence[Keys], rows: tuple[Row, ...]) -> Sequence[Keys]:
     return words
 
 
-def _made_up(view: Seen, rows: tuple[Row, ...], cols: int) -> Keys:
+def _made_up(view: SightLike, rows: tuple[Row, ...], cols: int) -> Keys:
     """No word, but letters that use every hint, with untried ones in the places that are left."""
     placed = {col: word[col] for word, marks in rows for col in range(cols) if marks[col] == "correct"}
     proved = Counter[str]()

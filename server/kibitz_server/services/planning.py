@@ -94,7 +94,7 @@ class Planner:
             category = rules.call(game.category, stored) if mode.ranked and not secret_is_chosen else None
             scoring = SCORING if mode.board_each or (mode.needs_seats and rules.ranks_seats) else 1
             seating = None if mode.takes_votes else rules.seating_in(mode.game_mode)
-            room_format = 2 if scoring > 1 or seating or rules.call(game.needs_newer_server, stored) else 1
+            room_format = 2 if scoring > 1 or seating or rules.call(game._needs_format_2, stored) else 1
         return Plan(
             version=game.version,
             entropy=entropy,

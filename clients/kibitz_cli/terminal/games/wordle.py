@@ -8,8 +8,8 @@ from kibitz_cli.terminal.games.view import GameView, Mistake, Scene
 from kibitz_cli.terminal.parts import name_of
 from kibitz_cli.terminal.text import harmless, plain
 from kibitz_engines import Refusal
-from kibitz_engines.wordle import LANGUAGES, MAX_GUESSES, WORD_LENGTH
-from kibitz_engines.wordle.languages import UNDETERMINED
+from kibitz_engines.wordle import MAX_GUESSES, WORD_LENGTH
+from kibitz_engines.wordle.languages import LANGUAGES, UNDETERMINED
 from kibitz_engines.wordle.letters import Spelling, spelling_of
 from kibitz_engines.wordle.spelling import parse_draft
 from kibitz_protocol import BoardView
