@@ -5,7 +5,7 @@ import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from kibitz_client.address import DEFAULT_URL
-from kibitz_client.host import given
+from kibitz_client.http import given
 from kibitz_protocol.views import Json
 
 

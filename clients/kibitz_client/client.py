@@ -9,8 +9,7 @@ from kibitz_client.address import DEFAULT_URL, base_url, page_link, segment, soc
 from kibitz_client.connection import Endpoint
 from kibitz_client.console import Console
 from kibitz_client.errors import KibitzError
-from kibitz_client.host import given
-from kibitz_client.http import Http
+from kibitz_client.http import Http, given
 from kibitz_client.matching import Search, Stage, walk_out
 from kibitz_client.players import PlayerCalls
 from kibitz_client.room import Room

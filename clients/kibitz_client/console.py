@@ -3,8 +3,7 @@
 from typing import Any
 
 from kibitz_client.address import segment
-from kibitz_client.host import given
-from kibitz_client.http import Http
+from kibitz_client.http import Http, given
 from kibitz_protocol.requests import TOKEN_HEADER
 from kibitz_protocol.views import Json
 

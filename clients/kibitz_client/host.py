@@ -3,11 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from kibitz_client.http import given
 from kibitz_protocol.views import Json
-
-
-def given(**fields: Any) -> Json:
-    return {name: value for name, value in fields.items() if value is not None}
 
 
 class HostActions:
@@ -62,9 +59,9 @@ class HostActions:
 
     async def relink(self, seat: str) -> str:
         """Replaces a seat's token, and returns the new one."""
-        return str((await self.way_back(seat))["token"])
+        return str((await self.relink_with_code(seat))["token"])
 
-    async def way_back(self, seat: str) -> Json:
+    async def relink_with_code(self, seat: str) -> Json:
         """Replaces a seat's token. Returns `{seat, token, code}`, where `code` is short enough to read out."""
         while True:
             ack = await self.move({"kind": "room.relink", "seat": seat})

@@ -8,9 +8,13 @@ import orjson
 
 from kibitz_client.address import is_loopback
 from kibitz_client.errors import KibitzError, Refused, Unreachable
-from kibitz_client.host import given
 from kibitz_protocol.requests import TOKEN_HEADER
 from kibitz_protocol.views import Json
+
+
+def given(**fields: Any) -> Json:
+    """The fields of a request, less those that the caller left out."""
+    return {name: value for name, value in fields.items() if value is not None}
 
 
 class Http:

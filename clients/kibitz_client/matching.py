@@ -20,7 +20,7 @@ POLL_S = 20
 """How long the server may hold a poll."""
 WITHDRAW_S = 3
 """How long a cancellation may wait for the server. A ticket that is left behind lapses by itself."""
-_PASSING = ("unavailable", "internal", "rate_limited")
+_TEMPORARY = ("unavailable", "internal", "rate_limited")
 
 
 class Search:
@@ -59,11 +59,12 @@ class Search:
                     return room
             except (Refused, Unreachable) as error:
                 code = error.code if isinstance(error, Refused) else "unavailable"
-                # Otherwise the player has asked again from elsewhere, and two devices must not take turns at that.
+                # A ticket that cannot have lapsed was replaced from another device. Asking again would replace that
+                # device's ticket in turn, and the two would go on for ever.
                 if code == "unknown_ticket" and may_have_lapsed:
                     needs_ticket = True
                     continue
-                if code not in _PASSING:
+                if code not in _TEMPORARY:
                     raise
                 self._tell("offline")
                 failures, may_have_lapsed = failures + 1, True

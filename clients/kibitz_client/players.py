@@ -5,8 +5,7 @@ from typing import Any
 
 from kibitz_client.address import segment
 from kibitz_client.errors import Refused
-from kibitz_client.host import given
-from kibitz_client.http import Http
+from kibitz_client.http import Http, given
 from kibitz_protocol.requests import PLAYER_HEADER
 from kibitz_protocol.views import Json
 
@@ -38,7 +37,7 @@ class PlayerCalls:
             self._http.headers.pop(PLAYER_HEADER, None)
         elif re.fullmatch(r"[!-~]+", key.strip()):
             self._http.headers[PLAYER_HEADER] = key.strip()
-        else:  # Or the HTTP library would refuse it, and quote it.
+        else:  # The HTTP library would refuse it too, but would quote the secret in its error.
             raise ValueError("That is not a player's key.")
 
     async def new_player(self, name: str | None = None, *, link: str | None = None) -> str:

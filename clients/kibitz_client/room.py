@@ -127,11 +127,11 @@ class Room(HostActions):
         return self._offer({"type": "say", "text": text})
 
     def react(self, emoji: str) -> bool:
-        """Is sent as `say` is."""
+        """One of the `reactions` of `Client.server`. Like `say`, it gives False while the link is down."""
         return self._offer({"type": "react", "emoji": emoji})
 
     def vote(self, action: Mapping[str, Any]) -> bool:
-        """For the poll that is open. It is sent as `say` is."""
+        """Votes in the open poll. Like `say`, it gives False while the link is down."""
         return self._offer({"type": "vote", "poll": self.poll["poll"] if self.poll else 0, "action": action})
 
     async def move(self, action: Mapping[str, Any], *, seen: int | None = None) -> Json:
@@ -166,7 +166,8 @@ class Room(HostActions):
         try:
             await self.move({"kind": "room.leave"})
         except Closed as closed:
-            if closed.code != Close.FORBIDDEN:  # With that, a lost link took the ack, and the seat is gone.
+            # If a lost link took the ack, the server says that the seat is gone by refusing its token.
+            if closed.code != Close.FORBIDDEN:
                 raise
         await self.__aexit__()
 

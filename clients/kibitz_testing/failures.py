@@ -43,7 +43,7 @@ class ContractError(AssertionError):
 
     def __init__(self, check: str, problem: str) -> None:
         super().__init__(f"{problem}\nTo fix it: {FIXES[check]}")
-        self.check, self.problem = check, problem
+        self.check, self._problem = check, problem
 
 
 @contextmanager

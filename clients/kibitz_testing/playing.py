@@ -102,7 +102,7 @@ class Round:
             self._perform(passing, "seating")
         except ContractError as error:
             if passing.event == "leave" and error.check == "view_shape":
-                raise ContractError("seating", f"Seat {passing.seat} has left. {error.problem}") from error
+                raise ContractError("seating", f"Seat {passing.seat} has left. {error._problem}") from error
             if not (passing.event == "join" and isinstance(error.__cause__, Refusal)):
                 raise
             self._script.entries.pop()

@@ -56,18 +56,19 @@ class App:
         games: Iterable[type[AnyGame]],
         authorize: Authorize | None,
         on_result: OnResult | None,
-        wrap_http: WrapHttp | None = None,
+        *,
         on_chat: OnChat | None = None,
+        _wrap_http: WrapHttp | None = None,
     ) -> None:
         self._settings, self._games = settings, Catalogue(games, settings.max_game_seconds)
-        self._authorize, self._on_result, self._wrap_http = authorize, on_result, wrap_http
+        self._authorize, self._on_result, self._wrap_http = authorize, on_result, _wrap_http
         self._on_chat = on_chat
         self._lifespan_protocol = Router(lifespan=lambda _: self.lifespan())
         self._running: Running | None = None
 
     @property
-    def seal_seconds(self) -> float:
-        """How long its stop may spend on sealing rounds."""
+    def _seal_seconds(self) -> float:
+        """How long a supervisor must allow for sealing rounds at a stop. Built-in games are never sealed."""
         return self._settings.seal_seconds if self._games.brought else 0
 
     @asynccontextmanager

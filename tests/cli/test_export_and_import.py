@@ -180,7 +180,7 @@ async def test_names_seat_codes_listing_and_who_moved_survive_an_export(command,
             await room.rename(rude.seat, "Ruth")
             await room.remove(rude.seat)
             await room.update(public=False)
-            code = (await room.way_back(lost.seat))["code"]
+            code = (await room.relink_with_code(lost.seat))["code"]
         results = await client.results(race.room)
         coop = await client.create("roguelike", mode="coop")
         partner = await client.join(coop.room, coop.invite)

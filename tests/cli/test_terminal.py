@@ -128,7 +128,7 @@ async def test_a_seats_code_gives_a_latecomer_the_seat_and_says_when_it_plays(cl
         await room.start(countdown_ms=0)
         await room.end()
         late = await client.join(host.room, host.invite, name="Sam")
-        code = (await room.way_back(late.seat))["code"]
+        code = (await room.relink_with_code(late.seat))["code"]
     run = await kibitz(client.url, "play", code, typed="/quit\n")
     assert "You're in, Sam. You play from the next round." in run.out
 

@@ -95,7 +95,7 @@ async def test_a_seats_code_gives_that_seat_until_there_is_a_newer_one(server):
         lost = await client.join(host.room, host.invite, name="Sam")
         async with client.play(host) as room:
             await room.lock()
-            old, new = await room.way_back(lost.seat), await room.way_back(lost.seat)
+            old, new = await room.relink_with_code(lost.seat), await room.relink_with_code(lost.seat)
         async with client.play(await client.join_by_code(f"{new['code'][:4].lower()} {new['code'][4:]}")) as back:
             assert back.seat == lost.seat
         with pytest.raises(Refused, match="unknown_code"):

@@ -74,7 +74,7 @@ def _serve(arguments: argparse.Namespace) -> None:
     if arguments.workers:
         load_games = partial(games_from, arguments)
         orders = Orders(
-            settings, load_games, arguments.trusted_proxies, listener.family, listener.getsockname(), app.seal_seconds
+            settings, load_games, arguments.trusted_proxies, listener.family, listener.getsockname(), app._seal_seconds
         )
         run_workers(arguments.workers, orders, companions)
     else:

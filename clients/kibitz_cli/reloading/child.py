@@ -75,7 +75,7 @@ def _run(orders: Orders, line: Connection, load: Load) -> None:
     importlib.invalidate_caches()
     try:
         games = [] if load.instead else games_from(orders.arguments)
-        app = App(orders.settings, games, None, None, partial(AuthoringRoutes, problems, orders.exposure))
+        app = App(orders.settings, games, None, None, _wrap_http=partial(AuthoringRoutes, problems, orders.exposure))
     except (Exception, SystemExit) as error:
         line.send(Broken(_why_not_loaded(error)))
         return

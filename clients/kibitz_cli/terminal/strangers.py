@@ -13,7 +13,7 @@ from kibitz_cli.terminal.own_player import sign_in
 from kibitz_cli.terminal.parts import clock
 from kibitz_cli.terminal.text import harmless, make_console, plain
 from kibitz_client import Client, Refused, Room
-from kibitz_client.host import given
+from kibitz_client.http import given
 from kibitz_client.matching import Stage
 from kibitz_protocol.views import Json
 

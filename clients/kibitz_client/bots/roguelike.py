@@ -1,5 +1,3 @@
-"""The built-in strategy, which the server's bots play by too."""
+"""Kibitz 0.1 had the strategy here. It now lives with the game, so that the server's bots can play by it too."""
 
-from kibitz_engines.roguelike.strategy import choose
-
-__all__ = ["choose"]
+from kibitz_engines.roguelike.strategy import choose as choose
