@@ -10,7 +10,7 @@ from starlette.routing import Route
 from kibitz_engines import Refusal
 from kibitz_protocol.requests import NewTicket
 from kibitz_server.http.exchange import Exchange, answer
-from kibitz_server.services.tickets import Tickets
+from kibitz_server.services.matching.tickets import Tickets
 
 
 class TicketRoutes:

@@ -13,21 +13,21 @@ from kibitz_server.replicas.journal import Journals
 from kibitz_server.replicas.rerun import Reruns
 from kibitz_server.replicas.sealer import Sealer
 from kibitz_server.services import console
-from kibitz_server.services.claims import Claims
 from kibitz_server.services.console import Console
 from kibitz_server.services.forgetting import Forgetting
-from kibitz_server.services.matches import Matches
+from kibitz_server.services.matching.claims import Claims
+from kibitz_server.services.matching.matches import Matches
+from kibitz_server.services.matching.pool_sweeper import PoolSweeper
+from kibitz_server.services.matching.tickets import Tickets
 from kibitz_server.services.moves import Moves
 from kibitz_server.services.planning import Planner
 from kibitz_server.services.players import Players
-from kibitz_server.services.pool_sweeper import PoolSweeper
 from kibitz_server.services.puzzles import Puzzles
 from kibitz_server.services.registry import GOODBYE_SECONDS, Registry
 from kibitz_server.services.reviews import Reviews
 from kibitz_server.services.room_actions import RoomActions
 from kibitz_server.services.rooms import Rooms
 from kibitz_server.services.sweeper import Sweeper
-from kibitz_server.services.tickets import Tickets
 from kibitz_server.services.watching import Watching
 from kibitz_server.stores.errors import StoreError
 

@@ -10,8 +10,8 @@ from kibitz_server.players import accounts, attempts, links, meetings, ratings, 
 from kibitz_server.players.accounts import FORGOTTEN, LIVING, SHARDS, Account, Identity
 from kibitz_server.records import chat_log
 from kibitz_server.rooms.commands import Forget
+from kibitz_server.services.matching.tickets import Tickets
 from kibitz_server.services.rooms import Rooms
-from kibitz_server.services.tickets import Tickets
 from kibitz_server.settings import DAY_MS
 from kibitz_server.stores.errors import Damaged, RoomGone
 from kibitz_server.stores.tables import Found

@@ -15,11 +15,11 @@ from kibitz_server.players import accounts
 from kibitz_server.players.accounts import Account, Identity
 from kibitz_server.players.pools import LAPSE_MS, POOL_LENGTH, WAITING, Pool, Terms, Ticket, lapse_time
 from kibitz_server.rooms.modes import MODES
-from kibitz_server.services.claims import Claims
-from kibitz_server.services.matches import Matches, usual_terms
-from kibitz_server.services.matchmaker import Matchmaker
+from kibitz_server.services.matching.claims import Claims
+from kibitz_server.services.matching.matches import Matches, usual_terms
+from kibitz_server.services.matching.matchmaker import Matchmaker
+from kibitz_server.services.matching.pool_sweeper import PoolSweeper
 from kibitz_server.services.planning import Planner
-from kibitz_server.services.pool_sweeper import PoolSweeper
 
 POLL_SECONDS = 20.0
 MAKING_SECONDS = 0.1

@@ -10,7 +10,7 @@ from contextlib import suppress
 from kibitz_server.context import Context
 from kibitz_server.players import pairing
 from kibitz_server.players.pools import WAITING, Pool, Ticket
-from kibitz_server.services.claims import Claims
+from kibitz_server.services.matching.claims import Claims
 from kibitz_server.stores.errors import StoreError
 from kibitz_server.stores.tables import Found
 

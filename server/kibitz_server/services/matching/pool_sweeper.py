@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from kibitz_server.context import Context
 from kibitz_server.players.pools import Pool, claim_key
 from kibitz_server.records.listings import sortable
-from kibitz_server.services.claims import Claims
+from kibitz_server.services.matching.claims import Claims
 from kibitz_server.stores.errors import StoreError
 from kibitz_server.stores.store import READ_LIMIT
 from kibitz_server.stores.tables import Found, Table

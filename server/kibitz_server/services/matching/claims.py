@@ -12,7 +12,7 @@ from kibitz_engines import Refusal
 from kibitz_server.context import Context
 from kibitz_server.players.pools import Claim, Pool, Ticket, claim_key, lapse_time
 from kibitz_server.rooms.commands import Withdraw
-from kibitz_server.services.matches import Entrant, Matches
+from kibitz_server.services.matching.matches import Entrant, Matches
 from kibitz_server.services.registry import Registry
 from kibitz_server.stores.errors import RoomGone, StoreError
 from kibitz_server.stores.tables import Found
