@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from kibitz_server.players.pairing import groups
 from kibitz_server.players.pools import Terms, Ticket
-from kibitz_server.players.skill import Entrant, Skill, shifts
+from kibitz_server.players.skill import Finisher, Skill, shifts
 
 
 def ticket(name, rating=1500, since=0, bots_at=None):
@@ -44,8 +44,8 @@ def test_within_five_seconds_all_but_too_few_are_in_exactly_one_full_group(peopl
 
 
 def test_whoever_walks_out_on_a_winning_team_loses_as_the_losers_do():
-    entrants = [Entrant(Skill(), "us", 1), Entrant(Skill(), "us", 4, True), *[Entrant(Skill(), "them", 2)] * 2]
-    stayer, leaver, loser, _ = (shift.mu for shift in shifts(entrants))
+    finishers = [Finisher(Skill(), "us", 1), Finisher(Skill(), "us", 4, True), *[Finisher(Skill(), "them", 2)] * 2]
+    stayer, leaver, loser, _ = (shift.mu for shift in shifts(finishers))
     assert stayer > 0 > leaver == loser
 
 
@@ -70,8 +70,8 @@ def test_thirty_rounds_rank_200_players_by_their_skill_and_matches_are_closer_th
                 pair = [int(each.id) for each in group]
                 gaps.append(abs(lead := true[pair[0]] - true[pair[1]]))
                 pair = pair if random.random() < 1 / (1 + 10 ** (-lead / 400)) else pair[::-1]
-                entrants = [Entrant(skills[player], player, place) for place, player in enumerate(pair, 1)]
-                for player, shift in zip(pair, shifts(entrants), strict=True):
+                finishers = [Finisher(skills[player], player, place) for place, player in enumerate(pair, 1)]
+                for player, shift in zip(pair, shifts(finishers), strict=True):
                     skills[player] = skills[player].after(shift)
     found = correlation(ranks(true), ranks([skill.mu for skill in skills]))
     print(f"Rank correlation {found:.3f}. Mean gap in skill {mean(gaps):.0f}, and by chance {mean(chance_gaps):.0f}.")

@@ -19,7 +19,7 @@ def table_of(player: str) -> str:
     return f"meetings-of:{player}"
 
 
-async def have_space(store: Store, players: Iterable[str], day: str) -> bool:
+async def may_be_rated(store: Store, players: Iterable[str], day: str) -> bool:
     """Whether a round between these could still be rated."""
 
     async def has_space(player: str, rivals: list[str]) -> bool:

@@ -14,7 +14,7 @@ LAPSE_MS = 30_000
 RENEWAL_SLACK_MS = 500
 """A ticket lasts this much longer, so that a poll which comes at once after another need not write."""
 WAITING, MATCHED = "0", "1"
-"""What the order of a ticket begins with."""
+"""A ticket's sort key begins with one of these, so one scan reads all that wait, oldest first."""
 POOL_LENGTH = 24
 
 
@@ -31,10 +31,10 @@ class Terms(Struct, omit_defaults=True):
 
 
 class Ticket(Struct, omit_defaults=True):
-    """Its row's key is its player, who so has at most one in a pool."""
+    """Its row's key is its player's id, so a player has at most one ticket in a pool."""
 
     id: str
-    """It begins with its pool."""
+    """It begins with its pool's name, so the id alone finds the row."""
     terms: Terms
     player: str
     name: str

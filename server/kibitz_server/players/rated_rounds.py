@@ -9,7 +9,7 @@ import asyncio
 from msgspec import Struct
 
 from kibitz_server.players import accounts, meetings, ratings
-from kibitz_server.players.skill import Entrant, Shift, Skill, shifts
+from kibitz_server.players.skill import Finisher, Shift, Skill, shifts
 from kibitz_server.records import listings
 from kibitz_server.rooms.commands import Profile, RatingChange
 from kibitz_server.rooms.recording import FinishedRound
@@ -39,7 +39,7 @@ async def settle(store: Store, profile: Profile, finished: FinishedRound, day: s
         worked_out = await _shares(store, profile, finished, day)
         await listings.note(store, room, _table_name(room), room)
         shares = await table.update(room, lambda first: worked_out if first is None else first) or {}
-        # Again, in case the room was erased in between.
+        # If the room was erased since the first note, only this second one lets the new row be found and removed.
         await listings.note(store, room, _table_name(room), room)
 
     async def count(share: _Share) -> None:
@@ -67,8 +67,8 @@ async def _shares(store: Store, profile: Profile, finished: FinishedRound, day: 
         return {}
     found = await asyncio.gather(*(ratings.of(store, player, profile.game) for player in players.values()))
     skills = {seat: rating.skill for seat, rating in zip(players, found, strict=True)}
-    entrants = [
-        Entrant(
+    finishers = [
+        Finisher(
             skills.get(each.seat, Skill()),
             seating.team_of(seats[each.seat].role) or (each.seat,),
             each.place,
@@ -78,7 +78,7 @@ async def _shares(store: Store, profile: Profile, finished: FinishedRound, day: 
     ]
     return {
         each.seat: _Share(players[each.seat], each.place, shift)
-        for each, shift in zip(finished.placings, shifts(entrants), strict=False)
+        for each, shift in zip(finished.placings, shifts(finishers), strict=False)
         if each.seat in players
     }
 

@@ -30,31 +30,33 @@ class Shift(Struct, frozen=True):
     sigma_factor: float
 
 
-class Entrant(NamedTuple):
+class Finisher(NamedTuple):
     skill: Skill
     team: Hashable
     place: int
     walked_out: bool = False
 
 
-def shifts(entrants: Sequence[Entrant]) -> list[Shift]:
+def shifts(finishers: Sequence[Finisher]) -> list[Shift]:
     """A team has its best member's place. Whoever walked out is rated as if their team had come last."""
     places: dict[Hashable, int] = {}
-    for entrant in entrants:
-        places[entrant.team] = min(entrant.place, places.get(entrant.team, entrant.place))
+    for finisher in finishers:
+        places[finisher.team] = min(finisher.place, places.get(finisher.team, finisher.place))
     if len(places) < 2:
         return []
-    found = _shifts_by_team(entrants, places)
-    for number, entrant in enumerate(entrants):
-        if entrant.walked_out and places[entrant.team] < entrant.place:
-            found[number] = _shifts_by_team(entrants, places | {entrant.team: len(entrants) + 1})[number]
+    found = _shifts_by_team(finishers, places)
+    for number, finisher in enumerate(finishers):
+        if finisher.walked_out and places[finisher.team] < finisher.place:
+            found[number] = _shifts_by_team(finishers, places | {finisher.team: len(finishers) + 1})[number]
     return found
 
 
-def _shifts_by_team(entrants: Sequence[Entrant], places: dict[Hashable, int]) -> list[Shift]:
+def _shifts_by_team(finishers: Sequence[Finisher], places: dict[Hashable, int]) -> list[Shift]:
     teams = [
-        [_MODEL.rating(each.skill.mu, each.skill.sigma) for each in entrants if each.team == team] for team in places
+        [_MODEL.rating(each.skill.mu, each.skill.sigma) for each in finishers if each.team == team] for team in places
     ]
     rated = dict(zip(places, map(iter, _MODEL.rate(teams, ranks=[*places.values()])), strict=True))
-    after = [next(rated[each.team]) for each in entrants]
-    return [Shift(new.mu - old.skill.mu, new.sigma / old.skill.sigma) for old, new in zip(entrants, after, strict=True)]
+    after = [next(rated[each.team]) for each in finishers]
+    return [
+        Shift(new.mu - old.skill.mu, new.sigma / old.skill.sigma) for old, new in zip(finishers, after, strict=True)
+    ]

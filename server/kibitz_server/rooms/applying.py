@@ -90,7 +90,7 @@ def _fire(room: Room, deadline: int, emit: Emit) -> None:
         current.state.masked_until = None
         emit(Change(deadline, whole=True))
     elif deadline in current.state.due.values():
-        matches.stop_waiting(room, deadline, emit)
+        matches.give_up_on_absent(room, deadline, emit)
     elif current.phase == "countdown":
         room.deal(deadline, emit)
     else:

@@ -6,7 +6,7 @@ from kibitz_server.rooms.commands import Rated
 from kibitz_server.rooms.room import Room
 
 TOGETHER_MS = 3_000
-"""If everyone went away within this time, the fault was probably not theirs."""
+"""If all players went away within this time of each other, an outage is the likely cause, so none of them loses."""
 
 
 def arrive(room: Room, seat_id: str, now: int, emit: Emit) -> None:
@@ -19,8 +19,8 @@ def arrive(room: Room, seat_id: str, now: int, emit: Emit) -> None:
         starting.start(room, None, state.match.time_limit_ms, now, emit)
 
 
-def stop_waiting(room: Room, now: int, emit: Emit) -> None:
-    """For when the first of the round's `due` times has come."""
+def give_up_on_absent(room: Room, now: int, emit: Emit) -> None:
+    """Runs when a seat's time to connect, or to come back, has run out. Those times are the round's `due`."""
     current, state = room.round, room.round.state
     late = [seat_id for seat_id, due_at in state.due.items() if due_at <= now]
     if state.phase == "waiting":

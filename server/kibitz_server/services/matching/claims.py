@@ -42,7 +42,7 @@ class Claims:
         return True
 
     async def advance(self, pool: Pool, room: str) -> bool:
-        """Does what is due. True if there is nothing to wait for, so that a ticket which names the room is right."""
+        """Takes the claim's next step, if one is due. True if a ticket that still names this room may be told of it."""
         if (found := await pool.claims.find(claim_key(room))) is None:
             return True
         if found.value.made:
@@ -72,6 +72,7 @@ class Claims:
         return await pool.claims.replace(found, replace(claim, made=True, due=due))
 
     async def _follow_room(self, pool: Pool, found: Found[Claim]) -> bool:
+        """Drops the claim once its room has started, and releases the tickets if the room was called off."""
         try:
             state = (await self._registry.open_or_unplayed(found.value.room, fresh=True)).round.state
         except RoomGone:

@@ -90,7 +90,7 @@ class Matches:
         today = str(day_at(store.now(), settings.time_zone))
         can_count = rated and not terms.options and len(entrants) == terms.seats
         match = Match(
-            rated=can_count and await meetings.have_space(store, [each.player for each in entrants], today),
+            rated=can_count and await meetings.may_be_rated(store, [each.player for each in entrants], today),
             arrive_ms=int((arrive_seconds or settings.match_arrive_seconds) * 1000),
             away_ms=int(settings.match_away_seconds * 1000),
             time_limit_ms=int(settings.match_race_seconds * 1000) if MODES[terms.mode].board_each else None,
@@ -107,5 +107,5 @@ class Matches:
         terms, room_id = self.terms(game, mode, len(players), options), self._ids.id()
         entrants = await asyncio.gather(*(self.entrant(player, game) for player in players))
         await self.make(room_id, terms, entrants, rated=rated, arrive_seconds=arrive_seconds)
-        await (await self._registry.open(room_id)).settler.settle()  # Which lists it among their games.
+        await (await self._registry.open(room_id)).settler.settle()  # Settling puts it in each player's room list.
         return room_id

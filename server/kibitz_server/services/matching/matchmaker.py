@@ -19,11 +19,14 @@ LEAST_SECONDS, MOST_SECONDS = 0.05, 0.5
 CLAIMED_AT_ONCE = 16
 
 
-class _Queue:
+class _Waiters:
+    """The requests at this process that wait on one pool."""
+
     def __init__(self) -> None:
         self.sleepers: dict[str, dict[asyncio.Event, None]] = {}
         """By ticket."""
         self.has_news = asyncio.Event()
+        """Set when the pool is known to have changed, which brings the next pass forward."""
 
     def wake(self, tickets: Iterable[str]) -> None:
         for ticket in tickets:
@@ -34,14 +37,14 @@ class _Queue:
 class Matchmaker:
     def __init__(self, context: Context, claims: Claims) -> None:
         self._store, self._tasks, self._games, self._claims = context.store, context.tasks, context.games, claims
-        self._queues: dict[str, _Queue] = {}
+        self._by_pool: dict[str, _Waiters] = {}
 
     def look_soon(self, pool: Pool) -> None:
-        self._queue_of(pool).has_news.set()
+        self._waiters_of(pool).has_news.set()
 
     async def wait(self, pool: Pool, ticket: str, seconds: float) -> None:
         """Until the ticket may no longer be waiting, or the time is up."""
-        sleepers, woken = self._queue_of(pool).sleepers, asyncio.Event()
+        sleepers, woken = self._waiters_of(pool).sleepers, asyncio.Event()
         sleepers.setdefault(ticket, {})[woken] = None
         try:
             await _at_most(seconds, woken)
@@ -51,49 +54,49 @@ class Matchmaker:
                 del sleepers[ticket]
 
     def wake(self, pool: Pool, ticket: str) -> None:
-        if queue := self._queues.get(pool.name):
-            queue.wake([ticket])
+        if waiters := self._by_pool.get(pool.name):
+            waiters.wake([ticket])
 
     def wake_all(self) -> None:
-        for queue in self._queues.values():
-            queue.wake(queue.sleepers)
+        for waiters in self._by_pool.values():
+            waiters.wake(waiters.sleepers)
 
-    def _queue_of(self, pool: Pool) -> _Queue:
-        if pool.name not in self._queues:
-            self._queues[pool.name] = _Queue()
-            self._tasks.spawn(self._keep_pairing(pool, self._queues[pool.name]))
-        return self._queues[pool.name]
+    def _waiters_of(self, pool: Pool) -> _Waiters:
+        if pool.name not in self._by_pool:
+            self._by_pool[pool.name] = _Waiters()
+            self._tasks.spawn(self._keep_pairing(pool, self._by_pool[pool.name]))
+        return self._by_pool[pool.name]
 
-    async def _keep_pairing(self, pool: Pool, queue: _Queue) -> None:
+    async def _keep_pairing(self, pool: Pool, waiters: _Waiters) -> None:
         try:
-            while queue.sleepers or queue.has_news.is_set():
-                queue.has_news.clear()
+            while waiters.sleepers or waiters.has_news.is_set():
+                waiters.has_news.clear()
                 with suppress(StoreError):
-                    await self._pair(pool, queue)
+                    await self._pair(pool, waiters)
                 await asyncio.sleep(LEAST_SECONDS)
-                await _at_most(MOST_SECONDS - LEAST_SECONDS, queue.has_news)
+                await _at_most(MOST_SECONDS - LEAST_SECONDS, waiters.has_news)
         finally:
-            del self._queues[pool.name]
-            queue.wake(queue.sleepers)
+            del self._by_pool[pool.name]
+            waiters.wake(waiters.sleepers)
 
-    async def _pair(self, pool: Pool, queue: _Queue) -> None:
-        asleep, rows = list(queue.sleepers), await pool.tickets.all(WAITING)
+    async def _pair(self, pool: Pool, waiters: _Waiters) -> None:
+        asleep, rows = list(waiters.sleepers), await pool.tickets.all(WAITING)
         now = self._store.now()
         waiting = {row.value.id: row for row in rows if row.value.lapses_at > now}
-        queue.wake(ticket for ticket in asleep if ticket not in waiting)
+        waiters.wake(ticket for ticket in asleep if ticket not in waiting)
         if not waiting or self._games.get((terms := rows[0].value.terms).game) is None:
             return
         groups = pairing.groups([row.value for row in waiting.values()], terms.seats, now)
         for first in range(0, len(groups), CLAIMED_AT_ONCE):
             some = groups[first : first + CLAIMED_AT_ONCE]
-            await asyncio.gather(*(self._claim(pool, queue, [waiting[each.id] for each in group]) for group in some))
+            await asyncio.gather(*(self._claim(pool, waiters, [waiting[each.id] for each in group]) for group in some))
 
-    async def _claim(self, pool: Pool, queue: _Queue, group: list[Found[Ticket]]) -> None:
+    async def _claim(self, pool: Pool, waiters: _Waiters, group: list[Found[Ticket]]) -> None:
         with suppress(StoreError):
             if await self._claims.claim(pool, group):
-                queue.wake(found.value.id for found in group)
+                waiters.wake(found.value.id for found in group)
             else:
-                queue.has_news.set()
+                waiters.has_news.set()
 
 
 async def _at_most(seconds: float, event: asyncio.Event) -> None:

@@ -1,4 +1,4 @@
-"""Asking for a match, waiting for it, and thinking better of it."""
+"""Makes a ticket, holds its player's polls until it is matched, and cancels it."""
 
 import asyncio
 import re
@@ -50,26 +50,16 @@ class Tickets:
         ticket_id, now = pool.name + self._ids.id(), self._store.now()
         ticket = Ticket(ticket_id, terms, player.id, entrant.name, entrant.rating, now, lapse_time(now), player.user)
         ticket.bots_at = None if asked.bots_after_ms is None else now + asked.bots_after_ms
-        earlier = {player.account.ticket: None}
-
-        def name_ticket(account: Account) -> Account:
-            earlier[account.ticket] = None
-            return replace(account, ticket=ticket_id)
-
-        # The account names a ticket before it exists, and until it is gone, so that a crash leaves no second one.
-        await self.withdraw(player.id, player.account.ticket)
-        await accounts.update(self._store, player.id, name_ticket)
-        for other in earlier.keys() - {player.account.ticket, ticket_id}:
-            await self.withdraw(player.id, other)
+        await self._name_in_account(player, ticket_id)
         await self._sweeper.note(pool)
         await pool.tickets.update(player.id, lambda old: old if old and old.id == ticket_id else ticket)
         if (latest := await accounts.find(self._store, player.id)) is None or latest.ticket != ticket_id:
-            await self.withdraw(player.id, ticket_id)  # Another device asked at the same moment.
+            await self.withdraw(player.id, ticket_id)  # Another device asked at the same moment, and its ticket stays.
         self._matchmaker.look_soon(pool)
         return ticket_id
 
     async def poll(self, player: Identity, ticket_id: str, hung_up: "asyncio.Future[None]") -> Json:
-        """It renews the ticket as it begins and as it answers, but not for a client that has hung up."""
+        """Waits for a match, and puts off the ticket's lapse. Once the client has hung up, the ticket may lapse."""
         pool, until = self._pool_of(ticket_id), self._now() + POLL_SECONDS
         hung_up.add_done_callback(lambda _: self._matchmaker.wake(pool, ticket_id))
         while True:
@@ -84,6 +74,7 @@ class Tickets:
                 return {"state": "waiting"}
 
     async def cancel(self, player: Identity, ticket_id: str, *, decline: bool = False) -> None:
+        """Refuses a ticket that is matched already, unless the player means to `decline` that match."""
         await self._current(pool := self._pool_of(ticket_id), player.id, ticket_id)
         if decline:
             await self.withdraw(player.id, ticket_id)
@@ -96,7 +87,7 @@ class Tickets:
         self._matchmaker.wake(pool, ticket_id)
 
     async def withdraw(self, player: str, ticket_id: str) -> None:
-        """Even a matched one, so that it cannot come to wait again. Its match is called off, unless it has started."""
+        """Removes a ticket whether or not it is matched, and calls off its match unless that has started."""
         if not ticket_id:
             return
         pool, room = self._pool_of(ticket_id), ""
@@ -114,6 +105,7 @@ class Tickets:
             await self._claims.call_off(pool, room, player)
 
     async def waiting(self) -> dict[str, int]:
+        """By game, how many wait on its usual terms. Every home page asks, so the counts are kept for a moment."""
         if self._counts is None or self._now() - self._counts[0] > COUNT_SECONDS:
             usual = [terms for rules in self._games if (terms := usual_terms(rules))]
             counts = await asyncio.gather(*map(self._count, usual))
@@ -125,6 +117,24 @@ class Tickets:
         self._stopping = True
         self._matchmaker.wake_all()
 
+    async def _name_in_account(self, player: Identity, ticket_id: str) -> None:
+        """Withdraws the player's earlier ticket, and then names the new one in their account.
+
+        An account names a ticket from before it exists until it is gone. So wherever a crash comes, the player's next
+        request finds the ticket to withdraw, and they never have two.
+        """
+        replaced: list[str] = []
+
+        def name_ticket(account: Account) -> Account:
+            if account.ticket not in (player.account.ticket, ticket_id, *replaced):
+                replaced.append(account.ticket)  # Another device has asked since this request read the account.
+            return replace(account, ticket=ticket_id)
+
+        await self.withdraw(player.id, player.account.ticket)
+        await accounts.update(self._store, player.id, name_ticket)
+        for other in replaced:
+            await self.withdraw(player.id, other)
+
     async def _checked_terms(self, asked: NewTicket, address: str | None) -> Terms:
         rules, options = self._games.named(asked.game), asked.options or {}
         for name in (*rules.game.secret_options, "seed"):
@@ -133,7 +143,8 @@ class Tickets:
         terms = self._matches.terms(asked.game, asked.mode, asked.seats, options)
         if (size := len(msgspec.json.encode(terms.options))) > MOST_OPTIONS_BYTES:
             raise Refusal("too_large", f"A ticket's `options` may have {MOST_OPTIONS_BYTES} bytes.")
-        # Nobody is there to pay when the room is made. So each ticket pays for a round, which also tries its options.
+        # The room is made later, outside any request, when there is no address to charge. So each ticket pays for
+        # planning a round now, which also refuses options that the game cannot play.
         plan = await self._matches.plan(terms, address)
         if allowance := self._limits.of(address):
             allowance.storage.spend(2 * (ROW_BYTES + size))
