@@ -23,6 +23,7 @@ class EventRoutes:
     def __init__(self, exchange: Exchange, gate: Gate, services: Services) -> None:
         self._exchange, self._gate, self._players = exchange, gate, services.players
         self._rooms, self._watching, self._puzzles = services.rooms, services.watching, services.puzzles
+        self._join_codes = services.join_codes
         self.routes = [
             Route("/api/codes", self.look_up_code, methods=["POST"]),
             Route("/api/qr", self.draw_qr_code, methods=["POST"]),
@@ -34,7 +35,7 @@ class EventRoutes:
 
     async def look_up_code(self, request: Request) -> Response:
         asked = await self._exchange.body_of(request, JoinCode)
-        profile, way_in = await self._rooms.find_by_code(asked.code, address_of(request.scope))
+        profile, way_in = await self._join_codes.find(asked.code, address_of(request.scope))
         await self._gate.admit(request, "join", room=profile.id, game=profile.game)
         return answer({"room": profile.id, **way_in})
 

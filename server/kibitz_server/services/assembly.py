@@ -15,6 +15,7 @@ from kibitz_server.replicas.sealer import Sealer
 from kibitz_server.services import console
 from kibitz_server.services.console import Console
 from kibitz_server.services.forgetting import Forgetting
+from kibitz_server.services.join_codes import JoinCodes
 from kibitz_server.services.matching.claims import Claims
 from kibitz_server.services.matching.matches import Matches
 from kibitz_server.services.matching.pool_sweeper import PoolSweeper
@@ -46,6 +47,7 @@ class Services:
         self.registry = Registry(context, journals, archive, Sealer(context, reruns, archive), planner, self.moves)
         self.puzzles = Puzzles(context, planner)
         self.rooms = Rooms(context, self.registry, planner, self.puzzles)
+        self.join_codes = JoinCodes(context, self.registry, self.rooms)
         self.watching = Watching(context, self.registry, archive)
         self.reviews = Reviews(context, self.watching)
         self._sweeper = Sweeper(context, self.registry, self.rooms)

@@ -18,7 +18,7 @@ from kibitz_server.games.rules import Rules
 from kibitz_server.hooks import User
 from kibitz_server.players import accounts, attempts
 from kibitz_server.players.accounts import Identity
-from kibitz_server.records import chat_log, codes, listings, seat_codes
+from kibitz_server.records import chat_log, codes, listings
 from kibitz_server.rooms import commands
 from kibitz_server.rooms.commands import (
     ONLY_WATCHES,
@@ -233,36 +233,6 @@ class Rooms:
     async def unrank(self, room_id: str, number: int) -> bool:
         """Takes one round off the leaderboards. Returns whether it was on any."""
         return bool(await listings.remove_rows(self._store, room_id, only_key=listings.round_key(room_id, number)))
-
-    async def find_by_code(self, typed: str, address: str) -> tuple[Profile, Json]:
-        """The room, and the way in: its invite for its own code, or a seat and its token for that seat's."""
-        code = codes.cleaned(typed)
-        if allowance := self._limits.of(address):
-            allowance.try_code(code)
-        found = await (
-            self._by_seat_code(code) if len(code) == seat_codes.LENGTH else self._by_room_code(code, address)
-        )
-        if found is None:
-            raise Refusal("unknown_code", "No room has that code.")
-        if allowance:
-            allowance.code_was_good(code)
-        return found
-
-    async def _by_room_code(self, code: str, address: str) -> tuple[Profile, Json] | None:
-        if (room_id := await codes.room_of(self._store, code)) is None:
-            return None
-        profile = await self.profile_of(room_id, address)
-        return profile, {"invite": profile.invite}
-
-    async def _by_seat_code(self, code: str) -> tuple[Profile, Json] | None:
-        if (redeemed := await seat_codes.redeem(self._store, code)) is None:
-            return None
-        room_id, token = redeemed
-        room = (await self._registry.open_fresh(room_id)).room
-        try:
-            return room.profile, {"seat": room.seats.with_token(tokens.hashed(token)), "token": token}
-        except Refusal:
-            return None  # The seat has been removed, or given a newer code.
 
     async def _append(self, room_id: str, command: Command, **options: bool) -> None:
         """For a room that has no replica."""
