@@ -73,7 +73,7 @@ class Allowance:
         return not in_use and all(bucket.full for bucket in buckets)
 
     def open_socket(self) -> None:
-        """Take one from `sockets` later, even if this raises."""
+        """Counts the socket even if it refuses it, so the caller must always take one from `sockets` afterwards."""
         self.sockets += 1
         if self.sockets > (most := self._settings.connections_per_address):
             raise Refusal("rate_limited", f"At most {most} sockets from one address (connections_per_address).")
@@ -89,23 +89,25 @@ class Allowance:
         finally:
             self._waiting -= 1
 
-    def deal(self, cells: int) -> None:
+    def spend_on_boards(self, cells: int) -> None:
+        """For new boards with this many cells in all: the work of making them, and the space for their round."""
         self.work.spend(cells * CELL_SECONDS)
         self.storage.spend(ROUND_BYTES + cells * CELL_BYTES)
 
     def begin_on(self, board_cells: int) -> None:
-        """Before a board is dealt, or its replay fetched. A move in a round in play is never refused for this."""
+        """Refuses to deal a large board, or to fetch its replay, while this address is in debt for long steps."""
         if board_cells > LARGE_BOARD_CELLS:
             self._long_steps.spend(0)
 
     def took_step(self, seconds: float) -> None:
         """For work that could not be sliced. Its length is known only afterwards, so this never raises."""
         if seconds > SHORT_STEP_SECONDS:
-            self._long_steps.take(0)  # Or the time for which it has been full would pay for this step.
+            # Bring the bucket up to date first. Otherwise its next refill would count the time for which it sat
+            # full, and wipe out this charge.
+            self._long_steps.take(0)
             self._long_steps.charge(seconds - SHORT_STEP_SECONDS)
 
-    def show(self, cells: int) -> None:
-        """For a snapshot of that many."""
+    def spend_on_snapshot(self, cells: int) -> None:
         self.work.spend(cells * CELL_BYTES / BYTES_PER_WORK_SECOND)
 
     def try_code(self, code: str) -> None:
@@ -117,7 +119,7 @@ class Allowance:
         self._good_codes[code] = self._now() + GOOD_CODE_SECONDS
 
     def try_secret(self) -> None:
-        """For a link's code or the admin token, neither of which may be remembered. A right one is refunded."""
+        """For a link's code or the admin token. They are too secret to keep, so each try is charged until it works."""
         self._wrong_codes.spend()
 
     def secret_was_good(self) -> None:

@@ -87,7 +87,7 @@ class AuthoringRoutes:
 
 
 async def _send_cacheable(send: Send, message: Message) -> None:
-    """Or every frame of the playground would ask about each of Kibitz's own files. A game's view is never cached."""
+    """Caches Kibitz's own files briefly, or each playground frame would ask for them all. A game's view is not."""
     if "headers" in message:
         message["headers"] = [BRIEFLY_CACHED if each == REVALIDATED else each for each in message["headers"]]
     await send(message)

@@ -21,7 +21,7 @@ SHARDS = "0123456789abcdef"
 """An account's table goes by the first digit of its id, which spreads players over a cluster."""
 MOST_KEYS = 32
 FORGOTTEN, LIVING = "0", "1"
-"""What the order of an account begins with."""
+"""An account's sort key begins with one of these, so one scan finds the forgotten, and another the longest idle."""
 
 
 class Account(Struct, omit_defaults=True):
@@ -124,7 +124,7 @@ async def _seen(store: Store, player: str, account: Account, name: str) -> Accou
     if store.now() - account.seen_at < DAY_MS and name == account.name:
         return account
     renamed = {} if name == account.name else {"name": name}
-    with suppress(StoreFull):  # They must still be able to find their rooms, and delete some.
+    with suppress(StoreFull):  # A full store must not lock players out, as deleting their rooms is what frees it.
         account = await update(store, player, lambda latest: replace(latest, seen_at=store.now(), **renamed))
     return account
 

@@ -93,7 +93,7 @@ async def erase(store: Store, player: str) -> None:
 async def _count_once(store: Store, player: str, room: str, played: RatedRound, shift: Shift) -> Rating:
     ratings, rounds = _ratings(store, player), _rounds(store, player)
     for _ in range(TRIES):
-        # In this order, so that the rating which is read has the round in it if that has counted.
+        # The round's row is read first. If it exists, the rating that is read afterwards is sure to include it.
         has_counted, found = await rounds.get(_round_key(room)), await ratings.find(played.game)
         old = Rating() if found is None else found.value
         if has_counted:

@@ -22,7 +22,7 @@ def table_of(player: str) -> str:
 
 
 async def enter(store: Store, room: Room, players: Iterable[str]) -> None:
-    """Call this before a player's first `update`."""
+    """Records that these players' lists name the room, so that deleting it clears them. Call it before `update`."""
     await asyncio.gather(*(listings.note(store, room.id, table_of(player), room.id) for player in players))
 
 

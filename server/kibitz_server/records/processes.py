@@ -77,7 +77,7 @@ class Processes:
             await self._store.remove(TABLE, self._store.process)
 
     async def any_has(self, game: str, versions: Collection[int]) -> bool:
-        """Or had one so lately that it may only be restarting."""
+        """Whether another process has one of these versions, or had one so lately that it may only be restarting."""
         if any(self._beats_since_seen.get((game, version), inf) < self._grace_beats for version in versions):
             return True
         others = (await self._others_now()).values()

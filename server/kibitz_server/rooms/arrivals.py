@@ -85,7 +85,7 @@ def set_away(room: Room, seat_id: str, away: bool, now: int, emit: Emit) -> None
 
 
 def make_host(room: Room, seat_id: str, now: int, emit: Emit) -> None:
-    """The change is whole, because only a snapshot brings the invite, and takes a hand away."""
+    """Everyone gets a snapshot, as no diff can give the new host the invite, or take away a private view."""
     current, seat = room.round, room.seats.by_id[seat_id]
     room.seats.host = seat_id
     if current.seating.hosted:

@@ -16,7 +16,7 @@ def concede_if_playing(room: Room, now: int, emit: Emit) -> None:
 
 
 def check_relink(room: Room, *, is_connected: bool) -> None:
-    """The seat's player is cut off, and the host is told its new token."""
+    """A relink cuts the seat's player off and tells the host its new token, so a playing host could abuse it."""
     current = room.round
     has_secrets = room.mode.board_each or (current.rules is not None and current.rules.has_hands)
     if not (_binds_host(room) and current.is_under_way):

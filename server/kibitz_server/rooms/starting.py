@@ -52,7 +52,7 @@ def start(room: Room, countdown_ms: int | None, time_limit_ms: int | None, now: 
 
 
 def check_role(room: Room, name: str, *, but: str = "") -> None:
-    """For a seat that is to have this role. `but` is that seat, if it has one yet."""
+    """Refuses a role that is unknown or full. The role that the seat `but` has now is not counted as taken."""
     seating = room.round.seating
     if (role := role_named(seating, name)) is None:
         known = ", ".join(each.name for each in seating.roles)

@@ -45,19 +45,19 @@ class Bots(Follower):
     def on_applied(self, answer: Answer | None) -> None:
         self._changed.set()
         self._changed.clear()
-        self._staff()
+        self._start_and_stop_bots()
 
     def on_roll(self, roll: Roll) -> None:
-        self._staff()
+        self._start_and_stop_bots()
 
     def on_closed(self, code: Close, reason: str) -> None:
         for task in self._playing.values():
             task.cancel()
 
-    def _staff(self) -> None:
+    def _start_and_stop_bots(self) -> None:
         number = self._room.round.number
         for seat, task in self._playing.items():
-            # A thought cannot be stopped, and must be paid for.
+            # Cancelling a bot that is thinking would not stop its thread, and would lose the count of its CPU time.
             if seat not in self._thinking and not self._can_play(seat, self._round):
                 task.cancel()
         self._round = number
@@ -68,7 +68,7 @@ class Bots(Follower):
 
     def _on_stopped(self, seat: str, _: object) -> None:
         del self._playing[seat]
-        self._staff()
+        self._start_and_stop_bots()
 
     def _can_play(self, seat: str, number: int) -> bool:
         current = self._room.round

@@ -23,7 +23,7 @@ LEASE_MS = 60_000
 
 
 class Forgetting:
-    """The account goes last. While it is there and marked, some process comes back to finish."""
+    """The account is marked first and deleted last. After a crash, another finds the mark and finishes."""
 
     def __init__(self, context: Context, rooms: Rooms, tickets: Tickets) -> None:
         self._store, self._settings, self._tasks = context.store, context.settings, context.tasks

@@ -70,7 +70,7 @@ class Planner:
             self._check_cells(cells * seats if mode.board_each else cells)
             if allowance := self._limits.of(address):
                 allowance.begin_on(cells)
-                allowance.deal(cells)
+                allowance.spend_on_boards(cells)
                 allowance.storage.spend(len(msgspec.json.encode(given)))
             if (seed := getattr(options, "seed", None)) is not None:
                 if len(str(seed)) > LONGEST_SEED:
@@ -114,7 +114,7 @@ class Planner:
         options, follows = (last.reusable, last) if given is None else (given, None)
         plan = await self.plan(rules, options, room.mode, address, seats=len(room.seats.by_id), follows=follows)
         if dealt and room.mode.board_each and (allowance := self._limits.of(address)):
-            allowance.deal(plan.cells * len(room.seats.by_id))
+            allowance.spend_on_boards(plan.cells * len(room.seats.by_id))
         return plan
 
     def shows_menu(self, rules: Rules, plan: Plan, mode: ModeRules) -> bool:

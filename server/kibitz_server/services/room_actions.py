@@ -61,7 +61,7 @@ class RoomActions:
                 action.options = None  # The plan has all that is needed of them.
             case messages.Start() if room.round.phase == "waiting" and allowance:
                 allowance.begin_on(room.round.plan.cells)
-                allowance.deal(room.round.plan.cells * len(room.round.board_names()))
+                allowance.spend_on_boards(room.round.plan.cells * len(room.round.board_names()))
             case messages.Rename(seat_id, name):
                 action.name = self._new_name(room, seat_id, name)
             case messages.Relink(seat_id):
@@ -84,7 +84,7 @@ class RoomActions:
             case messages.AddBot():
                 self._check_takes_bot(room, allowance)
                 if allowance:
-                    allowance.deal(room.round.plan.cells if room.mode.board_each else 0)
+                    allowance.spend_on_boards(room.round.plan.cells if room.mode.board_each else 0)
                 taken = {name.casefold() for name in room.seats.names().values()}
                 command.name = next(f"Bot {number}" for number in count(1) if f"bot {number}" not in taken)
         return command, None
@@ -109,7 +109,7 @@ class RoomActions:
         ):
             return
         if allowance:
-            allowance.deal(current.plan.cells)  # Looking for a menu takes a board.
+            allowance.spend_on_boards(current.plan.cells)  # Looking for a menu takes a board.
         if not self._planner.shows_menu(rules, current.plan, room.mode):
             raise Refusal("not_allowed", "The computer cannot play this game.")
 

@@ -43,7 +43,7 @@ from kibitz_server.services.registry import OpenRoom, Registry, Stopping
 from kibitz_server.stores.errors import Damaged, RoomGone, StoreError, StoreUnavailable
 
 MAKING_MS = 2_000
-"""An attempt whose room is not made after this long was cut short."""
+"""If an attempt's room is not made after this long, the request that reserved it has died, and another may make it."""
 
 
 class Rooms:
@@ -101,7 +101,8 @@ class Rooms:
             if profile.public or create.host.player is not None:
                 await (await self._registry.open(profile.id)).settler.settle()
         except (StoreError, Refusal):
-            if not create.plan.shared:  # A player's next try would take up this very room.
+            # The room of a daily or a challenge stays, as its player's one attempt names it and their retry resumes it.
+            if not create.plan.shared:
                 self._tasks.spawn(self.delete(profile.id))
             raise
 
@@ -130,7 +131,10 @@ class Rooms:
         return create.profile
 
     async def _check_is_kept(self, member: Member) -> None:
-        """A user who was forgotten during this request has an heir, who may not have heard of the attempt."""
+        """Refuses a site's user who was forgotten during this request.
+
+        Their spent attempts have been copied to their next player, perhaps without this one, which would then be free.
+        """
         if member.user is not None and await accounts.find(self._store, member.player or "") is None:
             raise accounts.unknown_player()
 
@@ -147,9 +151,10 @@ class Rooms:
         cells = room.round.plan.cells if room.mode.board_each else 0
         most = min(settings.max_seats, settings.max_cells // cells) if cells else settings.max_seats
         join = Join(self._ids.id(), member, most, invited=tokens.matches(asked.invite, room.profile.invite))
-        room.check_join(join)  # So that a stranger cannot fill the journal. Applying the entry checks again.
+        # Applying the entry checks this too. Checking first keeps a stranger's refused joins out of the journal.
+        room.check_join(join)
         if allowance := self._limits.of(address):
-            allowance.deal(cells if room.round.phase != "waiting" else 0)
+            allowance.spend_on_boards(cells if room.round.phase != "waiting" else 0)
         on_their_way = [name for other_room, name in self._joining.values() if other_room == room_id]
         member.name = distinct_name(
             member.name, [*room.seats.names().values(), *on_their_way], settings.max_name_length
@@ -263,6 +268,6 @@ class Rooms:
         puzzles, challenge = self._puzzles, asked.challenge
         plan = await (puzzles.daily_plan(rules) if challenge is None else puzzles.challenge_plan(rules, challenge))
         if allowance := self._limits.of(address):
-            allowance.deal(plan.cells)
+            allowance.spend_on_boards(plan.cells)
             allowance.storage.spend(len(msgspec.json.encode(plan)))
         return plan

@@ -103,7 +103,7 @@ class Handshake:
         user = await self._gate.admit(HTTPConnection(scope), action, room=room_id, game=game)
         opened, allowance = await self._registry.open(room_id), self._limits.of(address)
         if allowance:
-            allowance.show(opened.room.cells)
+            allowance.spend_on_snapshot(opened.room.cells)
         visitor = await self._visitor(opened.room, user, hello.player_key)
         if hello.token is None:
             if opened.extras.delay is not None:

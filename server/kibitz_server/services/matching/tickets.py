@@ -149,7 +149,7 @@ class Tickets:
         if allowance := self._limits.of(address):
             allowance.storage.spend(2 * (ROW_BYTES + size))
             if asked.bots_after_ms is not None and MODES[terms.mode].board_each:
-                allowance.deal(plan.cells * (terms.seats - 1))
+                allowance.spend_on_boards(plan.cells * (terms.seats - 1))
         if asked.bots_after_ms is not None:
             if terms.seats > (most := self._settings.max_bots) + 1:
                 raise BadOptions(f"A room may have {most} bots (max_bots).")
