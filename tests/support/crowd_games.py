@@ -1,6 +1,6 @@
 """Games that a crowd plays in a browser, with no code for voting."""
 
-from kibitz_engines import Action, Crowd, Game, Options, View
+from kibitz_engines import Action, Crowd, Game, IllegalMove, Options, View
 from support.browser_games import Garden
 
 
@@ -26,3 +26,22 @@ class Stairs(Game[Options, Climb]):
 
     def view(self):
         return View({"status": "playing", "height": self.height, "turn": "1"})
+
+
+class Roped(Stairs):
+    """Its refusal has a word that those of the chat have too."""
+
+    name = "roped"
+    crowd = Crowd()
+
+    @classmethod
+    def check_vote(cls, action, board):
+        raise IllegalMove("Stay behind that line.")
+
+
+class Stuck(Stairs):
+    name = "stuck"
+
+    def apply(self, action, turn):
+        while True:
+            pass

@@ -39,7 +39,7 @@ _STORED = "name => JSON.parse(localStorage[Object.keys(localStorage).find((key) 
 
 @pytest.fixture
 def url(tmp_path):
-    games = ["--game", "support.crowd_games:Allotment", "--game", "support.crowd_games:Stairs"]
+    games = [f"--game=support.crowd_games:{game}" for game in ("Allotment", "Stairs", "Roped")]
     server = Server(tmp_path, tmp_path / "kibitz.db", "--no-rate-limits", *games).start()
     yield server.url
     server.kill()
@@ -56,9 +56,10 @@ def tally(page):
 class Party:
     def __init__(self, client: Client, url, host, phones, screen):
         self.client, self.url, self.host, self.phones, self.screen = client, url, host, phones, screen
-        self.seat = None
+        self.seat = self.options = None
 
     async def start(self, game, title, options=None):
+        self.options = options
         self.seat = await self.client.create(game, options, mode="crowd", vote_ms=LONG_MS)
         await self.host.goto(seat_link(self.url, self.seat))
         await self.gather(self.seat.room, title)
@@ -79,7 +80,7 @@ class Party:
         """To less than the page offers. The open poll keeps its length, so a new round drops it."""
         async with self.client.play(self.seat) as room:
             await room.move({"kind": "room.update", "vote_ms": SHORT_MS})
-            await room.restart()
+            await room.restart(self.options)  # Or the next round would have a secret of its own.
         await button(self.host, "Play here").click()
         for page in (self.host, *self.phones):
             await expect(bar(page)).to_contain_text("0 voters1 s")
@@ -210,6 +211,13 @@ async def play_a_game_with_its_own_view(party):
     await button(ann, "Up").tap()
     await expect(heading(ann, "Step 1")).to_be_visible()
     await expect(bar(ann)).to_contain_text("Played: Climb 1")
+
+    seat = await party.client.create("roped", mode="crowd", chat=True)
+    await ann.goto(f"{party.url}/#/room/{seat.room}")
+    await expect(heading(ann, "Step 0")).to_be_visible()
+    await button(ann, "Up").click()
+    await expect(toast(ann)).to_have_text("Stay behind that line.")
+    await expect(bar(ann)).to_contain_text("Make a move to vote")
 
 
 async def test_a_host_and_three_phones_play_every_game_by_voting(visit, client, url):

@@ -9,8 +9,6 @@ export const LONGEST_LINE = 200;
 /** Longer than a mounting site may take to check a line. */
 const PATIENCE_MS = 8000;
 const REACTION_PATIENCE_MS = 1500;
-/** An error does not say what it answers, and those of votes and reactions have no id either. */
-const OF_OTHERS = /vote|poll|action|emoji/i;
 
 /** @param {Json} error */
 function wordsFor({ code, message }) {
@@ -48,18 +46,16 @@ async function asPlayer(live, send) {
   return answer;
 }
 
-/** @param {Json} message */
-const isRefusal = ({ type, id }) => type === "error" && id === undefined;
-
 /** Resolves once the line is in the chat. It fails in a player's words. @param {Room} live @param {string} text */
 export async function say(live, text) {
   if ([...text].length > LONGEST_LINE) throw new Error(wordsFor({ code: "too_large", message: "" }));
   const answer = await asPlayer(live, () => {
     const known = new Set(live.lines.map(({ id }) => id));
     const isEcho = (/** @type {Json} */ line) => isOwn(live, line) && !known.has(line.id);
+    introductionOf(live).lastSent = "say";
     live.say(text);
     return next(live, PATIENCE_MS, (message) =>
-      message.type === "chat" ? message.lines.some(isEcho) : isRefusal(message) && !OF_OTHERS.test(message.message),
+      message.type === "chat" ? message.lines.some(isEcho) : introductionOf(live).refusedBy(message) === "say",
     );
   });
   if (!answer) throw new Error("That line did not get through. Send it again.");
@@ -68,11 +64,13 @@ export async function say(live, text) {
 /** Someone who taps too fast is not told so. @param {Room} live @param {string} emoji */
 export function react(live, emoji) {
   return asPlayer(live, () => {
+    introductionOf(live).lastSent = "react";
     live.react(emoji);
     return next(
       live,
       REACTION_PATIENCE_MS,
-      (message) => isRefusal(message) && (message.code === "muted" || isOfStranger(message)),
+      (message) =>
+        introductionOf(live).refusedBy(message) === "react" && (message.code === "muted" || isOfStranger(message)),
     );
   });
 }

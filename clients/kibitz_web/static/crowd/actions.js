@@ -29,7 +29,7 @@ const inOrder = (_name, value) =>
 /** The actions of one game. */
 export class Actions {
   #game;
-  /** By kind. A view may leave these out, and the tally spells them. @type {Map<string, Json>} */
+  /** By kind. The tally leaves these out, and a view may spell them. @type {Map<string, Json>} */
   #defaults = new Map();
 
   /** @param {Json} game */
@@ -50,9 +50,9 @@ export class Actions {
     const item = menu.find((each) => this.keyOf(each.action) === key);
     // Brackets hold a choice's details, which the board shows already.
     if (item) return item.label.replace(/ \(.*\)$/, "");
-    const { kind, row, col, ...rest } = action;
+    const { kind, row, col, ...rest } = { ...this.#defaults.get(action.kind), ...action };
     const values = Object.entries(rest)
-      .filter(([, value]) => value !== null && value !== "")
+      .filter(([, value]) => value !== undefined && value !== null && value !== "")
       .map(([name, value]) => {
         if (typeof value === "boolean") return `${humanised(name).toLowerCase()} ${value ? "on" : "off"}`;
         return typeof value === "object" ? JSON.stringify(value) : String(value);

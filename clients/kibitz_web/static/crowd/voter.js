@@ -12,8 +12,6 @@ import { Actions } from "./actions.js";
 const QUIET_MS = 400;
 /** A refusal that comes later than that still takes the vote back. */
 const LATEST_REFUSAL_MS = 5000;
-/** An error does not say what it answers, and those of the chat have no id either. */
-const OF_CHAT = /\b(chat|lines?|reactions?|emoji)\b/i;
 const MENUS_KEPT = 4;
 const TOO_LATE = "That poll had just ended. Look at the board, and vote again.";
 
@@ -113,6 +111,7 @@ export class Voter {
       throw error;
     }
     vote.sentAt = Date.now();
+    this.#introduction.lastSent = "vote";
     live.vote(action);
     return new Promise((resolve) => {
       vote.refuse = () => resolve(null);
@@ -125,8 +124,7 @@ export class Voter {
     if (message.type === "poll") this.#keepMenu();
     const vote = this.#latest;
     const isRecent = vote?.refuse && Date.now() - (vote.sentAt ?? 0) < LATEST_REFUSAL_MS;
-    if (message.type !== "error" || message.id !== undefined || !vote || !isRecent) return;
-    if (OF_CHAT.test(message.message)) return;
+    if (this.#introduction.refusedBy(message) !== "vote" || !vote || !isRecent) return;
     toast(wordsFor(message));
     vote.refuse?.();
     this.#takeBack(vote);
