@@ -9,10 +9,11 @@ from kibitz_server.stores.errors import StoreError, StoreMisconfigured, StoreUna
 from kibitz_server.stores.opening import store_at
 from kibitz_server.stores.redis.cluster import SLOTS
 from kibitz_server.stores.redis.script import bucket_of, channel_of
+from support.audience import hear, outcome, say, taking_part, vote
 from support.clusters import PASSWORD_IN_URL, Cluster, Node, wait_until
 from support.players import match_of, person
 from support.waiting import until
-from support.wire import flag, watching
+from support.wire import create, flag, playing, watching
 
 
 def slot_of(room):
@@ -63,6 +64,7 @@ async def test_play_goes_on_through_a_slot_that_moves_and_a_primary_that_dies(la
     everyone = "redis+cluster://" + ",".join(node.address for node in cluster.nodes)
     first, second = serve(store=cluster.url), serve("--heartbeat-seconds", 600, store=everyone)
     await a_match_is_rated_across_slots(first.url, second.url)
+    await an_audience_takes_part_across_slots(first.url, second.url)
     async with Client(first.url, timeout=60) as client:
         seat = await client.create("minesweeper")
         slot, channel = slot_of(seat.room), channel_of(seat.room)
@@ -114,6 +116,24 @@ async def a_match_is_rated_across_slots(*urls):
         await stayer.until(lambda: "rating_changes" in stayer.view.room)
     ladder = await people[1].do("GET", "/api/ratings/wordle")
     assert [(row["player"], row["rating"]) for row in ladder["rows"]] == [(people[0].id, 1605), (people[1].id, 1395)]
+
+
+async def an_audience_takes_part_across_slots(here, there):
+    made = await create(here, "minesweeper", mode="crowd", chat=True, vote_ms=500)
+    async with taking_part(here, made) as one, taking_part(there, made) as other:
+        await say(other, "the corner")
+        await hear(one, "the corner")
+        await one.send({"type": "react", "emoji": "🔥"})
+        assert (await other.next("reactions"))["counts"] == {"🔥": 1}
+        await asyncio.gather(vote(one, flag(0, 0)), vote(other, flag(0, 0)))
+        assert await outcome(other) == {"poll": 1, "voters": 2, "votes": 2, "action": flag(0, 0)}
+    made = await create(here, "minesweeper", delay_ms=600_000)
+    async with playing(here, made) as player:
+        await player.play(flag(0, 0), {"kind": "room.end"})
+        async with watching(there, made) as spectator:
+            assert not spectator.board.cells
+            await player.play({"kind": "room.update", "delay_ms": 1})
+            await spectator.until(lambda: spectator.board.cells == player.board.cells)
 
 
 async def only_its_own_rooms_fail(address, cluster, room, bystander):
