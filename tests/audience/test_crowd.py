@@ -60,6 +60,18 @@ async def test_a_refused_winner_gives_way_the_host_voids_a_poll_and_the_next_rou
         await one.until(lambda: one.view.room["round"] == 2)
 
 
+async def test_ending_the_round_voids_its_poll(one_server):
+    url = one_server.url
+    made = await create(url, "minesweeper", mode="crowd", vote_ms=60_000)
+    async with taking_part(url, made) as voter, playing(url, made) as host:
+        await vote(voter, flag(0, 0))
+        await voter.until(lambda: poll(voter)["voters"])
+        await host.play({"kind": "room.end"})
+        await voter.until(lambda: voter.view.room["phase"] == "finished")
+        after = await voter.next("poll")
+        assert (after["ends_at"], after["top"]) == (None, []) and after["next_round_at"]
+
+
 async def test_stored_votes_are_played_after_a_kill(serve):
     server = serve()
     made = await create(server.url, "roguelike", mode="crowd", vote_ms=1_500)

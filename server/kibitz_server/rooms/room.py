@@ -54,7 +54,7 @@ class RoomState(Struct, omit_defaults=True):
     rating_changes: dict[str, RatingChange] | None = None
     """Of a rated match's first round, by seat, once they are known."""
     poll: int = 0
-    """In a crowd's room. Each step of the board opens the next."""
+    """In a crowd's room. Each step of the board opens the next, as does cutting a round short."""
     last_poll: Json | None = None
     muted: dict[str, list[str]] = {}
     """The ids of each speaker who is muted, by the line for which that was."""
@@ -307,7 +307,7 @@ class Room:
 
     def check_space(self, max_seats: int) -> None:
         if not self.mode.takes_guests:
-            raise Refusal("room_full", "A solo room has one seat.")
+            raise Refusal("room_full", f"A {self.mode.name} room has one seat.")
         if len(self.seats.by_id) >= max_seats:
             raise Refusal("room_full", f"This room has all its {max_seats} seats (max_seats, max_cells).")
         self.check_space_to_play()
@@ -364,6 +364,7 @@ class Room:
         current, state = self.round, self.round.state
         whole = current.gives_points or not current.all_finished or not current.boards
         marked = [seat_id for seat_id in self.seats.by_id if seat_id in state.away or self._is_waiting(seat_id)]
+        self.state.poll += self.mode.takes_votes and not current.all_finished  # Or its last step has done so.
         current.finish(now)
         self.allow_trim(now)
         state.away, state.due = [], {}
