@@ -3,12 +3,16 @@ import signal
 import sqlite3
 from collections import Counter
 
+from kibitz_protocol.requests import NewRoom
 from kibitz_server import Settings, create_app
 from kibitz_server.records import chat_log
-from kibitz_server.records.chat_log import BURST, HOSTS_SHARE
+from kibitz_server.records.chat_log import BURST, HOSTS_SHARE, Line
+from kibitz_server.services.floods import FloodControl
 from kibitz_server.stores.opening import store_at
 from kibitz_testing.table import serving
 from support.audience import hear, lines, refusal, say, taking_part, texts
+from support.in_process import services_on
+from support.waiting import until
 from support.wire import RESTART, START, create, failure, get, guess, join, playing, request, watching
 
 APPLE = {"answer": "apple"}
@@ -106,6 +110,54 @@ async def test_the_host_turns_chat_on_removes_a_line_and_mutes_its_speaker_on_ev
         assert (await host.move({"kind": "room.mute", "line": "none"}))["code"] == "illegal_move"
 
 
+async def test_a_host_tidies_up_while_chat_is_off_and_whoever_came_meanwhile_gets_the_rest(seated_pair):
+    here, there = (server.url for server in seated_pair)
+    made = await create(here, chat=True)
+    async with playing(here, made) as host, taking_part(there, made) as troll:
+        await say(host, "welcome")
+        line = (await say(troll, "rude"))["id"]
+        await host.play({"kind": "room.update", "chat": False})
+        await troll.until(lambda: "chat" not in troll.view.room)
+        async with watching(there, made) as newcomer:
+            await host.play({"kind": "room.unsay", "line": line}, {"kind": "room.mute", "line": line})
+            assert (await host.move({"kind": "room.unsay", "line": "none"}))["code"] == "illegal_move"
+            await host.play({"kind": "room.update", "chat": True})
+            await troll.until(lambda: texts(troll) == ["welcome"])
+            await hear(newcomer, "welcome")
+            assert "rude" not in str(newcomer.messages)
+
+
+async def test_a_guest_cannot_pass_for_the_operator_and_as_host_can_lift_their_own_mute(one_server):
+    url = one_server.url
+    made = await create(url, mode="coop", chat=True, name="Host")
+    async with playing(url, made) as host, playing(url, await join(url, made, name="Operator")) as guest:
+        line = await say(guest, "closing soon")
+        assert (line["name"], (await say(host, "no"))["name"]) == ("Operator 2", "Host")
+        await host.play({"kind": "room.mute", "line": line["id"]}, {"kind": "room.hand_over", "seat": "2"})
+        await guest.play({"kind": "room.mute", "line": line["id"], "on": False})
+        await say(guest, "thanks")
+
+
+async def test_a_line_removed_while_someone_was_away_is_gone_when_they_open_the_room_anew(serve):
+    server = serve()
+    made = await create(server.url, chat=True)
+    async with playing(server.url, made) as host:
+        await host.play({"kind": "room.unsay", "line": (await say(host, "oops"))["id"]})
+    server.restart()
+    async with watching(server.url, made) as returning, playing(server.url, made) as host:
+        await say(host, "back")
+        assert (await returning.next("chat")).get("whole")
+
+
+async def test_changing_the_audiences_settings_costs_as_much_as_a_restart(serve):
+    """Each change sends everyone a snapshot."""
+    url = serve("--messages-per-second", 0.01, "--message-burst", 60).url
+    async with playing(url, await create(url)) as host:
+        answers = [await host.move({"kind": "room.update", "slow_ms": number}) for number in (1, 2, 3)]
+        assert [answer.get("code") for answer in answers] == [None, None, "rate_limited"]
+        await host.play({"kind": "room.update", "public": True})
+
+
 async def test_reactions_from_two_processes_add_up(seated_pair):
     made = await create(seated_pair[0].url, chat=True)
     async with taking_part(seated_pair[0].url, made) as one, taking_part(seated_pair[1].url, made) as other:
@@ -138,6 +190,19 @@ async def test_a_flood_is_cut_slows_the_room_and_stays_out_of_the_journal(serve,
     await request(server.url, "DELETE", f"/api/rooms/{made['room']}", headers={"Kibitz-Token": made["token"]})
     with sqlite3.connect(tmp_path / "kibitz.db") as database:
         assert database.execute("SELECT name FROM rows WHERE name LIKE '%' || ?", [made["room"]]).fetchall() == []
+
+
+async def test_slow_mode_doubles_while_a_flood_lasts_and_halves_after_each_calm_spell(tmp_path, monkeypatch):
+    async with services_on(tmp_path / "kibitz.db") as (context, services):
+        opened = await services.registry.open((await services.rooms.create(NewRoom("wordle")))["room"])
+        floods, now = FloodControl(context, opened.replica), context.store.now()
+        monkeypatch.setattr(context.store, "now", lambda: now)
+        for seconds, lines_said, slow_ms in ((1, 51, 2_000), (1, 51, 4_000), (11, 0, 2_000), (11, 0, 0)):
+            now += 1_000 * seconds
+            floods.review([Line(str(n), "Sam", "hi", now, "audience", 1, player="p") for n in range(lines_said)])
+            await until(lambda slow_ms=slow_ms: opened.room.profile.audience.flood_ms == slow_ms)
+            floods.review([])
+        floods.stop()
 
 
 async def test_a_process_that_reads_late_gets_every_line_of_a_flood(seated_pair):

@@ -15,37 +15,40 @@ class Readers:
     def __init__(self, feed: Feed) -> None:
         self._feed, self._room = feed, feed.room
         self.lines: list[Line] = []
-        self._told: dict[str | None, set[str]] = {}
+        self._told: dict[str | None, frozenset[str]] = {}
+        """A reader who is not here may hold any lines, from another process or from before chat was turned off."""
         self._backlog: bytes | None = None
         """The spectators'."""
-        self.withholds = False
+        self.withholds = True
         """Whether some reader is still to get a line that exists, once the round or the delay allows."""
 
     def greeting(self, viewer: Viewer, now: int) -> bytes:
-        if not self.lines:
-            return b""
+        if None not in self._told:
+            return b""  # The first news is a greeting for everyone.
         if viewer.seat is not None:
-            self._told[viewer.seat] = {line.id for line in self._visible(viewer.seat, now)}
-            self.withholds = True
-            return self._whole(viewer.seat)
-        self._backlog = self._backlog or self._whole(None)
+            told = self._told[viewer.seat] = _ids(self._visible(viewer.seat, now))
+            self.withholds = self.withholds or bool(self.lines)
+            return self._whole(told)
+        self._backlog = self._backlog or self._whole(self._told[None])
         return self._backlog
+
+    def start_over(self) -> None:
+        self._told, self.withholds = {}, True
 
     def news(self, now: int) -> dict[str | None, bytes]:
         """The frame for each reader who needs one. They count as told from now on."""
-        standing, removed = ({line.id for line in self.lines if bool(line.text) == stands} for stands in (True, False))
-        built: dict[tuple[str, ...], bytes] = {}
-        frames, earlier, self._told, self._backlog = {}, self._told, {}, None
+        earlier, self._told, self._backlog = self._told, {}, None
+        frames, worked_out = {}, dict[object, tuple[frozenset[str], bytes]]()
         for reader in (None, *self._feed.players):
-            told = earlier.get(reader, set())
-            new, gone = [line for line in self._visible(reader, now) if line.id not in told], sorted(told & removed)
-            self._told[reader] = (told & standing) | {line.id for line in new}
-            if new or gone:
-                if (key := (*(line.id for line in new), "", *gone)) not in built:
-                    shown = [line.view() for line in (new if reader in earlier else new[-BACKLOG:])]
-                    built[key] = frame({"type": "chat", "lines": shown, "removed": gone})
-                frames[reader] = built[key]
-        self.withholds = any(told != standing for told in self._told.values())
+            # A large race has only a few kinds of reader.
+            told = earlier.get(reader)
+            if (kind := (told, None if reader is None else still_plays(reader, self._room.round))) not in worked_out:
+                worked_out[kind] = self._catch_up(told, self._visible(reader, now))
+            self._told[reader], news = worked_out[kind]
+            if news:
+                frames[reader] = news
+        standing = sum(bool(line.text) for line in self.lines)
+        self.withholds = any(len(told) < standing for told in self._told.values())
         return frames
 
     def next_release(self, now: int) -> int | None:
@@ -63,7 +66,18 @@ class Readers:
             return lines
         return [line for line in lines if line.among == "players" or line.round < current.number]
 
-    def _whole(self, reader: str | None) -> bytes:
-        told = self._told.get(reader, ())
+    def _catch_up(self, told: frozenset[str] | None, visible: list[Line]) -> tuple[frozenset[str], bytes]:
+        if told is None:
+            return _ids(visible), self._whole(_ids(visible))
+        new = [line for line in visible if line.id not in told]
+        gone = [line.id for line in self.lines if not line.text and line.id in told]
+        news = frame({"type": "chat", "lines": [line.view() for line in new], "removed": gone}) if new or gone else b""
+        return (told & _ids(self.lines)).difference(gone) | _ids(new), news
+
+    def _whole(self, told: frozenset[str]) -> bytes:
         lines = [line.view() for line in self.lines if line.text and line.id in told][-BACKLOG:]
-        return frame({"type": "chat", "lines": lines, "removed": [], "whole": True})
+        return frame({"type": "chat", "lines": lines, "removed": [], "whole": True}) if self.lines else b""
+
+
+def _ids(lines: list[Line]) -> frozenset[str]:
+    return frozenset(line.id for line in lines)

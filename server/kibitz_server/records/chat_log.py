@@ -15,9 +15,9 @@ from kibitz_server.stores.tables import Table
 KEY = "chat"
 LINES_PER_SECOND, BURST = 20, 120
 """For a whole room."""
-KEPT = BURST + 2 * LINES_PER_SECOND
-"""This many of seats' lines are kept, and as many of others', so that neither drowns out the other. It is more than a
-burst, because a process may read a second or two after another wrote, and must still find every line."""
+KEPT = 200
+"""This many of seats' lines are kept, and as many of others', so that neither drowns out the other. A client keeps as
+many, and the host must be able to remove each. It is well over a burst, so a process that reads late misses none."""
 HOSTS_SHARE = 5
 """How many lines the host can still add to a burst that others have used up."""
 

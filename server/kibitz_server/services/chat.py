@@ -37,8 +37,9 @@ log = logging.getLogger("kibitz")
 CHANGED = "chat"
 """The signal that the lines have changed. A signal of reactions is JSON, with their counts and its sender."""
 HOOK_SECONDS = 5
-TITLES = ("Host", "The host", "Operator", "The operator", "Admin", "Moderator", "Kibitz", "Server")
-"""A spectator with such a name gets a number after it, as does one with a seat's."""
+HOSTS_TITLES = ("Host", "The host", "Moderator")
+OPERATORS_TITLES = ("Operator", "The operator", "Admin", "Kibitz", "Server")
+"""Anyone else with such a name gets a number after it, as does a spectator with a seat's."""
 
 OnRefused = Callable[[Refusal], None]
 
@@ -66,7 +67,7 @@ class Chat(Follower):
         self._noted: set[str] = set()
         """The players with a line in the log, of whom this process has noted that they spoke here."""
         self._own_reactions, self._reactions = Counter[str](), Counter[str]()
-        self._is_stale = True
+        self._is_stale, self._has_read = True, False
         feed.greeters.append(self._greet)
         self._flush_soon()
 
@@ -80,7 +81,8 @@ class Chat(Follower):
             raise _too_fast()
         if speaker.allowance:
             speaker.allowance.storage.spend(ENTRY_BYTES + len(text))
-        taken = () if speaker.seat else (*TITLES, *self._room.seats.names().values())
+        seats = () if speaker.seat else self._room.seats.names().values()
+        taken = (*OPERATORS_TITLES, *(() if is_host else HOSTS_TITLES), *seats)
         name, among = distinct_name(speaker.name, taken, self._longest_name), speaks_among(speaker.seat, self._room)
         line = Line(self._ids.short_id(), name, text, self._store.now(), among, self._room.round.number)
         line.seat, line.player, line.host = speaker.seat, speaker.player, is_host
@@ -121,11 +123,13 @@ class Chat(Follower):
 
     def on_roll(self, roll: Roll) -> None:
         """A signal can be lost. While people talk, the next one makes up for it, and after that this does."""
-        if self._readers.lines:
+        if self._readers.lines or not self._has_read:
             self.on_signal(CHANGED)
 
     def on_applied(self, answer: Answer | None) -> None:
-        if self._readers.withholds:
+        if not self._room.profile.audience.chat:
+            self._readers.start_over()
+        elif self._readers.withholds:
             self._flush_soon()
 
     def on_closed(self, code: Close, reason: str) -> None:
@@ -172,7 +176,7 @@ class Chat(Follower):
             await self._store_lines()
             if self._is_stale:
                 self._is_stale = False
-                self._readers.lines = await chat_log.read(self._store, self._room.id)
+                self._readers.lines, self._has_read = await chat_log.read(self._store, self._room.id), True
             if own:
                 sent = {"process": self._store.process, "counts": own}
                 await self._store.signal(self._room.id, orjson.dumps(sent).decode())
@@ -193,6 +197,7 @@ class Chat(Follower):
             for _, on_refused in batch:
                 on_refused(as_refusal(error))
             raise
+        self._has_read = True
         kept = {line.id for line in self._readers.lines}
         for line, on_refused in batch:
             if line.id not in kept:
@@ -207,7 +212,8 @@ class Chat(Follower):
 
     def _deliver(self) -> None:
         now, counts, self._reactions = self._store.now(), self._reactions, Counter()
-        reactions, news = frame({"type": "reactions", "counts": counts}) if counts else b"", self._readers.news(now)
+        reactions = frame({"type": "reactions", "counts": counts}) if counts else b""
+        news = self._readers.news(now) if self._has_read else {}
         if reactions or news:
             for_seats = {seat: news.get(seat, b"") + reactions for seat in self._feed.players}
             self._feed.tell(Aside(news.get(None, b"") + reactions, for_seats=for_seats))

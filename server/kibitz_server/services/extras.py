@@ -11,7 +11,7 @@ from kibitz_server.replicas.replica import Replica
 from kibitz_server.services.analysis import LiveAnalysis
 from kibitz_server.services.attendance import Register
 from kibitz_server.services.bots import Bots
-from kibitz_server.services.chat import Chat
+from kibitz_server.services.chat import Chat, check_chat_allowed
 from kibitz_server.services.moves import Moves
 from kibitz_server.services.next_rounds import NextRounds
 from kibitz_server.services.planning import Planner
@@ -62,6 +62,11 @@ class Extras(Follower):
             raise Refusal("not_allowed", "Chat is off in this room.")
         return self.chat
 
+    def chat_to_moderate(self) -> Chat:
+        """Even while it is off, which is when a host would tidy it up."""
+        check_chat_allowed(True, self._context.settings)
+        return self.chat or self._add_chat()
+
     def open_polls(self) -> Polls:
         if self.polls is None:
             raise Refusal("not_allowed", "Only a room in the mode `crowd` takes votes.")
@@ -69,6 +74,11 @@ class Extras(Follower):
 
     def on_seats_changed(self) -> None:
         self._add_what_is_needed(just_opened=False)
+
+    def _add_chat(self) -> Chat:
+        self.chat = Chat(self._context, self._replica, self._feed)
+        self._replica.follow(self.chat)
+        return self.chat
 
     def _add_what_is_needed(self, *, just_opened: bool) -> None:
         context, replica, room = self._context, self._replica, self._replica.room
@@ -81,8 +91,7 @@ class Extras(Follower):
         if self.delay is not None and self._analysis is not None:
             self.delay.on_shown = self._analysis.on_shown
         if self.chat is None and room.profile.audience.chat and context.settings.chat:
-            replica.follow(chat := Chat(context, replica, self._feed))
-            self.chat = chat
+            self._add_chat()
         if self.polls is None and room.mode.takes_votes:
             replica.follow(next_rounds := NextRounds(context, self._planner, replica, self._feed))
             replica.follow(polls := Polls(context, self._moves, replica, self._feed, next_rounds))

@@ -1,5 +1,6 @@
 """Turns an action on a room into a command. What is slow, costs something or needs to know who is connected is here."""
 
+from contextlib import suppress
 from itertools import count
 
 import msgspec
@@ -15,6 +16,7 @@ from kibitz_server.access.names import clean_name, distinct_name
 from kibitz_server.audience.presence import Presence
 from kibitz_server.context import Context
 from kibitz_server.records import seat_codes
+from kibitz_server.records.chat_log import Line
 from kibitz_server.rooms import fairness, managing
 from kibitz_server.rooms.commands import Manage
 from kibitz_server.rooms.room import Room
@@ -53,7 +55,7 @@ class RoomActions:
         )
         if not _is_way_out(room, action):
             check_round_length(replica, self._settings, mover.seat)
-        if mover.bucket is not None and (isinstance(action, messages.Restart) or action == messages.Again()):
+        if mover.bucket is not None and _is_heavy(action):
             mover.bucket.spend(RESTART_COST)
         match action:
             case messages.Restart(options):
@@ -78,9 +80,15 @@ class RoomActions:
                 if analysis:
                     self._games.named(room.profile.game).check_analysis(analysis)
             case messages.Unsay(line_id):
-                await opened.extras.open_chat().unsay(line_id)
-            case messages.Mute(line_id, on):
-                command.speaker = await _speaker_of(opened, line_id, must_exist=on)
+                await _line(opened, line_id)
+                await opened.extras.chat_to_moderate().unsay(line_id)
+            case messages.Mute(line_id, True):
+                if (line := await _line(opened, line_id)).seat == room.host:
+                    raise IllegalMove("That line is the host's own.")
+                command.speaker = line.speaker
+            case messages.Mute(line_id, False):
+                with suppress(IllegalMove):  # The room itself remembers the line for which someone was muted.
+                    command.speaker = (await _line(opened, line_id)).speaker
             case messages.AddBot():
                 self._check_takes_bot(room, allowance)
                 if allowance:
@@ -114,13 +122,17 @@ class RoomActions:
             raise Refusal("not_allowed", "The computer cannot play this game.")
 
 
-async def _speaker_of(opened: OpenRoom, line_id: str, *, must_exist: bool) -> list[str]:
-    line = await opened.extras.open_chat().line(line_id)
-    if line is None and must_exist:
+async def _line(opened: OpenRoom, line_id: str) -> Line:
+    if (line := await opened.extras.chat_to_moderate().line(line_id)) is None:
         raise IllegalMove("That line is too old, or was never said.")
-    if line is not None and line.seat == opened.room.host:
-        raise IllegalMove("That line is the host's own.")
-    return [] if line is None else line.speaker
+    return line
+
+
+def _is_heavy(action: messages.AnyRoomAction) -> bool:
+    """It begins a round, or sends everyone a snapshot for a setting of the audience."""
+    if isinstance(action, messages.Update):
+        return action != messages.Update(public=action.public)
+    return isinstance(action, messages.Restart) or action == messages.Again()
 
 
 def _removal_is_leaving(room: Room) -> bool:
