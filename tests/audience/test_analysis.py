@@ -1,8 +1,14 @@
 """Live analysis and reviews, over real sockets."""
 
+from contextlib import AsyncExitStack
+
 from kibitz_engines.wordle.words import bundled_answers
 from kibitz_protocol import RoomView
-from support.audience import taking_analysis
+from kibitz_server import Settings, create_app
+from kibitz_server.services import reviews
+from kibitz_testing.table import serving
+from support.analysed_games import Ponderous
+from support.audience import poll, taking_analysis, taking_part, vote
 from support.waiting import until
 from support.wire import (
     RESTART,
@@ -58,6 +64,33 @@ async def test_games_that_differ_only_in_their_secret_give_the_same_analysis_and
                 await spectator.until(lambda: spectator.board.finished)
                 assert analyses(player) == analyses(spectator) == []
         assert seen[0] == seen[1] and len(seen[0]["main"]["fields"]) > 1
+
+
+async def test_a_vote_for_the_secret_itself_is_taken_like_any_other(one_server):
+    """Each action is on a mine, or is the answer, in just one room of its pair."""
+    url, answers = one_server.url, []
+    for seed in "ab":
+        async with playing(url, await create(url, options={"seed": seed})) as player:
+            await player.play(END)
+            answers.append(player.board.fields["answer"])
+    assert answers[0] != answers[1]
+    mines = (0, 1), (1, 0)
+    pairs = {
+        "minesweeper": ([mines_at(mine) for mine in mines], [make(*at) for make in (reveal, flag) for at in mines]),
+        "wordle": ([{"seed": seed} for seed in "ab"], [*map(guess, answers)]),
+    }
+    for game, (secrets, actions) in pairs.items():
+        for options in secrets:
+            made = await create(url, game, options=options, mode="crowd", vote_ms=300_000)
+            async with AsyncExitStack() as stack:
+                voters = [await stack.enter_async_context(taking_part(url, made)) for _ in actions]
+                for voter, action in zip(voters, actions, strict=True):
+                    await vote(voter, action)
+                    await voter.send({"type": "ping"})
+                    assert (await voter.next("pong", "error"))["type"] == "pong"
+                while poll(voter)["voters"] < len(actions):
+                    await voter.receive()
+            assert [each["votes"] for each in poll(voter)["top"]] == [1] * len(actions)
 
 
 async def test_analysis_and_reviews_are_delayed_with_the_board(one_server):
@@ -162,3 +195,13 @@ async def test_analysis_that_a_game_lacks_or_fails_at_or_that_costs_too_much_is_
         return "work_seconds_per_minute" in (await ask_review(url, slow)).text
 
     await until(is_refused)
+
+
+async def test_a_review_that_is_too_long_is_not_tried_again_for_each_who_asks(tmp_path, monkeypatch):
+    monkeypatch.setattr(reviews, "MOST_SECONDS", 0)
+    async with serving(create_app(Settings(store=str(tmp_path / "k.db")), [Ponderous])) as url:
+        async with playing(url, made := await create(url, "ponderous")) as player:
+            await player.play(CLIMB, CLIMB, END)
+        for _ in range(3):
+            assert failure(await ask_review(url, made))[1] == "too_large"
+    assert Ponderous.judged == [1]

@@ -25,6 +25,7 @@ class Reviews:
         self._limits, self._settings, self._watching = context.limits, context.settings, watching
         self._turn = asyncio.Lock()
         self._made: dict[_Key, bytes] = {}
+        """Empty for one that took too long, so that each who asks does not spend that time again."""
         self._making: WeakValueDictionary[_Key, asyncio.Lock] = WeakValueDictionary()
         """A whole audience may ask for the same one at once. The first makes it, and the rest wait."""
 
@@ -38,13 +39,15 @@ class Reviews:
                 made = await self._make(rules, Review(rules.game, replay, board), board, address)
                 if len(made) <= LARGEST_REMEMBERED_BYTES:
                     self._made = dict([*self._made.items(), (key, made)][-REMEMBERED:])
+        if not made:
+            raise Refusal("too_large", "That board would take too long to review.")
         return made
 
     async def _make(self, rules: Rules, review: Review, board: str, address: str | None) -> bytes:
         spent = 0.0
         while not review.is_done:
             if spent > MOST_SECONDS:
-                raise Refusal("too_large", "That board would take too long to review.")
+                return b""
             spent += await self._go_on(rules, review, address)
         if not review.has_board:
             raise Refusal("bad_message", "`board` must be a board of that round: `main`, or in a race a seat.")
