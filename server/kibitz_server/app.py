@@ -79,6 +79,7 @@ class App:
             with self._games.bounded():
                 async with running(context, self._authorize, self._on_result, self._wrap_http) as self._running:
                     try:
+                        await self._running.services.follow_operator()
                         yield
                     finally:
                         self._running = None
@@ -165,7 +166,7 @@ def _http_app(context: Context, gate: Gate, services: Services) -> ASGIApp:
         *PreviewRoutes(exchange, services.planner).routes,
         *AboutRoutes(context, has_accounts=gate.has_accounts).routes,
     ]
-    if services.console is not None:
+    if services.has_console:
         routes += ConsoleRoutes(context, exchange, services.console, services.rooms).routes
     app = Starlette(
         routes=routes, middleware=[cors, metering], exception_handlers=dict.fromkeys(FAILURES, exchange.on_failure)

@@ -28,6 +28,6 @@ class Context:
         self.faults = FaultLog(settings, clock, self.metrics)
         self.halts = Halts(settings, games, store, self.tasks, self.faults)
         self.processes = Processes(games, store, settings.version_grace_seconds)
-        self.bans = Bans(store)
+        self.bans = Bans(store, ids)
         self.limits = Limits(settings, clock)
         self.pacer = Pacer(clock, self.limits.work)

@@ -122,6 +122,40 @@ async def test_a_sites_user_cannot_lift_a_ban_by_deleting_their_player(tmp_path)
         assert "banned" in failure(await request(url, "POST", "/api/rooms", json={"game": "wordle"}))[2]
 
 
+async def test_a_process_with_no_token_enforces_bans_and_passes_on_notices(redis):
+    store = redis.url
+    async with (
+        serving(create_app(Settings(store=store))) as public,
+        serving(create_app(Settings(store=store, admin_token=TOKEN))) as private,
+        taking_part(public, await create(public, chat=True), "Troll") as troll,
+    ):
+        await operate(private, "POST", f"/bans/{troll.person.id}")
+        await operate(private, "POST", "/notices", text="Behave")
+
+        async def is_banned():
+            return "banned" in (await troll.person.ask("POST", "/api/rooms", game="wordle")).text
+
+        await until(is_banned)
+        assert await refusal(troll, type="say", text="rude") == "not_allowed"
+        await troll.until(lambda: {"type": "notice", "text": "Behave"} in troll.messages)
+
+
+async def test_a_halted_room_is_listed_and_its_lines_can_be_removed(serve):
+    url = serve("--game=support.crowd_games:Stuck", "--max-game-seconds=0.2", "--admin-token", TOKEN).url
+    made = await create(url, "stuck", chat=True)
+    async with playing(url, made) as host:
+        line = await say(host, "rude")
+        await host.send_move({"kind": "climb"})
+        await host.closed()
+
+    async def halted():
+        return (await operate(url, "GET", ""))["halted"]
+
+    assert [row["room"] for row in await until(halted)] == [made["room"]]
+    await operate(url, "DELETE", f"/rooms/{made['room']}/lines/{line['id']}")
+    assert (await operate(url, "GET", f"/rooms/{made['room']}"))["lines"] == []
+
+
 @pytest.mark.parametrize("site", ["example.org", "https://a.org; script-src *", "https://a.org/page", "'none'"])
 def test_only_an_origin_may_frame_the_pages(site):
     with pytest.raises(ValueError, match="frame_ancestors"):

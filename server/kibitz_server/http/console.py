@@ -31,9 +31,7 @@ class ConsoleRoutes:
             "GET /rooms/{room}": lambda asked: console.room(_room_in(asked)),
             "DELETE /rooms/{room}": lambda asked: rooms.remove(_room_in(asked)),
             "DELETE /rooms/{room}/rounds/{round}": self._unrank,
-            "DELETE /rooms/{room}/lines/{line}": lambda asked: console.unsay(
-                _room_in(asked), asked.path_params["line"]
-            ),
+            "DELETE /rooms/{room}/lines/{line}": lambda asked: rooms.unsay(_room_in(asked), asked.path_params["line"]),
             "DELETE /ratings/{game}/{player}": lambda asked: console.unlist(**asked.path_params),
             "POST /bans/{player}": lambda asked: console.ban(**asked.path_params),
             "DELETE /bans/{player}": lambda asked: console.lift_ban(**asked.path_params),

@@ -55,7 +55,8 @@ class Services:
         claims = Claims(context, self.matches, self.registry)
         self._pool_sweeper = PoolSweeper(context, claims)
         self.tickets = Tickets(context, planner, self.matches, claims, self._pool_sweeper)
-        self.console = Console(context, self.registry) if context.settings.admin_token else None
+        self.console = Console(context, self.registry)
+        self.has_console = bool(context.settings.admin_token)
         self.forgetting = Forgetting(context, self.rooms, self.tickets)
 
     def start_chores(self) -> None:
@@ -67,11 +68,16 @@ class Services:
         self._tasks.repeat(TIDY_SECONDS, self._tidy)
         self._tasks.repeat(TIDY_SECONDS, self.forgetting.tidy)
         self._tasks.repeat(0, lambda: self._metrics.sample(len(self._tasks)))
-        if self.console is not None:
-            self._tasks.repeat(console.BEAT_SECONDS, self.console.follow_others)
+        if self.has_console:
             self._tasks.repeat(console.REPORT_SECONDS, self.console.report)
         if self._outbox is not None:
             self._tasks.repeat(1, self._outbox.retry)
+
+    async def follow_operator(self) -> None:
+        """It waits for the bans, so that they hold for the first request."""
+        with suppress(StoreError):
+            await self.console.follow_others()
+        self._tasks.repeat(console.BEAT_SECONDS, self.console.follow_others)
 
     async def _tidy(self) -> None:
         self._limits.forget_idle()

@@ -31,7 +31,7 @@ class Console:
         """The id of the last notice."""
 
     async def follow_others(self) -> None:
-        """Takes up what was done at another process's console."""
+        """Takes up what was done at another process's console. A process with no admin token does this too."""
         await self._bans.refresh()
         notice = await reports.last_notice(self._store)
         is_new, self._heard = self._heard not in (None, notice.id), notice.id
@@ -91,12 +91,6 @@ class Console:
         ]
         shown = [line.view() for line in lines if line.text and line.is_public(now, delay_ms)]
         return {"id": room_id, "game": room.profile.game, "mode": room.profile.mode, "seats": seats, "lines": shown}
-
-    async def unsay(self, room_id: str, line: str) -> None:
-        if (chat := (await self._registry.open_fresh(room_id)).extras.chat) is not None:
-            await chat.unsay(line)
-        else:
-            await chat_log.remove(self._store, room_id, line)
 
     async def unlist(self, game: str, player: str) -> None:
         await self._account_of(player)

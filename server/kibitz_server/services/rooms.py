@@ -201,9 +201,17 @@ class Rooms:
         with suppress(StoreError):  # Its due mark brings a process that can.
             await (await self._registry.open_fresh(room_id)).settler.settle()
 
+    async def unsay(self, room_id: str, line: str) -> None:
+        """Removes a line without opening the room, which may be halted."""
+        await chat_log.remove(self._store, room_id, line)
+        await self._tell_of_lines(room_id)
+
     async def unsay_all(self, room_id: str, player: str) -> None:
         """Removes a player's lines of chat, without opening the room."""
         await chat_log.remove_all_of(self._store, room_id, player)
+        await self._tell_of_lines(room_id)
+
+    async def _tell_of_lines(self, room_id: str) -> None:
         await self._store.signal(room_id, CHANGED)
         if self._registry.has(room_id):
             with suppress(StoreError):
