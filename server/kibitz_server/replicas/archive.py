@@ -16,11 +16,13 @@ from kibitz_server.records import leaderboards, results
 from kibitz_server.records.days import day_at
 from kibitz_server.records.outbox import Outbox
 from kibitz_server.replicas.journal import BROKEN, READ_TRIES
-from kibitz_server.replicas.rerun import Rerun, Reruns
+from kibitz_server.replicas.live_recorder import Recorded
+from kibitz_server.replicas.rerun import Rerun, Reruns, written
 from kibitz_server.rooms.commands import Profile
 from kibitz_server.rooms.recording import FinishedRound
 from kibitz_server.rooms.room import Room
 from kibitz_server.rooms.visibility import replay_is_masked
+from kibitz_server.runtime.pacer import Pause
 from kibitz_server.stores.backend import Position
 from kibitz_server.stores.errors import StoreFull, StoreUnavailable
 
@@ -57,9 +59,17 @@ class Archive:
                 # If that round ended in a tail which the store has lost, trimming would cut another in two.
                 if rerun.room.finished_seq != rerun.room.seq and not await self._holds(room.id, seen_at):
                     return 0
-                if not await self._store_rounds(rerun, payer):
+                at = rerun.room
+                recorded = Recorded(rerun.archived_seq, at.position, at.save(), rerun.recorder.take_finished())
+                if not await self._store_rounds(at, recorded, rerun.pause, payer):
                     return 0
+                rerun.archived_seq = at.seq
             return rerun.archived_seq
+
+    async def archive_recorded(self, room: Room, recorded: Recorded) -> int:
+        """As `archive_rounds`, for rounds that were recorded as they were played."""
+        is_stored = await self._store_rounds(room, recorded, self._pacer.pause_for(None), None)
+        return recorded.position.seq if is_stored else 0
 
     async def report_rounds(self, room: Room) -> bool:
         """For a deleted room, whose rounds need no archive but are owed to the site and to players. False to retry."""
@@ -108,18 +118,16 @@ class Archive:
         _, entries = await self._store.read(room_id, position.seq - 1, limit=1)
         return bool(entries) and entries[0].id == position.id
 
-    async def _store_rounds(self, rerun: Rerun, payer: str | None) -> bool:
-        room, rounds, keep = rerun.room, rerun.recorder.take_finished(), self._settings.max_replay_bytes
-        replays = [(each.number, replay) for each in rounds if (replay := await self._stored_replay(rerun, each))]
+    async def _store_rounds(self, room: Room, recorded: Recorded, pause: Pause, payer: str | None) -> bool:
+        rounds, keep = recorded.rounds, self._settings.max_replay_bytes
+        replays = [(each.number, replay) for each in rounds if (replay := await self._stored_replay(each, pause))]
         for finished in rounds:
             await self._write_rows(room, finished)
         self._charge_for_moving(room, payer, sum(len(replay) for _, replay in replays))
         # Last, because the trim also says that all of the above is done.
-        trimmed = await self._store.archive(
-            room.id, room.position, room.save(), replays, keep, since=rerun.archived_seq
+        return await self._store.archive(
+            room.id, recorded.position, recorded.checkpoint, replays, keep, since=recorded.since
         )
-        rerun.archived_seq = room.seq
-        return trimmed
 
     async def _write_rows(self, room: Room, finished: FinishedRound) -> None:
         await results.add(self._store, room.id, finished)
@@ -136,14 +144,14 @@ class Archive:
     def _day_of(self, finished: FinishedRound) -> str:
         return str(day_at(finished.finished_at, self._settings.time_zone))
 
-    async def _stored_replay(self, rerun: Rerun, finished: FinishedRound) -> str | None:
+    async def _stored_replay(self, finished: FinishedRound, pause: Pause) -> str | None:
         """None for one that is larger than all that a room may keep."""
         most = self._settings.max_replay_bytes
-        if (opened := await rerun.written(finished.recording, masked=False, most_bytes=most)) is None:
+        if (opened := await written(finished.recording, pause, masked=False, most_bytes=most)) is None:
             return None
         replay = StoredReplay(Raw(opened))
         if finished.masked_until is not None:
-            if (masked := await rerun.written(finished.recording, masked=True, most_bytes=most - len(opened))) is None:
+            if (masked := await written(finished.recording, pause, masked=True, most_bytes=most - len(opened))) is None:
                 return None
             replay.masked, replay.masked_until = Raw(masked), finished.masked_until
         return msgspec.json.encode(replay).decode()
@@ -175,6 +183,6 @@ class Archive:
         if number not in found:
             return None
         (recording, masked), most = found[number], self._settings.max_replay_bytes
-        if (replay := await rerun.written(recording, masked=masked, most_bytes=most)) is None:
+        if (replay := await written(recording, rerun.pause, masked=masked, most_bytes=most)) is None:
             raise Refusal("unknown_round", f"The replay of round {number} is too large to keep (max_replay_bytes).")
         return replay, masked

@@ -32,6 +32,9 @@ class Follower:
     def on_applied(self, answer: Answer | None) -> None:
         """The room is between entries again."""
 
+    def on_leap(self) -> None:
+        """The room took over another's state, so the last changes did not show it as each one left it."""
+
     def on_reloaded(self) -> None:
         """The room was read afresh, and may even have gone back. This comes between a whole change and `on_applied`."""
 

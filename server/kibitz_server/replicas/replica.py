@@ -269,6 +269,8 @@ class Replica:
             self.room.become(aside)
             for change in changes if len(changes) <= MOST_LATE_DIFFS else [Change(entry.at, whole=True)]:
                 self._emit(change)
+            for follower in self._followers:
+                follower.on_leap()
             self._announce(entry, answer)
 
     async def _reload(self) -> None:
@@ -281,6 +283,7 @@ class Replica:
             self.close(Close.NO_ROOM, "This room was deleted.")
         self._emit(Change(self._store.now(), whole=True))
         for follower in self._followers:
+            follower.on_leap()
             follower.on_reloaded()
         for follower in self._hearing_applied:
             follower.on_applied(None)

@@ -1,6 +1,6 @@
 """Plays a journal again from where it begins, and records it: to archive rounds, to seal one, or to show one in play.
 
-So a live room records nothing, and any process can finish what another began.
+So any process can finish what another began.
 """
 
 import logging
@@ -34,7 +34,7 @@ class Reruns:
 
 class Rerun:
     def __init__(self, context: Context, start: Loaded, pause: Pause) -> None:
-        self._store, self._processes, self._pause = context.store, context.processes, pause
+        self._store, self._processes, self.pause = context.store, context.processes, pause
         self.room, self.archived_seq = start
         self.recorder = Recorder(self.room, already_archived=self.archived_seq > 0)
         self._needs_seal = self.room.state.sealed_seq == self.room.seq
@@ -54,23 +54,12 @@ class Rerun:
                 if not entries or not room.is_next(entries[0]):
                     return False
                 self._ahead = entries[::-1]
-            await apply_in_turns(room, self._ahead.pop(), recorder.on_change, self._pause)
+            await apply_in_turns(room, self._ahead.pop(), recorder.on_change, self.pause)
             if not self._ahead:
-                await self._pause()  # After the next read, a slow entry would be neither charged nor rested for.
+                await self.pause()  # After the next read, a slow entry would be neither charged nor rested for.
         if room.lacking:
             await self._check_none_could_do_better()
         return True
-
-    async def written(self, recording: Recording, *, masked: bool, most_bytes: float = inf) -> bytes | None:
-        """The replay's JSON, or None as soon as it is too large."""
-        # Joined once at the end, because a buffer that grows is copied again and again, each time in one long step.
-        pieces, size = [], 0
-        for piece in recording.pieces(masked=masked):
-            pieces.append(piece)
-            if (size := size + len(piece)) > most_bytes:
-                return None
-            await self._pause()
-        return b"".join(pieces)
 
     async def _check_none_could_do_better(self) -> None:
         game, versions = self.room.profile.game, sorted(self.room.lacking)
@@ -87,3 +76,15 @@ class Rerun:
         self.recorder.on_change(Sealed(entries[0].at, replays=seal.replays))
         self._needs_seal = False
         return True
+
+
+async def written(recording: Recording, pause: Pause, *, masked: bool, most_bytes: float = inf) -> bytes | None:
+    """The replay's JSON, or None as soon as it is too large."""
+    # Joined once at the end, because a buffer that grows is copied again and again, each time in one long step.
+    pieces, size = [], 0
+    for piece in recording.pieces(masked=masked):
+        pieces.append(piece)
+        if (size := size + len(piece)) > most_bytes:
+            return None
+        await pause()
+    return b"".join(pieces)

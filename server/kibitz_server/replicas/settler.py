@@ -13,6 +13,7 @@ from kibitz_server.records import leaderboards, listings, lobby
 from kibitz_server.records.lobby import Headcount
 from kibitz_server.replicas.archive import Archive
 from kibitz_server.replicas.follower import Follower
+from kibitz_server.replicas.live_recorder import LiveRecorder
 from kibitz_server.replicas.replica import Replica
 from kibitz_server.replicas.sealer import Sealer
 from kibitz_server.rooms.change import Change
@@ -39,6 +40,8 @@ class Settler(Follower):
     def __init__(self, context: Context, archive: Archive, sealer: Sealer, replica: Replica, archived_seq: int) -> None:
         self._store, self._settings, self._archive = context.store, context.settings, archive
         self._sealer, self._replica, self._room = sealer, replica, replica.room
+        replica.follow(recorder := LiveRecorder(context.store, replica.room))
+        self._recorder = recorder
         self._job, self._timer = Job(context.tasks), Timer()
         self._archived_seq = archived_seq
         """As far as this process has seen. The store may be further."""
@@ -140,13 +143,18 @@ class Settler(Follower):
         await listings.erase_room(self._store, self._room.id)
         self._erased = True
 
+    async def _archive_up_to(self, finished_seq: int) -> int:
+        recorded = self._recorder.take(self._archived_seq, finished_seq)
+        archived_seq = 0 if recorded is None else await self._archive.archive_recorded(self._room, recorded)
+        return archived_seq or await self._archive.archive_rounds(self._room, self._replica.payer, finished_seq)
+
     async def _finish_work(self) -> None:
         # The room moves on during each await. Whoever appends those entries settles it again.
         room, position = self._room, self._room.position
         finished_seq, more_to_archive_at = room.archivable(self._store.now())
         due = [more_to_archive_at, room.unwatched_deadline(), expiry_of(room, self._settings, self._store)]
         if finished_seq > self._archived_seq:
-            self._archived_seq = await self._archive.archive_rounds(room, self._replica.payer, finished_seq)
+            self._archived_seq = await self._archive_up_to(finished_seq)
             if self._archived_seq < finished_seq:
                 return  # The mark stays, so this is tried again.
         if finished_seq and room.awaits_ratings:
@@ -165,5 +173,7 @@ class Settler(Follower):
             await lobby.update(self._store, room, headcount)
             # If the viewers' process dies, someone must come and count again.
             due.append(headcount.good_until)
+        if room.position != position:
+            return  # That later entry has set the mark.
         next_due = min((time for time in due if time is not None), default=None)
         await self._store.settle(room.id, position, next_due, archived=finished_seq)

@@ -18,18 +18,22 @@ from kibitz_server.rooms.seats import Seat
 from kibitz_server.rooms.standings import Placing, standings
 from kibitz_server.rooms.visibility import diff_for
 
+SEAT_BYTES, CELL_BYTES = 1_000, 50
+
 
 @dataclass(frozen=True)
 class _Moment:
     """A copy of the room, for a change that is too large for a diff."""
 
     at: int
+    at_ms: int
+    """Since the round began."""
     room: Json
     round: Round
 
     @classmethod
-    def of(cls, room: Room, at: int) -> "_Moment":
-        return cls(at, room.view(), room.round.copy())
+    def of(cls, room: Room, at: int, at_ms: int) -> "_Moment":
+        return cls(at, at_ms, room.view(), room.round.copy())
 
 
 class Recording:
@@ -38,17 +42,30 @@ class Recording:
     def __init__(self, room: Room, earlier: tuple[bytes, bytes] | None = None) -> None:
         """`earlier` is the round's replay up to now, open and masked."""
         self._earlier = earlier
-        self._start = _Moment.of(room, room.round.state.began_at)
-        self._steps: list[Change | _Moment] = []
+        self._start = _Moment.of(room, room.round.state.began_at, 0)
+        self._steps: list[bytes | tuple[bytes, bytes] | _Moment] = []
+        """A diff is kept as JSON: once, or open and masked. It is empty if it shows nothing."""
+        self._at_ms, self._last_moment = 0, -1
+        self.size = _moment_size(room)
+        """About how many bytes it holds."""
 
     def add(self, room: Room, change: Change) -> None:
-        self._steps.append(_Moment.of(room, change.at) if change.whole else change)
+        at_ms = self._at_ms = max(self._at_ms, change.at - self._start.at)
+        if change.whole:
+            self._last_moment = len(self._steps)
+            self._steps.append(_Moment.of(room, change.at, at_ms))
+            self.size += _moment_size(room)
+            return
+        opened = public = _step(at_ms, change)
+        if change.masked is not None:
+            opened = _step(at_ms, replace(change, masked=None))
+        self._steps.append(opened if opened is public else (opened, public))
+        self.size += len(opened)
 
     def pieces(self, *, masked: bool) -> Iterator[bytes]:
         """The replay's JSON. Each piece takes little work, and some are empty."""
-        start, seen = self._start, RoomView()
-        last_moment = max((n for n, step in enumerate(self._steps) if isinstance(step, _Moment)), default=-1)
-        opening = _opening(seen, start, masked, is_last=last_moment < 0)
+        seen, last_moment = RoomView(), self._last_moment
+        opening = _opening(seen, self._start, masked, is_last=last_moment < 0)
         if self._earlier is None:
             yield from opening
             comma = b""
@@ -57,24 +74,31 @@ class Recording:
                 yield from (b"" for _ in opening)
             yield (earlier := self._earlier[masked]).removesuffix(b"]}")
             comma = b"" if earlier.endswith(b"[]}") else b","
-        at_ms = 0
         for number, step in enumerate(self._steps):
-            at_ms = max(at_ms, step.at - start.at)
             if isinstance(step, _Moment):
                 room = Shown(seen.room, {}).diff_to(Shown(step.room, {})).get("fields", {})
                 seen.apply({"room": room})
-                yield comma + orjson.dumps({"at_ms": at_ms, "room": room} if room else {"at_ms": at_ms})[:-1]
+                yield comma + orjson.dumps({"at_ms": step.at_ms, "room": room} if room else {"at_ms": step.at_ms})[:-1]
                 yield from board_pieces(seen, step.round, masked=masked, whole=False, is_last=number == last_moment)
                 yield b"}"
-            else:
-                diff = diff_for(None, step if masked else replace(step, masked=None))
-                if not diff["boards"] and "room" not in diff:
-                    continue
-                yield comma + as_json({"at_ms": at_ms, **diff})
+            elif text := step[masked] if isinstance(step, tuple) else step:
+                yield comma + text
                 if number < last_moment:
-                    seen.apply(diff)
+                    seen.apply(orjson.loads(text))
+            else:
+                continue
             comma = b","
         yield b"]}"
+
+
+def _moment_size(room: Room) -> int:
+    return SEAT_BYTES * len(room.seats.by_id) + CELL_BYTES * room.cells
+
+
+def _step(at_ms: int, change: Change) -> bytes:
+    diff = diff_for(None, change)
+    # Adding the halves also makes a copy that fits, where orjson's own has a kilobyte or more to spare.
+    return b'{"at_ms":%d,' % at_ms + as_json(diff)[1:] if diff["boards"] or "room" in diff else b""
 
 
 def _opening(seen: RoomView, start: _Moment, masked: bool, *, is_last: bool) -> Iterator[bytes]:
