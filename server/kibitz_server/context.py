@@ -8,6 +8,7 @@ from kibitz_server.hooks import OnChat
 from kibitz_server.records.bans import Bans
 from kibitz_server.records.halts import Halts
 from kibitz_server.records.processes import Processes
+from kibitz_server.runtime.beats import Beats
 from kibitz_server.runtime.clock import Clock
 from kibitz_server.runtime.ids import Ids
 from kibitz_server.runtime.metrics import Metrics
@@ -23,7 +24,7 @@ class Context:
     ) -> None:
         self.settings, self.games, self.store, self.clock, self.ids = settings, games, store, clock, ids
         self.on_chat = on_chat
-        self.tasks, self.thinkers = Tasks(), Thinkers()
+        self.tasks, self.beats, self.thinkers = Tasks(), Beats(clock), Thinkers()
         self.metrics = Metrics(clock)
         self.faults = FaultLog(settings, clock, self.metrics)
         self.halts = Halts(settings, games, store, self.tasks, self.faults)

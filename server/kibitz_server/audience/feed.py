@@ -16,14 +16,14 @@ from kibitz_server.replicas.follower import Follower
 from kibitz_server.rooms.change import Answer, Change
 from kibitz_server.rooms.room import Room
 from kibitz_server.rooms.visibility import diff_for
-from kibitz_server.runtime.tasks import Timer
+from kibitz_server.runtime.beats import RoughTimer
 
 SMALL_CROWD = 32
 """This many viewers are written to at once. More are served in passes."""
 PASS_SECONDS = 0.05
 SLICE_BYTES, WRITE_COST_BYTES = 256 * 1024, 4096
 """A pass yields after each slice, which is at most 64 viewers, and fewer where their frames are large."""
-TICK_BEAT_SECONDS = 0.01
+TICK_BEAT_MS = 10
 
 
 class Feed(Follower):
@@ -39,7 +39,7 @@ class Feed(Follower):
         self.room, self.now = room, now
         self.players: dict[str, Viewer] = {}
         self.spectators: dict[Viewer, None] = {}
-        self._snapshots, self._tick_timer = Snapshots(room), Timer()
+        self._snapshots, self._tick_timer = Snapshots(room), RoughTimer(context.beats, TICK_BEAT_MS)
         self.delayed: Feed | None = None
         """While the room has a delay, the feed that its spectators are on."""
         self.greeters: list[Greeter] = []
@@ -166,15 +166,15 @@ class Feed(Follower):
     def _everyone(self) -> list[Viewer]:
         return [*self.players.values(), *self.spectators]
 
-    def _keep_ticking(self, *, just_ticked: bool = False) -> None:
-        if not self._tick_timer.is_set and self and self.room.clock.running:
-            seconds = ticks.seconds_to_tick(self.room, self.now(), just_ticked=just_ticked)
-            self._tick_timer.set_roughly(seconds, self._tick, TICK_BEAT_SECONDS)
+    def _keep_ticking(self) -> None:
+        if self._tick_timer.beat is None and self and (clock := self.room.clock).running:
+            self._tick_timer.set(ticks.seconds_to_tick(self.room, clock.read(self.now())), self._tick)
 
     def _tick(self) -> None:
-        self._keep_ticking(just_ticked=True)
-        if self._tick_timer.is_set:
-            self.announce(ticks.tick(self.room, self.now()))
+        if self and (clock := self.room.clock).running:
+            elapsed_ms = clock.read(now := self.now())
+            self._tick_timer.set(ticks.seconds_to_tick(self.room, elapsed_ms, ticks.EARLY_MS), self._tick)
+            self.announce(ticks.tick(self.room, now, elapsed_ms))
 
     def _append(self, news: Change | Aside | bytes) -> None:
         self._news.append(news)

@@ -14,7 +14,8 @@ from kibitz_server.context import Context
 from kibitz_server.records.lobby import Headcount
 from kibitz_server.replicas.follower import Follower, Roll
 from kibitz_server.replicas.replica import Replica
-from kibitz_server.runtime.tasks import Job, Timer
+from kibitz_server.runtime.beats import RoughTimer
+from kibitz_server.runtime.tasks import Job
 from kibitz_server.stores.errors import NewerData, RoomGone
 
 QUIET_SECONDS = 2.0
@@ -37,7 +38,7 @@ class Presence(Follower):
         self._store, self._monotonic = context.store, context.clock.monotonic
         self._heartbeat_seconds = context.settings.heartbeat_seconds
         self._replica, self._room, self._feed, self._on_counted = replica, replica.room, feed, on_counted
-        self._visits, self._rolls, self._timer = Job(context.tasks), Job(context.tasks), Timer()
+        self._visits, self._rolls, self._timer = Job(context.tasks), Job(context.tasks), RoughTimer(context.beats)
         self._counted: tuple[int, list[str]] = 0, []
         self._stored_share = ""
         self._expected: dict[str, float] = {}
@@ -119,7 +120,7 @@ class Presence(Follower):
 
     def _visit_in(self, seconds: float) -> None:
         if not self._replica.closed:
-            self._timer.set_roughly(seconds, self._request_visit)
+            self._timer.set(seconds, self._request_visit)
 
     def _request_visit(self) -> None:
         self._visits.request(self._visit)

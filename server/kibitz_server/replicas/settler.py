@@ -19,7 +19,8 @@ from kibitz_server.replicas.sealer import Sealer
 from kibitz_server.rooms.change import Change
 from kibitz_server.rooms.commands import Delete, Rated
 from kibitz_server.rooms.room import Room
-from kibitz_server.runtime.tasks import Job, Timer
+from kibitz_server.runtime.beats import RoughTimer
+from kibitz_server.runtime.tasks import Job
 from kibitz_server.settings import DAY_MS, Settings
 from kibitz_server.stores.errors import RoomGone, StoreFull
 from kibitz_server.stores.store import Store
@@ -42,7 +43,7 @@ class Settler(Follower):
         self._sealer, self._replica, self._room = sealer, replica, replica.room
         replica.follow(recorder := LiveRecorder(context.store, replica.room))
         self._recorder = recorder
-        self._job, self._timer = Job(context.tasks), Timer()
+        self._job, self._timer = Job(context.tasks), RoughTimer(context.beats)
         self._archived_seq = archived_seq
         """As far as this process has seen. The store may be further."""
         self._headcount = Headcount()
@@ -87,7 +88,7 @@ class Settler(Follower):
         self._appended_lately = True
         if self._can_archive() or self._room.needs_seal(self._settings):
             self._job.request(self._settle)
-        elif not self._timer.is_set:
+        elif self._timer.beat is None:
             self._settle_when_quiet()
 
     def on_reloaded(self) -> None:
@@ -106,7 +107,7 @@ class Settler(Follower):
             self._job.request(self._settle)
         if self._appended_lately:
             self._appended_lately = False
-            self._timer.set_roughly(QUIET_SECONDS, self._settle_when_quiet)
+            self._timer.set(QUIET_SECONDS, self._settle_when_quiet)
 
     async def _settle(self) -> None:
         if self._erased:

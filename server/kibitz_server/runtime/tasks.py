@@ -11,7 +11,7 @@ from kibitz_server.runtime.errors import LoggedElsewhere
 
 log = logging.getLogger("kibitz")
 
-BEAT_SECONDS = 0.1
+CANCEL_AGAIN_SECONDS = 0.1
 
 Work = Callable[[], Awaitable[object]]
 
@@ -49,7 +49,7 @@ class Tasks:
             for task in self._running:
                 task.cancel()
             # A cancellation can be swallowed, as by `wait_for` inside redis-py on Python 3.11. So it is repeated.
-            await asyncio.wait(self._running, timeout=BEAT_SECONDS)
+            await asyncio.wait(self._running, timeout=CANCEL_AGAIN_SECONDS)
 
     def _finished(self, task: "asyncio.Task[Any]") -> None:
         del self._running[task]
@@ -107,11 +107,6 @@ class Timer:
         self.cancel()
         self._handle = asyncio.get_running_loop().call_later(max(0.0, seconds), self._fire, callback)
         self.is_set = True
-
-    def set_roughly(self, seconds: float, callback: Callable[[], object], beat: float = BEAT_SECONDS) -> None:
-        """Rounds up to a whole beat. Timers that fire together share one wake-up, and one round trip to the store."""
-        seconds = max(0.0, seconds)
-        self.set(seconds + -(asyncio.get_running_loop().time() + seconds) % beat, callback)
 
     def cancel(self) -> None:
         if self._handle is not None:
