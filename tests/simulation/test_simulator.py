@@ -53,7 +53,7 @@ PLANTED = {
         "replicas/archive.py",
         (
             "        for finished in rounds:\n",
-            "        await self._store.archive(room.id, room.position, room.save(), replays, keep)\n"
+            "        await self._store.archive(room.id, recorded.position, recorded.checkpoint, replays, keep)\n"
             "        for finished in rounds:\n",
         ),
         "never heard of round|has the results|has the leaderboard row",
