@@ -164,7 +164,7 @@ async def test_under_games_pages_links_and_sockets_work_and_a_quiet_room_stays_c
                 host = await visit(base)
                 await host.goto(f"{base}/#/room/{played.room}?seat={played.seat}&token={played.token}")
                 link = await field(host, "Watch link").input_value()
-                assert link == f"{base}/#/room/{played.room}"
+                assert link == f"{base}/#/room/{played.room}?watch=1"
                 friend = await visit(link)
                 await guess(host, "crane")
                 await expect(wordle_row(friend, 0)).to_have_accessible_name(re.compile("c.*r.*a.*n.*e", re.IGNORECASE))

@@ -9,6 +9,8 @@ import sys
 import tempfile
 import time
 import uuid
+from contextlib import suppress
+from itertools import cycle, islice
 from pathlib import Path
 
 import pytest
@@ -20,9 +22,16 @@ _CONFIGS = tempfile.TemporaryDirectory(prefix="kibitz-configs-")
 atexit.register(_CONFIGS.cleanup)
 
 
+# A port that the system picks could be picked again, for another test, while its server is starting or restarting.
+# So these lie below the system's range, and each worker has its own.
+_OWN_PORTS = range(12_000 + int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:]) % 8, 32_000, 8)
+_ports = islice(cycle(_OWN_PORTS), os.getpid() * 997 % len(_OWN_PORTS), None)
+
+
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    while True:
+        with suppress(OSError), socket.create_server(("127.0.0.1", port := next(_ports))):
+            return port
 
 
 def require(program, how):
