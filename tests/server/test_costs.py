@@ -18,7 +18,8 @@ from kibitz_server.access.limits import Limits
 from kibitz_server.http.metering import Metering
 from kibitz_server.records import leaderboards, results
 from kibitz_server.records.listings import sortable
-from kibitz_server.replicas.rerun import Rerun
+from kibitz_server.replicas import sealer
+from kibitz_server.replicas.rerun import written
 from kibitz_server.runtime.clock import Clock
 from kibitz_server.runtime.pacer import Pacer
 from kibitz_server.services.puzzles import CHALLENGES
@@ -336,15 +337,14 @@ async def test_a_long_round_is_sealed_although_moves_come_faster_than_its_replay
         guest = {**host, **await services.rooms.join(host["room"], NewSeat(host["invite"]))}
         for _ in range(19):
             room, mover = await sit(services, host)
-        written = Rerun.written
 
-        async def overtaken_if_long(rerun, recording, **named):
+        async def overtaken_if_long(recording, pause, **named):
             new_steps = sum(piece.startswith(b',{"at_ms"') for piece in recording.pieces(masked=False))
             if new_steps > 5 and room.room.round.state.moves < 29:
                 await play(services, room, mover, flag(0, 0))
-            return await written(rerun, recording, **named)
+            return await written(recording, pause, **named)
 
-        monkeypatch.setattr(Rerun, "written", overtaken_if_long)
+        monkeypatch.setattr(sealer, "written", overtaken_if_long)
         for _ in range(10):
             await play(services, room, mover, flag(0, 0))
         await sit(services, guest)
