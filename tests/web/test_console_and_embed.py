@@ -109,12 +109,13 @@ async def test_a_named_site_can_frame_the_embed_but_not_the_console_and_another_
         async with client.watch(seats[2].room) as voter:
             await voter.until(lambda: voter.poll)
             voter.vote(voter.board.fields["actions"][0]["action"])
-            await expect(run.locator("[data-votes]")).to_have_count(1)
+            await expect(run.locator(".stage [data-votes]")).to_have_count(1)
+            await expect(run.get_by_role("list", name="In the lead")).to_be_visible()
     await expect(heading(console, "There is no such page")).to_be_visible()
     await expect(word.get_by_role("region", name="Chat")).to_have_count(0)
     await expect(word.get_by_role("banner")).to_have_count(0)
     assert await word.locator("html").evaluate("root => getComputedStyle(root).backgroundColor") == "rgba(0, 0, 0, 0)"
-    boards = [await frame.locator(".stage").bounding_box() for frame in (word, run, mines)]
+    boards = [await frame.locator(".crowd, .stage").first.bounding_box() for frame in (word, run, mines)]
     await picture(page, "embed")
     for board in boards:
         assert 0.9 < max(board["width"] / 400, board["height"] / 300) < 1.001

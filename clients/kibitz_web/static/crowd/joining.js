@@ -23,6 +23,7 @@ export function Sharing({ live, view: { room } }) {
       hint="Anyone who opens it can vote.${code ? ` Or read out the code ${spaced(code)}.` : ""}"
     />
     ${live.you && reachesOnlyThisMachine() && html`<p class="warning"><b>Phones cannot join yet.</b> ${howToLetPhonesIn()}</p>`}
+    ${live.you && html`<a href=${href(`embed/${room.id}`)} target="_blank">The board and votes, for a stream</a>`}
     <a class="button" target="_blank" href=${href(`screen/${room.id}`, { code })}><${Icon} name="screen" />Open the big screen</a>
   </section>`;
 }

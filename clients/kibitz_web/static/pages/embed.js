@@ -10,9 +10,11 @@ import { Fitted } from "../ui/fitted.js";
 
 /** @param {RoomProps} props */
 function Boards(props) {
-  const { view, game, module } = props;
+  const { view, game, module, company } = props;
   useTitle(game.title);
   if (["waiting", "countdown"].includes(view.room.phase)) return null;
+  // Those who watch a crowd's stream are its voters, and not every board can show votes.
+  if (view.room.mode === "crowd" && company) return html`<${Fitted}><${company.Play} ...${props} onTv /><//>`;
   return view.room.mode === "race"
     ? html`<${Wall} view=${view} module=${module} fit />`
     : html`<${Fitted}><${LiveStage} ...${props} /><//>`;
