@@ -1,4 +1,4 @@
-import { agoText, counted } from "../app/format.js";
+import { agoText, counted, modeText } from "../app/format.js";
 import { useLoad } from "../app/hooks.js";
 import { toast } from "../app/notices.js";
 import { html, useRef, useState } from "../app/preact.js";
@@ -15,7 +15,7 @@ const REFRESH_MS = 3000;
 /** @param {Json} room */
 const roomRow = ({ id, game, mode, names, viewers, online, public: isPublic }) => html`<div>
   <a href=${href(`admin/${id}`)}>${gameNamed(game).title}: <bdi>${names.join(", ")}</bdi></a>
-  <small>${mode}, ${isPublic ? "public" : "private"} · ${online} playing · ${viewers} watching</small>
+  <small>${modeText(mode)}, ${isPublic ? "public" : "private"} · ${online} playing · ${viewers} watching</small>
 </div>`;
 
 /** @param {Json} process */
@@ -31,7 +31,7 @@ function Notices() {
     toast("The notice was sent.");
   };
   return html`<section class="card"><${Form} submit="Send the notice" onSubmit=${send}>
-    <label class="field">A notice to everyone in a room
+    <label class="field">A notice to everyone, in all rooms
       <input required maxlength="200" value=${text} onInput=${(/** @type {Json} */ event) => setText(event.target.value)} />
     </label>
   <//></section>`;

@@ -93,7 +93,7 @@ export default function Home() {
       </div>
       <div class="card stack">
         <${CodeForm} />
-        ${raced && html`<p>Have a crowd? <a href=${href(`new/${raced.name}`, { mode: "race" })}>Host a race</a></p>`}
+        ${raced && html`<p>With a group? <a href=${href(`new/${raced.name}`, { mode: "race" })}>Host a race</a></p>`}
         ${crowd && html`<p>A crowd is playing. <a href=${href(`room/${crowd.id}`)}>Join in and vote</a></p>`}
       </div>
     </section>
