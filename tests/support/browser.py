@@ -10,6 +10,7 @@ from support.processes import require
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 720}, "has_touch": True, "is_mobile": True, "device_scale_factor": 2}
 SMALL_PHONE = {**PHONE, "viewport": {"width": 360, "height": 640}}
+TINY_PHONE = {**PHONE, "viewport": {"width": 320, "height": 568}}
 SIDEWAYS_PHONE = {**PHONE, "viewport": {"width": 844, "height": 390}}
 # Chromium sends this name to loopback, yet gives it none of the features of a secure context: a LAN address in small.
 LAN_HOST = "kibitz.test"

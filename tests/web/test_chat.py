@@ -6,7 +6,7 @@ from pathlib import Path
 
 from playwright.async_api import expect
 
-from support.browser import PHONE, SIDEWAYS_PHONE, SMALL_PHONE
+from support.browser import PHONE, SIDEWAYS_PHONE, SMALL_PHONE, TINY_PHONE
 from support.pages import (
     IN_BROWSER,
     axe_faults,
@@ -66,11 +66,16 @@ async def save(**pages):
 
 async def test_a_spectators_hint_does_not_reach_the_player_until_the_end(visit, url, client):
     seat = await client.create("wordle", {"answer": "crane"}, name="Ann", chat=True)
-    player = await visit(seat_link(url, seat), SMALL_PHONE)
+    player = await visit(seat_link(url, seat), TINY_PHONE)
+    await button(player, "Chat").wait_for()
+    alone = await wordle_row(player, 0).bounding_box()
     sam = await visit(f"{url}/#/room/{seat.room}", SMALL_PHONE)
+    await expect(player.get_by_test_id("viewers")).to_have_attribute("data-count", "1")
+    assert await wordle_row(player, 0).bounding_box() == alone
+    assert (await button(player, "Settings").bounding_box())["width"] >= 40
+    await player.set_viewport_size(SMALL_PHONE["viewport"])
     troll = await visit(f"{url}/#/room/{seat.room}", SIDEWAYS_PHONE, reduced_motion="no-preference")
     desk = await visit(f"{url}/#/screen/{seat.room}")
-    await button(player, "Chat").wait_for()
     await in_view(button(player, "Enter"))
     for page in (player, sam, troll):
         await button(page, "Chat").tap()
@@ -122,6 +127,7 @@ async def test_a_spectators_hint_does_not_reach_the_player_until_the_end(visit, 
     await expect(lines(player).first).to_have_text("try crane")
 
     await choose(player, "boo", "Mute this person")
+    await player.get_by_text("They are muted.").wait_for()
     await choose(player, "boo", "Remove this line")
     await expect(lines(desk)).to_have_count(3)
     await refused(troll, "let me in", "The host has muted you")
@@ -153,11 +159,22 @@ async def test_a_spectators_hint_does_not_reach_the_player_until_the_end(visit, 
     await button(desk, "Show the chat").wait_for()
     assert await lines(desk).count() == 0
 
+    # What was read stays read after a look at the replay, and a new round takes the sheet off the keys.
+    await player.keyboard.press("Escape")
+    await link(player, "Watch the replay").click()
+    await link(player, "Go to the room").click()
+    await button(player, "Chat").click()
+    await expect(lines(player)).to_have_count(4)
+    await button(player, "Replay").dispatch_event("click")
+    await expect(chat(player)).to_be_hidden()
+
 
 async def test_a_host_delays_a_room_and_everyone_is_told_what_that_means(visit, url):
     host = await visit(f"{url}/#/new/wordle?mode=race")
     await field(host, "List publicly").check()
     await host.get_by_text("Chat is off").click()
+    await field(host, "10 min").wait_for()
+    assert await field(host, "Live analysis").count() == 0
     await host.get_by_role("radio", name="Co-op").check()
     await expect(field(host, "Chat and reactions")).to_be_checked()
     await field(host, "10 min").check()

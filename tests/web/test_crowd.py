@@ -13,7 +13,7 @@ import pytest
 from playwright.async_api import expect
 
 from kibitz_client import Client
-from support.browser import PHONE, SMALL_PHONE
+from support.browser import PHONE, SMALL_PHONE, TINY_PHONE
 from support.pages import (
     IN_BROWSER,
     WALL,
@@ -176,7 +176,9 @@ async def play_wordle(party):
     await cy.get_by_role("button", name="CRANE").tap()
     await party.sees_tally("CRANE 3 votes", "HOUSE 1 vote")
     await expect(wordle_row(party.screen, 0)).to_have_text("")
-    await expect(button(ann, "Enter")).to_be_in_viewport(ratio=0.99)
+    for phone in (TINY_PHONE, SMALL_PHONE):
+        await ann.set_viewport_size(phone["viewport"])
+        await expect(button(ann, "Enter")).to_be_in_viewport(ratio=0.99)
     await party.look("wordle", checked=[ann])
 
     await party.shorten_polls()

@@ -43,9 +43,13 @@ export function Lines({ live, lines, onPick }) {
   const [follows, setFollows] = useState(true);
   useLayoutEffect(() => {
     if (follows) box.current?.scrollTo(0, box.current.scrollHeight);
+    // Lines that go can bring the end into view with no scrolling.
+    else onScroll();
   }, [follows, lines.length, lines[0], lines.at(-1)]);
-  const onScroll = (/** @type {{currentTarget: HTMLElement}} */ { currentTarget: list }) =>
+  function onScroll() {
+    const list = /** @type {HTMLElement} */ (box.current);
     setFollows(list.scrollHeight - list.scrollTop - list.clientHeight < NEAR_END_PX);
+  }
   return html`<div class="chat-log">
     <ol ref=${box} class="chat-lines" aria-label="Lines" onScroll=${onScroll} onKeyDown=${moveFocus}>
       ${lines.map(

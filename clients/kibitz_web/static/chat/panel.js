@@ -21,6 +21,13 @@ const narrow = matchMedia("(max-width: 900px), (max-height: 500px)");
 /** @param {Json[]} lines */
 const idsOf = (lines) => new Set(lines.map(({ id }) => id));
 
+/**
+ * The lines that were read in each room, which outlast a visit to a replay. By id, since the lines that were kept from
+ * a player are older than those that they have read.
+ * @type {Map<string, Set<string>>}
+ */
+const read = new Map();
+
 /** The link whose sheet is open. @type {Room | null} */
 let opened = null;
 const sheet = new EventTarget();
@@ -65,10 +72,9 @@ export function ChatButton(props) {
   const { live } = props;
   const [isOpen, open] = useSheet(live);
   const [lines, { isHidden }] = [useLines(props), useHiding()];
-  // By id, since the lines that were kept from a player are older than those that they have read.
-  const read = useRef(new Set());
-  if (isOpen) read.current = idsOf(lines);
-  const unread = isHidden ? 0 : lines.filter((line) => !read.current.has(line.id) && !isOwn(live, line)).length;
+  const { id } = props.view.room;
+  if (isOpen) read.set(id, idsOf(lines));
+  const unread = isHidden ? 0 : lines.filter((line) => !read.get(id)?.has(line.id) && !isOwn(live, line)).length;
   if (!useChatStyles() || !narrow.matches) return null;
   return html`<button
     class="button bare chat-button"
@@ -95,6 +101,9 @@ export function Chat(props) {
   useDigest(live, lines, isOpen && !isHidden);
   // Not the field, whose keyboard would cover the lines.
   useLayoutEffect(() => void (isSheet && panel.current?.focus({ preventScroll: true })), [isSheet]);
+  // The sheet covers a game's keys, and a race does not wait. What was typed stays in the field.
+  const playedRound = stillPlays(props) && props.view.room.round;
+  useLayoutEffect(() => void (playedRound && open(false)), [playedRound]);
   if (!isStyled) return null;
 
   const close = () => {

@@ -26,7 +26,9 @@ export function AudienceFields({ game, mode, value, isUnderWay, onChange }) {
   });
   const chatHint =
     mode === "crowd" ? "Everyone can talk and react." : "Players get the audience's lines only when a round ends.";
-  const ofRounds = [mode !== "crowd" && "the delay", game.analysis && "analysis"].filter(Boolean).join(" and ");
+  // A masked board has no analysis, so the switch would only make the round unranked.
+  const analyses = game.analysis && mode !== "race" && !value.daily && !value.challenge;
+  const ofRounds = [mode !== "crowd" && "the delay", analyses && "analysis"].filter(Boolean).join(" and ");
   return html`
     ${site.server.chat && html`<${Switch} label="Chat and reactions" hint=${chatHint} ...${bind("chat")} />`}
     ${
@@ -39,7 +41,7 @@ export function AudienceFields({ game, mode, value, isUnderWay, onChange }) {
       html`<fieldset class="stack between-rounds" disabled=${isUnderWay}>
         ${isUnderWay && html`<p class="warning">You can change ${ofRounds} once this round is over.</p>`}
         ${mode !== "crowd" && html`<${Span} label="Delay" hint="Spectators see the game this much later. ${UNRANKED}" offered=${DELAYS_MS} ...${bind("delay_ms")} />`}
-        ${game.analysis && html`<${Switch} label="Live analysis" hint="Spectators can see the odds of each move. ${UNRANKED}" ...${bind("analysis")} />`}
+        ${analyses && html`<${Switch} label="Live analysis" hint="Spectators can see the odds of each move. ${UNRANKED}" ...${bind("analysis")} />`}
       </fieldset>`
     }
     ${!ofRounds && !site.server.chat && html`<small>There is nothing to set for this game here.</small>`}`;
@@ -50,7 +52,7 @@ export const audienceOf = (mode, { chat, slow_ms, delay_ms, analysis }) => ({
   chat: chat || undefined,
   slow_ms: (chat && slow_ms) || undefined,
   delay_ms: (mode !== "crowd" && delay_ms) || undefined,
-  analysis: analysis || undefined,
+  analysis: (mode !== "race" && analysis) || undefined,
 });
 
 /** A field moves at once, and moves back if refused. @param {{live: Room, game: Json}} props */

@@ -49,7 +49,7 @@ export function PollBar(props) {
   const leaders = rowsOf(voter).slice(0, MOST_LEADERS);
   useAnnouncement(outcome);
   useAnnouncement(voter.own && prompt);
-  const hint = votes ? "The move with the most votes is played." : "The clock starts with the first one.";
+  const hint = votes ? "The leading move is played." : "The clock starts with the first one.";
   return html`<section class="poll-bar" aria-label="Poll">
     <div><b class="poll-prompt">${prompt}</b><${Clock} ...${props} /></div>
     ${
