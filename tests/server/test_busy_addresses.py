@@ -94,6 +94,12 @@ def test_only_long_steps_on_large_boards_count_and_only_large_boards_are_refused
     limits.of("here").begin_on(128 * 128)
 
 
+def test_analysis_is_a_long_step_only_on_a_large_board():
+    allowance = Limits(Settings(), STILL).of("here")
+    assert 0 < sum(allowance.pays_for_analysis(128 * 128) for _ in range(100)) < 10
+    assert all(allowance.pays_for_analysis(16 * 30) for _ in range(240))
+
+
 async def test_past_its_long_steps_an_address_plays_on_but_begins_nothing_large(tmp_path):
     async with services_on(tmp_path / "kibitz.db") as (context, services):
         room, mover = await sit(services, made := await services.rooms.create(NewRoom("minesweeper", LARGEST)))

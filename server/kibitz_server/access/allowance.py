@@ -99,6 +99,11 @@ class Allowance:
         if board_cells > LARGE_BOARD_CELLS:
             self._long_steps.spend(0)
 
+    def pays_for_analysis(self, board_cells: int) -> bool:
+        """Passing a large board to the analysing thread, and back, holds up every room."""
+        seconds = board_cells * CELL_SECONDS
+        return (board_cells <= LARGE_BOARD_CELLS or self._long_steps.take(seconds)) and self.thinking.take(seconds)
+
     def took_step(self, seconds: float) -> None:
         """For work that could not be sliced. Its length is known only afterwards, so this never raises."""
         if seconds > SHORT_STEP_SECONDS:

@@ -102,7 +102,7 @@ class LiveAnalysis(Follower):
         payers = [self._limits.of(viewer.address) for viewer in analysts[:PAYERS_TRIED]]
         cost = room.round.plan.cells * CELL_SECONDS
         for payer in payers:
-            if payer is None or payer.thinking.take(cost):
+            if payer is None or payer.pays_for_analysis(room.round.plan.cells):
                 break
         else:
             self._tell(moment, None)
