@@ -191,6 +191,7 @@ class Error(Message, tag="error"):
     code: str
     message: str
     id: MoveId | UnsetType = UNSET
+    refuses: Literal["say", "react", "vote"] | UnsetType = UNSET
 
 
 class Tick(Message, tag="tick"):

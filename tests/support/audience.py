@@ -55,7 +55,9 @@ async def say(wire, text):
 
 async def refusal(wire, **message):
     await wire.send(message)
-    return (await wire.next("error"))["code"]
+    error = await wire.next("error")
+    assert error["refuses"] == message["type"]
+    return error["code"]
 
 
 def poll(wire):

@@ -9,6 +9,7 @@ from msgspec import Struct
 from kibitz_engines import Refusal
 from kibitz_protocol import Close
 from kibitz_protocol.messages import ClientMessage, Hello, Move, MoveId, Ping, React, Say, Vote
+from kibitz_protocol.views import Json
 from kibitz_server.access.allowance import Allowance
 from kibitz_server.access.bucket import Bucket
 from kibitz_server.access.decoding import UNREADABLE, refusal_of
@@ -19,6 +20,9 @@ from kibitz_server.context import Context
 from kibitz_server.services.registry import OpenRoom
 from kibitz_server.services.speakers import Visitor, speaker_of
 from kibitz_server.sockets.link import Link
+
+WITHOUT_IDS = ("say", "react", "vote")
+"""An error names these by their type."""
 
 
 class _Label(Struct):
@@ -125,7 +129,7 @@ class Session(Viewer):
             label = _label_of(data) if is_text else _Label()
             if label.type == "move" and label.id is not None:
                 self.spend(label.id)
-            self.refuse(label.id, refusal, size=len(data))
+            self.refuse(label.id, refusal, size=len(data), kind=label.type)
 
     def _take_part(self, message: Say | React | Vote) -> None:
         extras, speaker = self._opened.extras, speaker_of(self._opened.room, self.seat, self.visitor, self._allowance)
@@ -133,7 +137,7 @@ class Session(Viewer):
         if isinstance(message, Vote):
             extras.open_polls().vote(speaker, message, self.address)
         elif isinstance(message, Say):
-            extras.open_chat().say(speaker, message.text, partial(self.refuse, None))
+            extras.open_chat().say(speaker, message.text, partial(self.refuse, None, kind="say"))
         else:
             extras.open_chat().react(speaker, message.emoji)
 
@@ -157,9 +161,12 @@ class Session(Viewer):
         self._presence.leave(self)
         self._on_gone()
 
-    def refuse(self, move_id: int | None, refusal: Refusal, *, size: int = 0) -> None:
+    def refuse(self, move_id: int | None, refusal: Refusal, *, size: int = 0, kind: object = None) -> None:
+        """`kind` is the refused message's `type`."""
         self._metrics.count_refusal(refusal.code)
-        named = {} if move_id is None else {"id": move_id}
+        named: Json = {} if move_id is None else {"id": move_id}
+        if kind in WITHOUT_IDS:
+            named["refuses"] = kind
         self.feed.update(self, frame({"type": "error", **named, "code": refusal.code, "message": refusal.message}))
         if refusal.code == "rate_limited":
             # Close the socket once a whole second burst has been refused.

@@ -52,10 +52,9 @@ export async function say(live, text) {
   const answer = await asPlayer(live, () => {
     const known = new Set(live.lines.map(({ id }) => id));
     const isEcho = (/** @type {Json} */ line) => isOwn(live, line) && !known.has(line.id);
-    introductionOf(live).lastSent = "say";
     live.say(text);
     return next(live, PATIENCE_MS, (message) =>
-      message.type === "chat" ? message.lines.some(isEcho) : introductionOf(live).refusedBy(message) === "say",
+      message.type === "chat" ? message.lines.some(isEcho) : message.refuses === "say",
     );
   });
   if (!answer) throw new Error("That line did not get through. Send it again.");
@@ -64,13 +63,11 @@ export async function say(live, text) {
 /** Someone who taps too fast is not told so. @param {Room} live @param {string} emoji */
 export function react(live, emoji) {
   return asPlayer(live, () => {
-    introductionOf(live).lastSent = "react";
     live.react(emoji);
     return next(
       live,
       REACTION_PATIENCE_MS,
-      (message) =>
-        introductionOf(live).refusedBy(message) === "react" && (message.code === "muted" || isOfStranger(message)),
+      (message) => message.refuses === "react" && (message.code === "muted" || isOfStranger(message)),
     );
   });
 }

@@ -111,7 +111,6 @@ export class Voter {
       throw error;
     }
     vote.sentAt = Date.now();
-    this.#introduction.lastSent = "vote";
     live.vote(action);
     return new Promise((resolve) => {
       vote.refuse = () => resolve(null);
@@ -124,7 +123,7 @@ export class Voter {
     if (message.type === "poll") this.#keepMenu();
     const vote = this.#latest;
     const isRecent = vote?.refuse && Date.now() - (vote.sentAt ?? 0) < LATEST_REFUSAL_MS;
-    if (this.#introduction.refusedBy(message) !== "vote" || !vote || !isRecent) return;
+    if (message.refuses !== "vote" || !vote || !isRecent) return;
     toast(wordsFor(message));
     vote.refuse?.();
     this.#takeBack(vote);

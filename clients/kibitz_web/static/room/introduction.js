@@ -3,12 +3,7 @@
 import { ensurePlayer, ownName, sendName } from "../app/player.js";
 import { client, site } from "../app/server.js";
 
-/** The chat's refusals that wait for the store or the site, and so can come after something else was sent. */
-const LATE = /(too busy for|site refused|site could not check) that line/;
-
 class Introduction {
-  /** @type {"say" | "react" | "vote" | undefined} */
-  lastSent;
   #live;
   /** Whether the link's hello said who this is. */
   #isKnown;
@@ -37,12 +32,6 @@ class Introduction {
       await this.#underWay;
     }
     await live.until(() => live.state === "open");
-  }
-
-  /** What a message refuses, if anything. An error with no id does not say, but it comes at once. @param {Json} message */
-  refusedBy({ type, id, message }) {
-    if (type !== "error" || id !== undefined) return undefined;
-    return LATE.test(message) ? "say" : this.lastSent;
   }
 
   async #sayHelloAsPlayer() {
