@@ -1,4 +1,4 @@
-# nginx in front of two servers and one Redis. See docs/operations.md.
+# nginx in front of two servers and one Redis. See docs/operating.md.
 #
 #   docker compose up --build --detach
 

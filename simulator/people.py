@@ -1,4 +1,4 @@
-"""Spectators and players. They follow docs/protocol.md, and reconnect to any server."""
+"""Spectators and players. They follow docs/reference/protocol.md, and reconnect to any server."""
 
 import asyncio
 

@@ -34,7 +34,7 @@ def test_every_link_leads_somewhere(page):
 
 
 def test_the_settings_page_has_every_setting_with_its_default():
-    page = (ROOT / "docs/settings.md").read_text()
+    page = (ROOT / "docs/reference/settings.md").read_text()
     for setting in fields(Settings):
         if setting.metadata:
             [shown] = re.findall(rf"^\| `--{setting.name.replace('_', '-')}` \| ?(.*?) \|", page, re.MULTILINE)

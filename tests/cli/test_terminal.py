@@ -26,7 +26,9 @@ async def client(one_server):
 
 
 async def test_the_documented_pipe_wins_a_game(client):
-    (typed, words), *_ = re.findall(r"printf '(.*)' \| kibitz (.*)", "".join(code_blocks("terminal.md", "sh")))
+    (typed, words), *_ = re.findall(
+        r"printf '(.*)' \| kibitz (.*)", "".join(code_blocks("reference/terminal.md", "sh"))
+    )
     run = await kibitz(client.url, *words.split(), typed="\ufeff" + typed.replace(r"\n", "\r\n\r\n").upper())
     assert run.status == 0
     assert " C   R  (A)  N  [E]" in run.out and "You won!" in run.out

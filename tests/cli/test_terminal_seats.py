@@ -188,7 +188,7 @@ async def test_a_room_that_is_made_from_a_keyboard_is_fair(examples):
 
 
 async def test_the_documented_pipe_plays_against_a_bot(examples):
-    (typed, words) = re.findall(r"printf '(.*)' \| kibitz (.*)", "".join(code_blocks("terminal.md", "sh")))[1]
+    (typed, words) = re.findall(r"printf '(.*)' \| kibitz (.*)", "".join(code_blocks("reference/terminal.md", "sh")))[1]
     run = await kibitz(examples.url, *words.split(), typed=typed.replace(r"\n", "\n"))
     assert run.status == 0 and "◆ is gold" in run.out and "to choose yet" not in run.out
 

@@ -30,7 +30,7 @@ from support.waiting import until
 from support.wire import flag, request
 
 NGINX_CONFIG = (ROOT / "deploy/nginx.conf").read_text()
-[UNDER_GAMES, WITH_TLS] = code_blocks("operations.md", "nginx")
+[UNDER_GAMES, WITH_TLS] = code_blocks("operating.md", "nginx")
 AT_THE_ROOT = "location / {\n            proxy_pass http://kibitz/;\n        }"
 
 

@@ -11,7 +11,7 @@ from kibitz_engines.roguelike.lines import LINES
 from kibitz_protocol import BoardView
 from support.processes import ROOT
 
-PAGE = (ROOT / "docs/games/roguelike.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs/reference/games/roguelike.md").read_text(encoding="utf-8")
 
 
 def start(seed="term", mode="solo", **options):

@@ -155,7 +155,7 @@ def test_a_board_does_not_grow_for_ever_with_those_who_come_and_go():
 
 
 def test_the_games_on_the_seats_page_keep_the_contract():
-    exec("".join(code_blocks("seats.md", "python")), page := {"__name__": "page"})
+    exec("".join(code_blocks("reference/seats.md", "python")), page := {"__name__": "page"})
     with pytest.warns(UserWarning, match="cannot be imported"):
         report = check_game(page["Metronome"])
     assert report.endings == {"ended": 10} and report.bot_moves > 0

@@ -48,19 +48,19 @@ def test_the_plugin_imports_nothing_else_of_kibitz(tmp_path):
 
 
 def test_the_games_of_the_reference_run_and_keep_the_contract(tmp_path):
-    blocks = code_blocks("game-interface.md", "python")
+    blocks = code_blocks("reference/game-interface.md", "python")
     (tmp_path / "games.py").write_text("".join(blocks[:2]))
     assert "'status': 'won'" in run_in(tmp_path, "-W", "error", "-c", "from games import *\n" + "".join(blocks[2:]))
 
 
 def test_the_reference_lists_every_check():
-    page = (ROOT / "docs/game-interface.md").read_text().partition("## check_game")[2]
+    page = (ROOT / "docs/reference/game-interface.md").read_text().partition("## check_game")[2]
     assert [check for check in FIXES if f"`{check}`" not in page] == []
 
 
 async def test_the_smallest_site_serves_pages_and_games(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    exec(code_blocks("mounting.md", "python")[0], site := {})
+    exec(code_blocks("reference/mounting.md", "python")[0], site := {})
     async with serving(site["app"]) as url, Client(f"{url}/games") as client:
         async with client.play(await client.create("roguelike")) as room:
             await room.move({"kind": "guard"})
@@ -71,14 +71,14 @@ async def test_the_smallest_site_serves_pages_and_games(tmp_path, monkeypatch):
 
 
 def test_the_hooks_on_the_mounting_page_are_those_of_the_example_site():
-    _, authorize, _, on_result = code_blocks("mounting.md", "python")
+    _, authorize, _, on_result = code_blocks("reference/mounting.md", "python")
     source = (ROOT / "examples/clubhouse/clubhouse.py").read_text()
     assert authorize in source
     assert on_result in source
 
 
 async def test_the_bot_on_the_bots_page_finishes_a_run(one_server):
-    exec(code_blocks("bots.md", "python")[0], bot := {})
+    exec(code_blocks("reference/bots.md", "python")[0], bot := {})
     summary = await bot["play"](one_server.url)
     assert summary["days"] > 0
     assert summary["cause"] in ("won", "hp", "due_date", "term")

@@ -140,7 +140,7 @@ async def test_a_server_that_never_comes_back_fails_the_run_in_bounded_time(serv
 
 async def test_it_says_when_it_was_rate_limited_and_thresholds_set_the_status(serve, tmp_path):
     server = serve("--messages-per-second", "10", "--message-burst", "20")
-    (tmp_path / "flags.py").write_text(code_blocks("load-testing.md", "python")[0])
+    (tmp_path / "flags.py").write_text(code_blocks("reference/load-testing.md", "python")[0])
     flags = ("--rooms=1", "--rate=40", "--script=flags.py", "--max-errors=0", "--max-p99=0", "--max-gap=1h")
     run = await kibitz(server.url, "load", *BRIEFLY, *flags, cwd=tmp_path)
     report = report_in(tmp_path)
@@ -180,7 +180,7 @@ async def test_no_server_is_a_quick_error():
 
 
 async def test_the_documented_scenario_runs(one_server, tmp_path):
-    (tmp_path / "storm.toml").write_text(code_blocks("load-testing.md", "toml")[0])
+    (tmp_path / "storm.toml").write_text(code_blocks("reference/load-testing.md", "toml")[0])
     smaller = ("--spectators=5", "--join-at=0.2", "--join-over=0.2", "--max-p99=1m", "--processes=1", "--keep-rooms")
     run = await kibitz(one_server.url, "load", "storm.toml", "--url", one_server.url, *BRIEFLY, *smaller, cwd=tmp_path)
     report = report_in(tmp_path)

@@ -88,7 +88,7 @@ def test_a_mistake_names_its_key(read, text, message):
 
 
 def test_every_key_is_documented():
-    page = (ROOT / "docs/load-testing.md").read_text()
+    page = (ROOT / "docs/reference/load-testing.md").read_text()
     assert [key for key in (*RUN_KEYS, *GROUP_KEYS) if f"`{key}`" not in page] == []
 
 

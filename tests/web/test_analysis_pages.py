@@ -112,7 +112,7 @@ async def test_a_replay_is_reviewed_on_request(visit, url, client):
 
 
 async def test_the_references_game_needs_no_view_for_either(visit, serve, tmp_path):
-    [source] = [block for block in code_blocks("game-interface.md", "python") if "class Weeds" in block]
+    [source] = [block for block in code_blocks("reference/game-interface.md", "python") if "class Weeds" in block]
     (tmp_path / "weeds.py").write_text(source, encoding="utf-8")
     url = serve("--game", "weeds:Weeds").url
     async with Client(url) as client, client.play(seat := await client.create("weeds", analysis=True)) as room:

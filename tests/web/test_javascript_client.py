@@ -13,7 +13,7 @@ from kibitz_testing.table import serving
 from support.pages import IN_BROWSER
 from support.processes import ROOT, Process, clean_environment, free_port, require
 
-MANUAL = ROOT / "docs/javascript-client.md"
+MANUAL = ROOT / "docs/reference/javascript-client.md"
 
 
 def example(language, url, index=0):

@@ -12,7 +12,7 @@ from support.docs import code_blocks
 from support.pages import IN_BROWSER
 from support.processes import ROOT, Process, clean_environment, free_port, require
 
-MANUAL = "javascript-client.md"
+MANUAL = "reference/javascript-client.md"
 SOURCE = "clients/kibitz_web/static/kibitz.js"
 BORROWED = ["react", "react-dom", "@types", "json-schema-to-typescript"]
 MISTAKES = {
