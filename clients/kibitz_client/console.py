@@ -12,7 +12,7 @@ class Console:
     """Made by `Client.console`. A server with no admin token refuses every call as `not_found`."""
 
     def __init__(self, http: Http, token: str) -> None:
-        if not (token.isascii() and token.isprintable()):  # Or the HTTP library would refuse it, and quote it.
+        if not (token.isascii() and token.isprintable()):  # The HTTP library's own error would quote the secret.
             raise ValueError("That is not an admin token.")
         self._http, self._headers = http, {TOKEN_HEADER: token.strip()}
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 from kibitz_server.records.listings import audience_table, sortable
 from kibitz_server.stores.store import READ_LIMIT, Store
 
-Vote = tuple[int, str]
+CastVote = tuple[int, str]
 """When it was cast, and its action as JSON."""
 SECTION = "1"
 """Sorts these rows after the chat's."""
@@ -17,7 +17,7 @@ SECTION = "1"
 
 class Batch(Struct):
     process: str
-    votes: dict[str, Vote]
+    votes: dict[str, CastVote]
     """By voter, in the order of casting."""
     is_last: bool
 

@@ -5,7 +5,7 @@ from math import inf
 from kibitz_engines import Refusal
 from kibitz_protocol import Close
 from kibitz_server.games.errors import Halted
-from kibitz_server.rooms import arrivals, commands, fairness, managing, matches, starting, taking_part
+from kibitz_server.rooms import arrivals, audience_settings, commands, fairness, managing, matches, polls, starting
 from kibitz_server.rooms.change import Answer, Change, Emit, Sealed
 from kibitz_server.rooms.commands import (
     Attendance,
@@ -145,9 +145,9 @@ def _other(room: Room, command: Command, entry: Entry, emit: Emit) -> Answer | N
         case Rematch():
             starting.rematch(room, command, entry.at, emit)
         case Decision():
-            taking_part.decide(room, command, entry.at, len(entry.command), emit)
+            polls.decide(room, command, entry.at, len(entry.command), emit)
         case Flood(slow_ms):
-            taking_part.set_flood(room, slow_ms, entry.at, emit)
+            audience_settings.set_flood(room, slow_ms, entry.at, emit)
         case Rated():
             matches.show_ratings(room, command, entry.at, emit)
         case Withdraw(player):

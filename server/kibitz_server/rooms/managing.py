@@ -2,7 +2,7 @@
 
 from kibitz_engines import IllegalMove, Refusal
 from kibitz_protocol import Close, messages
-from kibitz_server.rooms import arrivals, fairness, matches, starting, taking_part
+from kibitz_server.rooms import arrivals, audience_settings, fairness, matches, starting
 from kibitz_server.rooms.change import Answer, Change, Emit
 from kibitz_server.rooms.commands import Manage, Member
 from kibitz_server.rooms.room import Room
@@ -39,9 +39,9 @@ def manage(room: Room, move: Manage, answer: Answer, now: int, emit: Emit) -> No
             room.seats.named(seat_id)
             _rename(room, seat_id, name, now, emit)
         case messages.Update():
-            taking_part.update(room, move.action, now, emit)
+            audience_settings.update(room, move.action, now, emit)
         case messages.Mute(line, on):
-            taking_part.mute(room, line, move.speaker, on=on)
+            audience_settings.mute(room, line, move.speaker, on=on)
         case messages.Unsay():
             pass  # The line is not in the journal, and is gone already.
         case messages.Remove(seat_id):

@@ -24,7 +24,7 @@ class _Absence(NamedTuple):
     holder: str
 
 
-class Register(Follower):
+class AwayTimer(Follower):
     """Every process with the room open keeps one, and counts only the time for which it has watched.
 
     After a stretch in which it could not, whoever is missing may be on the way back, and is given time for that.

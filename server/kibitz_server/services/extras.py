@@ -9,7 +9,7 @@ from kibitz_server.replicas.follower import Follower
 from kibitz_server.replicas.journal import Journals
 from kibitz_server.replicas.replica import Replica
 from kibitz_server.services.analysis import LiveAnalysis
-from kibitz_server.services.attendance import Register
+from kibitz_server.services.attendance import AwayTimer
 from kibitz_server.services.bots import Bots
 from kibitz_server.services.chat import Chat, check_chat_allowed
 from kibitz_server.services.moves import Moves
@@ -24,8 +24,8 @@ class Extras(Follower):
         "_analysis",
         "_context",
         "_feed",
+        "_has_away_timer",
         "_has_bots",
-        "_has_register",
         "_has_rematches",
         "_journals",
         "_moves",
@@ -49,7 +49,7 @@ class Extras(Follower):
     ) -> None:
         self._context, self._planner, self._moves = context, planner, moves
         self._replica, self._feed, self._presence = replica, feed, presence
-        self._has_bots = self._has_register = self._has_rematches = False
+        self._has_bots = self._has_away_timer = self._has_rematches = False
         self._journals = journals
         self._analysis: LiveAnalysis | None = None
         self.chat: Chat | None = None
@@ -99,9 +99,9 @@ class Extras(Follower):
         if not self._has_bots and room.seats.server_bots():
             self._has_bots = True
             replica.follow(Bots(context, self._moves, replica, self._feed))
-        if not self._has_register and room.round.away_seconds is not None:
-            self._has_register = True
-            replica.follow(Register(context, replica, self._presence))
+        if not self._has_away_timer and room.round.away_seconds is not None:
+            self._has_away_timer = True
+            replica.follow(AwayTimer(context, replica, self._presence))
         if not self._has_rematches and any(seat.again for seat in room.seats.by_id.values()):
             self._has_rematches = True
             replica.follow(

@@ -1,6 +1,8 @@
 """Runs a crowd's polls at this process: takes votes, shares them through the store, and plays the winner.
 
-Each process that has the room open tries to end a poll. A decision names its poll, so only the first counts.
+`vote` checks a vote and keeps it. A few times a second, `_exchange` stores this process's new votes as a batch, reads
+the others' batches into the tally, and has that shown. Once the time is up it calls `_decide`, on every process that
+has the room open. A decision names its poll, so `rooms/polls.py` plays only the first.
 """
 
 from contextlib import suppress
@@ -35,18 +37,19 @@ from kibitz_server.stores.errors import RoomGone, StoreError
 OPENED = "votes"
 """The signal that a poll has votes. From then on each process reads them by itself."""
 SHOWN, TRIED = 10, 3
+"""How many of the best actions viewers see, and how many a decision holds in case the rules refuse the winner."""
 VOTE_BYTES = 50
 LEAST_GRACE_MS, MOST_GRACE_MS = 50, 700
 """After a poll's end: the wait for a process that had sent no votes yet, and for one that has not sent its last."""
 OVERLAP_MS = 1_000
-"""A batch can land after one with a later time. The last reading of a poll covers all of it."""
+"""A batch can be stored after one with a later time, so each read goes back this far. `_decide` reads them all."""
 
 
 class _Poll:
     def __init__(self, round_number: int, number: int, vote_ms: int) -> None:
         self.round, self.number, self.tally = round_number, number, Tally(vote_ms)
         self.ballot: Ballot | None = None
-        self.unsent: dict[str, votes.Vote] = {}
+        self.unsent: dict[str, votes.CastVote] = {}
         self.has_sent = self.has_sent_last = False
         self.read_at = 0
 
@@ -56,12 +59,12 @@ class Polls(Follower):
         self._store, self._ids, self._faults = context.store, context.ids, context.faults
         self._moves, self._replica, self._room, self._feed = moves, replica, replica.room, feed
         self._next_rounds = next_rounds
-        self._sharing, self._telling = (Throttle(context.tasks, context.clock) for _ in range(2))
+        self._exchanging, self._telling = (Throttle(context.tasks, context.clock) for _ in range(2))
         self._end_timer = Timer()
         self._poll, self._told, self._has_old_votes = self._new_poll(), b"", True
         self._shown: bytes | None = None
         feed.greeters.append(self._greet)
-        self._share_soon()
+        self._exchange_soon()
 
     def vote(self, speaker: Speaker, vote: Vote, address: str | None) -> None:
         poll, current, now = self._poll, self._room.round, self._store.now()
@@ -76,10 +79,11 @@ class Polls(Follower):
         poll.unsent.pop(speaker.id, None)
         poll.unsent[speaker.id], self._next_rounds.payer = (now, action), address
         if poll.has_sent:
-            self._share_soon()
+            self._exchange_soon()
         elif len(poll.unsent) == 1:
             poll.tally.start_clock(now)
-            self._sharing.run_now(self._share)  # So that whoever ends the poll knows to wait for this process.
+            # The first batch goes at once. It tells whichever process ends the poll to wait for this one's last.
+            self._exchanging.run_now(self._exchange)
 
     def on_applied(self, answer: Answer | None) -> None:
         old, room = self._poll, self._room
@@ -88,14 +92,14 @@ class Polls(Follower):
 
     def on_signal(self, signal: str) -> None:
         if signal in (OPENED, ""):
-            self._share_soon()
+            self._exchange_soon()
 
     def on_roll(self, roll: Roll) -> None:
-        """In case a signal was lost."""
-        self._share_soon()
+        """Presence is counted now and then, which is a chance to find a poll whose `OPENED` signal was lost."""
+        self._exchange_soon()
 
     def on_closed(self, code: Close, reason: str) -> None:
-        self._sharing.stop()
+        self._exchanging.stop()
         self._telling.stop()
         self._end_timer.cancel()
         self._feed.greeters.clear()
@@ -110,16 +114,16 @@ class Polls(Follower):
         return _Poll(self._room.round.number, self._room.state.poll, self._room.profile.audience.vote_ms)
 
     def _open_next(self) -> None:
-        """A poll with no vote is opened anew too, as the host may have changed `vote_ms`."""
+        """Also replaces a poll that has no vote yet, so that it takes up any change to `vote_ms`."""
         self._has_old_votes = self._has_old_votes or self._poll.tally.ends_at is not None
         self._poll, self._shown = self._new_poll(), None
         self._end_timer.cancel()
         self._telling.request(self._tell, LEAST_SECONDS)
-        self._share_soon()
+        self._exchange_soon()
 
     def _greet(self, viewer: Viewer, has_missed: bool) -> bytes:
         if (self._poll.round, self._poll.number) != (self._room.round.number, self._room.state.poll):
-            self._open_next()  # The feed hears of an entry first.
+            self._open_next()  # The feed hears of an entry before `on_applied` does, and must not send the old poll.
         return self._frame()
 
     def _frame(self) -> bytes:
@@ -142,10 +146,10 @@ class Polls(Follower):
             self._told = self._frame()
             self._feed.tell(Aside(self._told))
 
-    def _share_soon(self) -> None:
-        self._sharing.request(self._share, LEAST_SECONDS)
+    def _exchange_soon(self) -> None:
+        self._exchanging.request(self._exchange, LEAST_SECONDS)
 
-    async def _share(self) -> None:
+    async def _exchange(self) -> None:
         poll, store = self._poll, self._store
         try:
             with suppress(StoreError):
@@ -158,10 +162,10 @@ class Polls(Follower):
                     await votes.clear_before(store, self._room.id, poll.number)
         finally:
             if self._is_running(poll) and not self._replica.closed:
-                self._share_soon()
+                self._exchange_soon()
                 if (left_ms := (poll.tally.ends_at or 0) - store.now()) > -MOST_GRACE_MS:
                     wait_ms = left_ms + 1 if left_ms > 0 else LEAST_GRACE_MS
-                    self._end_timer.set(wait_ms / 1000, lambda: self._sharing.run_now(self._share))
+                    self._end_timer.set(wait_ms / 1000, lambda: self._exchanging.run_now(self._exchange))
 
     async def _send(self, poll: _Poll) -> None:
         store, room, ends_at = self._store, self._room.id, poll.tally.ends_at

@@ -20,6 +20,7 @@ from kibitz_server.players import accounts, attempts
 from kibitz_server.players.accounts import Identity
 from kibitz_server.records import chat_log, codes, listings
 from kibitz_server.rooms import commands
+from kibitz_server.rooms.audience_settings import check_audience
 from kibitz_server.rooms.commands import (
     ONLY_WATCHES,
     Audience,
@@ -34,7 +35,6 @@ from kibitz_server.rooms.commands import (
 )
 from kibitz_server.rooms.modes import ModeRules
 from kibitz_server.rooms.seats import FIRST_SEAT
-from kibitz_server.rooms.taking_part import check_audience
 from kibitz_server.services.chat import CHANGED, check_chat_allowed
 from kibitz_server.services.moves import Mover
 from kibitz_server.services.planning import Planner, checked_mode

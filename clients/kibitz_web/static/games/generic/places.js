@@ -28,7 +28,7 @@ const isWithin = (index, length) => Number.isInteger(index) && Number(index) >= 
  * The items that a tap on this grid can mean. Those that share a place are left to be buttons.
  * @param {Json[]} items @param {Size} size
  */
-export function itemsOnGrid(items, { rows, cols }) {
+function itemsOnGrid(items, { rows, cols }) {
   const ready = items.filter(({ input }) => ![input ?? []].flat().length);
   const placeOf = (/** @type {Json} */ { action }) => place(action.row, action.col);
   const sharing = new Map();

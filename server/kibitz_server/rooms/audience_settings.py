@@ -1,16 +1,13 @@
-"""Applies the entries that concern a room's audience: its settings, mutes, floods and polls."""
+"""Applies the entries that change what a room's audience may do: its settings, mutes and floods."""
 
-import msgspec
 from msgspec.structs import asdict, replace
 
-from kibitz_engines import BadOptions, IllegalMove, Refusal
+from kibitz_engines import BadOptions, IllegalMove
 from kibitz_protocol.messages import Update
-from kibitz_protocol.views import Json
 from kibitz_server.rooms.change import Change, Emit
-from kibitz_server.rooms.commands import Audience, Decision, Play
+from kibitz_server.rooms.commands import Audience
 from kibitz_server.rooms.modes import ModeRules
 from kibitz_server.rooms.room import Room
-from kibitz_server.rooms.seats import FIRST_SEAT
 
 MUTES_KEPT = 1_000
 
@@ -49,22 +46,3 @@ def set_flood(room: Room, slow_ms: int, now: int, emit: Emit) -> None:
     if slow_ms != room.profile.audience.flood_ms:
         room.profile.audience = replace(room.profile.audience, flood_ms=slow_ms)
         emit(Change(now, room={"slow_ms": room.audience_view()["slow_ms"]}))
-
-
-def decide(room: Room, decision: Decision, now: int, entry_bytes: int, emit: Emit) -> None:
-    current, state = room.round, room.state
-    if (decision.round, decision.poll) != (current.number, state.poll) or current.phase != "playing":
-        return
-    state.moved_at, current.state.idle_deadlines = now, 0
-    current.state.moves += 1
-    current.state.move_bytes += entry_bytes
-    change, outcome = Change(now), Json(poll=decision.poll, voters=decision.voters, votes=0, action=None)
-    for candidate in decision.candidates:
-        try:
-            change, _ = current.play(Play(FIRST_SEAT, "", 0, None, candidate.action, candidate.found), now, state.seq)
-        except Refusal:
-            continue
-        outcome.update(votes=candidate.votes, action=msgspec.json.decode(candidate.action))
-        break
-    state.last_poll, change.room = outcome, {"last_poll": outcome}
-    room.publish(change, emit)
