@@ -14,11 +14,13 @@ async def test_a_spectator_votes_and_talks_and_the_host_moderates(one_server):
         await sams.new_player("host │ Ann")
         async with hosts.play(seat) as hosting, sams.watch(seat.room) as watching:
             host, sam = Terminal(hosting, game, 80), Terminal(watching, game, 80)
-            await sam.sees("The first vote starts the clock.", "Your move is a vote.")
+            await sam.sees("The first vote starts the clock.", "Your move is a vote.", "/say TEXT")
             await sam.enter("3 5")
-            await host.sees("1 voting", "1 reveal 3 5")
+            await host.sees("1 voting", "1 reveal row 3 column 5")
             await sam.prompt.press("f")
             await hosting.until(lambda: hosting.poll["top"][0]["action"] != {"kind": "reveal", "row": 2, "col": 4})
+            await host.sees("1 flag row 3 column 5")
+            assert "True" not in host.shown()
             assert hosting.poll["voters"] == 1 and not hosting.board.cells
 
             await sam.enter("/say [red]hello")

@@ -13,6 +13,7 @@ from kibitz_client import Room
 from kibitz_protocol.views import Json
 
 CANDIDATES_SHOWN = 3
+AXES = {"row": "row", "col": "column"}
 
 
 def is_voter(room: Room) -> bool:
@@ -83,9 +84,14 @@ def _seconds_until(time: int, room: Room) -> int:
 
 
 def _in_words(action: Json, room: Room) -> str:
-    """As it would be typed, so rows and columns count from 1."""
+    """Its label on the menu, or else its parts. Rows and columns count from 1, as they do when typed."""
     labels = (item["label"] for item in room.board.fields.get("actions", ()) if item["action"] == action)
-    parts = (
-        value + 1 if name in ("row", "col") and isinstance(value, int) else value for name, value in action.items()
-    )
-    return str(next(labels, " ".join(map(str, parts))))
+    return str(next(labels, " ".join(filter(None, (_part_in_words(*part) for part in action.items())))))
+
+
+def _part_in_words(name: str, value: object) -> str:
+    if isinstance(value, bool):
+        return ("" if value else "off") if name == "on" else f"{name} {'on' if value else 'off'}"
+    if name in AXES and isinstance(value, int):
+        return f"{AXES[name]} {value + 1}"
+    return "" if value is None else str(value)

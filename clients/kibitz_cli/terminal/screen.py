@@ -214,7 +214,8 @@ class Screen:
             tail = plain(self.line[-(scene.width - 4) :])
             hint = "/help says how to play" if self.game.how_to_play(scene) else "/help"
             if self.room.seat is None:
-                hint = "Your move is a vote. /help" if is_voter(self.room) else "Type to chat. /quit quits."
+                to_voter = "Your move is a vote. " + ("/say TEXT chats." if scene.view.room.get("chat") else "/help")
+                hint = to_voter if is_voter(self.room) else "Type to chat. /quit quits."
             yield Text.assemble(("> ", "bold cyan"), tail, (" ", "reverse"), ("" if self.line else hint, "dim"))
 
 

@@ -24,7 +24,7 @@ function RoomHead(props) {
     ${!live.you && html`<${Behind} ms=${room.delay_ms} />`}
     <span class="badge wide-only">${kind}${room.round > 1 && ` · round ${room.round}`}</span>
     ${room.unranked && html`<span class="badge">Unranked</span>`}
-    ${live.you && room.public && html`<span class="badge live">Public</span>`}
+    ${live.you && room.public && html`<span class="badge live ${timed ? "wide-only" : ""}">Public</span>`}
     ${company && html`<${company.OwnPlace} ...${props} /><${company.OwnRole} ...${props} />`}
     ${!live.you && room.mode === "solo" && html`<bdi class="players">${seatName(room, room.host)}</bdi>`}
     <span class="last" data-testid="viewers" data-count=${live.presence.viewers}><${Viewers} count=${live.presence.viewers} /></span>
