@@ -14,6 +14,7 @@ from support.docs import code_blocks
 from support.processes import free_port
 
 APPLE = {"answer": "apple"}
+EXAMPLES = code_blocks("your-own-client.md", "python") + code_blocks("reference/python-client.md", "python")
 
 
 def guess(word):
@@ -28,14 +29,14 @@ async def client(one_server):
 
 @pytest.mark.parametrize(("index", "last_line"), [(0, "won"), (1, "True"), (2, "1 Ann"), (3, "2 racing")])
 def test_the_documented_examples_run(one_server, capsys, index, last_line):
-    example = code_blocks("reference/python-client.md", "python")[index]
+    example = EXAMPLES[index]
     assert 'Client("http://127.0.0.1:8000")' in example
     exec(example.replace("http://127.0.0.1:8000", one_server.url), {})
     assert capsys.readouterr().out.splitlines()[-1] == last_line
 
 
 def test_playing_takes_under_ten_lines():
-    assert len([line for line in code_blocks("reference/python-client.md", "python")[0].splitlines() if line]) < 10
+    assert len([line for line in EXAMPLES[0].splitlines() if line]) < 10
 
 
 async def test_moves_in_flight_each_get_their_own_answer(client):

@@ -48,13 +48,13 @@ def test_the_plugin_imports_nothing_else_of_kibitz(tmp_path):
 
 
 def test_the_games_of_the_reference_run_and_keep_the_contract(tmp_path):
-    blocks = code_blocks("reference/game-interface.md", "python")
+    blocks = code_blocks("reference/game-interface.md", "python") + code_blocks("reference/testing-a-game.md", "python")
     (tmp_path / "games.py").write_text("".join(blocks[:2]))
     assert "'status': 'won'" in run_in(tmp_path, "-W", "error", "-c", "from games import *\n" + "".join(blocks[2:]))
 
 
 def test_the_reference_lists_every_check():
-    page = (ROOT / "docs/reference/game-interface.md").read_text().partition("## check_game")[2]
+    page = (ROOT / "docs/reference/testing-a-game.md").read_text().partition("## check_game")[2]
     assert [check for check in FIXES if f"`{check}`" not in page] == []
 
 

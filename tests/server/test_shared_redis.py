@@ -28,7 +28,7 @@ def listeners(node, made, suffix=""):
 
 
 async def test_the_access_list_in_the_docs_is_enough_to_play_export_and_delete(serve, node, tmp_path):
-    [line] = [block for block in code_blocks("operating.md", "text") if block.startswith("ACL SETUSER")]
+    [line] = [block for block in code_blocks("reference/redis.md", "text") if block.startswith("ACL SETUSER")]
     assert ACCESS.strip("`") in line
     node.call(*line.split())
     store = f"redis://kibitz:PASSWORD@{node.address}/2"

@@ -1,7 +1,6 @@
 """The JavaScript client outside Kibitz's own pages. The examples that run here are those of its manual."""
 
 import asyncio
-import re
 import subprocess
 import sys
 
@@ -10,14 +9,15 @@ from playwright.async_api import expect
 
 from kibitz_server import Settings, create_app
 from kibitz_testing.table import serving
+from support.docs import code_blocks
 from support.pages import IN_BROWSER
 from support.processes import ROOT, Process, clean_environment, free_port, require
 
-MANUAL = ROOT / "docs/reference/javascript-client.md"
+MANUAL = ["your-own-client.md", "reference/javascript-client.md"]
 
 
 def example(language, url, index=0):
-    found = re.findall(f"```{language}\n(.*?)```", MANUAL.read_text(), re.DOTALL)
+    found = [block for page in MANUAL for block in code_blocks(page, language)]
     return found[index].replace("http://localhost:8000", url)
 
 

@@ -16,7 +16,7 @@ type Clock = { now(): number; elapsed(): number };
 /** Resolves to the ack, or to null once the player has been told of a refusal. */
 type Send = (action: Json, options?: { seen?: boolean }) => Promise<Json | null>;
 
-/** What a game's view is given. docs/reference/browser.md describes each. */
+/** What a game's view is given. docs/reference/views.md describes each. */
 type ViewProps = {
   game: Json;
   room: Json;

@@ -30,7 +30,7 @@ export function marksOf(rows) {
   };
 }
 
-/** What a view is given as `tally`. docs/reference/browser.md describes it. @param {import("./voter.js").Voter} voter @returns {Tally} */
+/** What a view is given as `tally`. See docs/reference/views.md. @param {import("./voter.js").Voter} voter @returns {Tally} */
 export function tallyOf(voter) {
   const rows = rowsOf(voter);
   /** @type {Map<string, Row[]>} */
