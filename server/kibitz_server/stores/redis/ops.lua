@@ -30,14 +30,21 @@ local function number_field(room, name)
   return tonumber(call('HGET', room.key, name) or 0)
 end
 
+-- Hints go out after the batch, so that one call can ask who listens to all of its rooms.
+local channels, hints = {}, {}
+
 -- `own` is how many of the listeners are the sender, which needs no hint.
--- An access list may forbid hints. That must not fail an op whose write is already done, so their errors are ignored.
-local function others_listen(room, own)
-  return (try('PUBSUB', 'SHARDNUMSUB', room.key .. CHANNEL_SUFFIX)[2] or 0) > own
+local function hint(room, own, news)
+  channels[#channels + 1], hints[#hints + 1] = room.key .. CHANNEL_SUFFIX, {own, news}
 end
 
-local function hint(room, news)
-  try('SPUBLISH', room.key .. CHANNEL_SUFFIX, cmsgpack.pack(news))
+-- An access list may forbid hints. That must not fail ops whose writes are already done, so errors are ignored.
+local function send_hints()
+  local listeners = try('PUBSUB', 'SHARDNUMSUB', unpack(channels))
+  for place, channel in ipairs(channels) do
+    local own, news = unpack(hints[place])
+    if (listeners[2 * place] or 0) > own then try('SPUBLISH', channel, cmsgpack.pack(news)) end
+  end
 end
 
 local append = on_room(function(room, command, format, only_after, id, own)
@@ -48,7 +55,7 @@ local append = on_room(function(room, command, format, only_after, id, own)
   call('XADD', room.key .. ':journal', seq_text, 'id', id, 'previous', room.id, 'at', at_text, 'command', command)
   call('HSET', room.key, 'seq', seq_text, 'id', id, 'at', at_text)
   call('ZADD', room.due, grace_text, room.name)
-  if REPLICAS == 0 and others_listen(room, own) then hint(room, {seq, id, room.id, at, command}) end
+  if REPLICAS == 0 then hint(room, own, {seq, id, room.id, at, command}) end
   return {seq, id, room.id, at}
 end)
 
@@ -64,12 +71,12 @@ ops.touch = on_room(function(room)
 end)
 
 ops.hint = on_room(function(room, entry, own)
-  if others_listen(room, own) then hint(room, entry) end
+  hint(room, own, entry)
   return 1
 end)
 
 ops.signal = on_room(function(room, signal, own)
-  if others_listen(room, own) then hint(room, signal) end
+  hint(room, own, signal)
   return 1
 end)
 
@@ -147,7 +154,7 @@ ops.visit = on_room(function(room, process, presence, lasts, announce, own)
     end
   end
   if presence == '' then call('HDEL', key, process) else call('HSET', key, process, (now + lasts) .. ' ' .. presence) end
-  if announce and others_listen(room, own) then hint(room, {}) end
+  if announce then hint(room, own, {}) end
   return {room.seq, room.id, others}
 end)
 
@@ -277,4 +284,5 @@ end
 
 local results = {}
 for place, op in ipairs(batch) do results[place] = ops[op[1]](unpack(op, 2)) end
+if channels[1] then send_hints() end
 return cmsgpack.pack(results)

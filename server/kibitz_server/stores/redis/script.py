@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 import msgspec
+from hiredis import pack_command
 from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import NoScriptError, OutOfMemoryError
 
@@ -110,6 +111,6 @@ class ScriptCalls:
 
 
 async def _ask(connection: AbstractConnection, verb: bytes, script: str, argument: bytes) -> bytes:
-    await connection.send_packed_command(connection.pack_command(verb, script, b"0", argument), check_health=False)
+    await connection.send_packed_command([pack_command((verb, script, b"0", argument))], check_health=False)
     reply: bytes = await connection.read_response()
     return reply
