@@ -41,7 +41,8 @@ class Faults:
             self._resend: 2,
             self._open_another_tab: 0.5,
         }
-        self._weights = {kind: weight for kind, weight in weights.items() if world.chance(0.7)} or weights
+        share = world.random.choice((0.3, 0.7, 0.7))
+        self._weights = {kind: weight for kind, weight in weights.items() if world.chance(share)} or weights
 
     def suit_strangers(self) -> None:
         self._weights[self._read_pool_late] = 3

@@ -74,7 +74,7 @@ PLANTED = {
     "a halted room that plays on": (
         "rooms/boards.py",
         ("        self.on_fault(error)\n        if isinstance(error, Halted):\n            raise error\n", ""),
-        "was refused|and is not in|has the marks|a fresh server shows|never held together",
+        "was refused|and is not in|has the marks|a fresh server shows|never held together|nobody asked|raised",
     ),
     "a seal without the replay so far": (
         "replicas/sealer.py",
