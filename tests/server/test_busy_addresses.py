@@ -81,17 +81,17 @@ def test_only_long_steps_on_large_boards_count_and_only_large_boards_are_refused
     for _ in range(1_000):
         step(128 * 128, 0.004)
     for _ in range(50):  # Someone who opens a whole board every ten seconds, which is then archived.
-        limits.of("here").begin_on(128 * 128)
+        limits.of("here").check_long_steps(128 * 128)
         step(128 * 128, 0.035)
         step(128 * 128, 0.035)
         now[0] += 10
     step(128 * 128, 0.6)
     with pytest.raises(Refusal, match="long_step_seconds_per_minute"):
-        limits.of("here").begin_on(128 * 128)
-    limits.of("here").begin_on(50 * 50)
-    limits.of("there").begin_on(128 * 128)
+        limits.of("here").check_long_steps(128 * 128)
+    limits.of("here").check_long_steps(50 * 50)
+    limits.of("there").check_long_steps(128 * 128)
     now[0] += 60
-    limits.of("here").begin_on(128 * 128)
+    limits.of("here").check_long_steps(128 * 128)
 
 
 def test_analysis_is_a_long_step_only_on_a_large_board():

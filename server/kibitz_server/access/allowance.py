@@ -94,7 +94,7 @@ class Allowance:
         self.work.spend(cells * CELL_SECONDS)
         self.storage.spend(ROUND_BYTES + cells * CELL_BYTES)
 
-    def begin_on(self, board_cells: int) -> None:
+    def check_long_steps(self, board_cells: int) -> None:
         """Refuses to deal a large board, or to fetch its replay, while this address is in debt for long steps."""
         if board_cells > LARGE_BOARD_CELLS:
             self._long_steps.spend(0)

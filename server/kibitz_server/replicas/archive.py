@@ -88,7 +88,7 @@ class Archive:
     async def replay_of(self, room: Room, number: int, address: str | None) -> tuple[bytes, bool]:
         """A round's replay, as far as this room has got, and whether it is masked."""
         if allowance := self._limits.of(address):
-            allowance.begin_on(room.round.plan.cells)
+            allowance.check_long_steps(room.round.plan.cells)
         stored = await self._stored_so_far(room, number)
         if stored is None and number <= room.round.number:
             if unarchived := await self._unarchived_replay(room, number, address):

@@ -69,7 +69,7 @@ class Planner:
             cells = rules.call(game.cell_count, options)
             self._check_cells(cells * seats if mode.board_each else cells)
             if allowance := self._limits.of(address):
-                allowance.begin_on(cells)
+                allowance.check_long_steps(cells)
                 allowance.spend_on_boards(cells)
                 allowance.storage.spend(len(msgspec.json.encode(given)))
             if (seed := getattr(options, "seed", None)) is not None:

@@ -62,7 +62,7 @@ class RoomActions:
                 command.plan = await self._planner.plan_next(room, options, mover.address)
                 action.options = None  # The plan has all that is needed of them.
             case messages.Start() if room.round.phase == "waiting" and allowance:
-                allowance.begin_on(room.round.plan.cells)
+                allowance.check_long_steps(room.round.plan.cells)
                 allowance.spend_on_boards(room.round.plan.cells * len(room.round.board_names()))
             case messages.Rename(seat_id, name):
                 action.name = self._new_name(room, seat_id, name)

@@ -124,14 +124,14 @@ class Session(Viewer):
             elif isinstance(message, Hello):
                 raise Refusal("bad_message", "This socket has already said hello.")
             else:
-                self._take_part(message)
+                self._on_audience_message(message)
         except Refusal as refusal:
             label = _label_of(data) if is_text else _Label()
             if label.type == "move" and label.id is not None:
                 self.spend(label.id)
             self.refuse(label.id, refusal, size=len(data), kind=label.type)
 
-    def _take_part(self, message: Say | React | Vote) -> None:
+    def _on_audience_message(self, message: Say | React | Vote) -> None:
         extras, speaker = self._opened.extras, speaker_of(self._opened.room, self.seat, self.visitor, self._allowance)
         self._bans.check(speaker.player, speaker.user)
         if isinstance(message, Vote):
