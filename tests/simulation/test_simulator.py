@@ -139,11 +139,10 @@ PLANTED = {
 
 
 FIRST_SEEDS = {
-    "no check of the previous entry's id": 15,
-    "a seal without the replay so far": 7,
-    "a round ended while a server has its version": 109,
-    "a bot's move numbered after it is chosen": 37,
-    "a rematch from each process": 7,
+    "a halted room that plays on": 9,
+    "a round ended while a server has its version": 25,
+    "a bot's move numbered after it is chosen": 16,
+    "a claim that does not compare its tickets": 16,
 }
 """Where the rarer bugs last showed. This only saves time: once the server changes, the search goes on from there."""
 

@@ -111,6 +111,7 @@ class ScriptCalls:
 
 
 async def _ask(connection: AbstractConnection, verb: bytes, script: str, argument: bytes) -> bytes:
-    await connection.send_packed_command([pack_command((verb, script, b"0", argument))], check_health=False)
+    command = pack_command((verb, script, b"0", argument))  # type: ignore[arg-type]  # Its stub takes one word only.
+    await connection.send_packed_command(command, check_health=False)
     reply: bytes = await connection.read_response()
     return reply
