@@ -147,7 +147,7 @@ class Spectator(Link):
             case "poll":
                 self._on_poll(message, time)
             case "error":
-                self._on_refusal(message["code"])
+                self._on_refusal(message["code"], message.get("refuses"))
             case "snapshot":
                 self._on_change(before, time)
                 self._on_snapshot(time)
@@ -168,5 +168,5 @@ class Spectator(Link):
     def _on_poll(self, poll: Json, time: float) -> None:
         pass
 
-    def _on_refusal(self, code: str) -> None:
+    def _on_refusal(self, code: str, refuses: str | None) -> None:
         self._error(code)

@@ -47,12 +47,12 @@ class Talker(Spectator):
                 self._unrefused += 1
                 self._wire.send(orjson.dumps({"type": "say", "text": group.line}))
 
-    def _on_refusal(self, code: str) -> None:
-        """An error does not say what it is for. One for a reaction excuses a line, so no check fails by it."""
+    def _on_refusal(self, code: str, refuses: str | None) -> None:
         if code != "rate_limited":
             self._error(code)
-        self._counts["lines_refused"] += 1
-        self._unrefused -= 1
+        if refuses == "say":
+            self._counts["lines_refused"] += 1
+            self._unrefused -= 1
 
     def _on_lost(self, *, by_choice: bool) -> None:
         super()._on_lost(by_choice=by_choice)

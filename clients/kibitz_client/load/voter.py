@@ -51,7 +51,7 @@ class Voter(Spectator):
             self._polls[poll].sent += 1
             self._wire.send(orjson.dumps({"type": "vote", "poll": poll, "action": action}))
 
-    def _on_refusal(self, code: str) -> None:
+    def _on_refusal(self, code: str, refuses: str | None) -> None:
         if code != "stale_poll":
             self._error(code)
         if self._voted_in is not None:
