@@ -21,6 +21,7 @@ SMALL_BOARDS_SECONDS, MINUTES = 60, 5
 ADDRESS = "127.0.0.2"
 """Also loopback. The room that is measured is at another address, and so has limits of its own."""
 RETRY_SECONDS = 1.0
+MOST_BOTS, START = 50, {"kind": "room.start", "countdown_ms": 0}
 Send = Callable[[dict[str, Any]], Awaitable[bool]]
 
 
@@ -101,6 +102,17 @@ class _Pest:
                                 pass
             await asyncio.sleep(RETRY_SECONDS)
 
+    async def race_bots(self) -> None:
+        """As many as a room may have. They play for as long as their host is connected."""
+        made = await self.ask("/api/rooms", game="minesweeper", mode="race", options={"difficulty": "expert"})
+        async with self.seated(made) as send:
+            for action in [*[{"kind": "room.add_bot"}] * MOST_BOTS, START]:
+                while not await send(action):
+                    pass
+            while True:
+                await send(FLAG)
+                await asyncio.sleep(RETRY_SECONDS)
+
     async def keep_asking(self, path: str, **body: Any) -> None:
         while True:
             await self.ask(path, **body)
@@ -122,12 +134,13 @@ async def _besiege(url: str) -> None:
             *[pest.play(await make(game="minesweeper"), FLAG) for _ in range(60)],
             pest.keep_asking("/api/rooms", game="minesweeper", options={"difficulty": "expert", "no_guess": True}),
             pest.keep_asking("/api/rooms", game="roguelike"),
+            *[pest.race_bots() for _ in range(3)],
         ]
 
         async def later_with_the_largest_boards() -> None:
             await asyncio.sleep(SMALL_BOARDS_SECONDS + 2)
             await asyncio.gather(
-                pest.play(race, {"kind": "room.start", "countdown_ms": 0}, restart),
+                pest.play(race, START, restart),
                 pest.play(largest, {"kind": "reveal", "row": 64, "col": 64}, restart),
                 *[pest.keep_asking(f"/api/rooms/{race['room']}/replay") for _ in range(80)],
                 pest.keep_asking("/api/rooms", game="minesweeper", options=no_guess),
