@@ -27,7 +27,7 @@ from kibitz_server.stores.backend import Position
 from kibitz_server.stores.errors import StoreFull, StoreUnavailable
 
 BREATH_SECONDS = 0.02
-STORE_BYTES_PER_SECOND = 100_000_000
+STORE_BYTES_PER_SECOND = 50_000_000
 
 
 class StoredReplay(Struct, omit_defaults=True):
