@@ -94,6 +94,18 @@ def test_only_long_steps_on_large_boards_count_and_only_large_boards_are_refused
     limits.of("here").check_long_steps(128 * 128)
 
 
+def test_bots_use_only_the_messages_that_an_address_has_to_spare():
+    now = [0.0]
+    allowance = Limits(Settings(), Clock(lambda: now[0])).of("here")
+    for _ in range(60 * 150):  # A minute of 120 bots on beginner boards.
+        now[0] += 1 / 150
+        allowance.spend_on_bot_move(9 * 9)
+    with pytest.raises(Refusal, match="address_messages_per_second"):
+        for _ in range(1_000):
+            allowance.spend_on_bot_move(9 * 9)
+    allowance.messages.spend(2_500)
+
+
 def test_analysis_is_a_long_step_only_on_a_large_board():
     allowance = Limits(Settings(), STILL).of("here")
     assert 0 < sum(allowance.pays_for_analysis(128 * 128) for _ in range(100)) < 10

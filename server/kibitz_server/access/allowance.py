@@ -22,6 +22,8 @@ ROW_SECONDS = 20e-6
 """To read a row of results or of a leaderboard."""
 BOT_MOVE_SECONDS = 0.001
 """To store, play and show a bot's move."""
+MESSAGE_SECONDS = 0.0003
+"""To store, play and show a person's move."""
 LARGE_BOARD_CELLS = 2_500
 """Opening or showing more cells than this can be a long step: one for which every other room has to wait."""
 SHORT_STEP_SECONDS = 0.005
@@ -98,6 +100,15 @@ class Allowance:
         """Refuses to deal a large board, or to fetch its replay, while this address is in debt for long steps."""
         if board_cells > LARGE_BOARD_CELLS:
             self._long_steps.spend(0)
+
+    def spend_on_bot_move(self, board_cells: int) -> None:
+        """It also counts as messages, so that bots add nothing to the most that the address's people could cost.
+
+        They come first: bots leave them half of a burst.
+        """
+        seconds = BOT_MOVE_SECONDS + board_cells * CELL_SECONDS
+        self.thinking.spend(seconds)
+        self.messages.spend(min(seconds / MESSAGE_SECONDS, half := self.messages.burst / 2), leaving=half)
 
     def pays_for_analysis(self, board_cells: int) -> bool:
         """Passing a large board to the analysing thread, and back, holds up every room."""

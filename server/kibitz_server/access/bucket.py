@@ -15,17 +15,17 @@ class Bucket:
     def full(self) -> bool:
         return self.take(0) and self._tokens >= self.burst
 
-    def take(self, cost: float = 1) -> bool:
+    def take(self, cost: float = 1, leaving: float = 0) -> bool:
         """A cost above the whole burst is taken from a full bucket, and leaves a debt."""
         now = self._now()
         self._tokens, self._at = min(self.burst, self._tokens + (now - self._at) * self._per_second), now
-        if self._tokens < min(cost, self.burst):
+        if self._tokens < min(cost + leaving, self.burst):
             return False
         self._tokens -= cost
         return True
 
-    def spend(self, cost: float = 1) -> None:
-        if not self.take(cost):
+    def spend(self, cost: float = 1, leaving: float = 0) -> None:
+        if not self.take(cost, leaving):
             raise Refusal("rate_limited", self._why)
 
     def charge(self, cost: float) -> None:

@@ -15,7 +15,7 @@ from kibitz_engines.diffing import as_json
 from kibitz_engines.game import AnyGame, bot_of
 from kibitz_protocol import Close
 from kibitz_protocol.messages import Move
-from kibitz_server.access.allowance import BOT_MOVE_SECONDS, CELL_BYTES, CELL_SECONDS, ENTRY_BYTES, Allowance
+from kibitz_server.access.allowance import CELL_BYTES, ENTRY_BYTES, Allowance
 from kibitz_server.audience.feed import Feed
 from kibitz_server.context import Context
 from kibitz_server.games.thinking import Thought
@@ -40,6 +40,7 @@ class Bots(Follower):
         self._moves, self._replica, self._room, self._feed = moves, replica, replica.room, feed
         self._playing: dict[str, asyncio.Task[None]] = {}
         self._thinking: set[str] = set()
+        self._logged: set[str] = set()
         self._round, self._changed = 0, asyncio.Event()
 
     def on_applied(self, answer: Answer | None) -> None:
@@ -89,10 +90,15 @@ class Bots(Follower):
             except StoreError:
                 failures += 1
             except Refusal as refusal:
-                if refusal.code not in NOT_ITS_FAULT and (failures := failures + 1) == 1:
-                    log.warning(
-                        "A bot of the game %s backs off, after the refusal %s.", room.profile.game, refusal.code
-                    )
+                if refusal.code not in NOT_ITS_FAULT:
+                    failures += 1
+                    self._log_once(refusal.code)
+
+    def _log_once(self, code: str) -> None:
+        """A room may have dozens of bots, which meet a limit together."""
+        if code not in self._logged:
+            self._logged.add(code)
+            log.warning("A bot of the game %s backs off, after the refusal %s.", self._room.profile.game, code)
 
     async def _take_turn(self, seat: str, number: int) -> None:
         room, address = self._room, self._feed.payer
@@ -119,7 +125,7 @@ class Bots(Follower):
         current = self._room.round
         assert current.rules is not None
         if allowance:
-            allowance.thinking.spend(BOT_MOVE_SECONDS + current.plan.cells * CELL_SECONDS)
+            allowance.spend_on_bot_move(current.plan.cells)
         # As JSON, so that the thread shares nothing with the room.
         knows = as_json([current.seat_on_board(seat), self._room.seats.by_id[seat].role, *all_of_seat(seat, current)])
         game = current.rules.game
