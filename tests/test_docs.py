@@ -46,10 +46,14 @@ def test_the_readme_leads_to_every_page():
     assert set(PAGES[1:]) - {target for target, _ in links(ROOT / "README.md")} == set()
 
 
+def _is_ours(file):
+    return file.suffix != ".pyc" and "node_modules" not in file.parts
+
+
 def test_every_page_that_a_source_file_names_exists():
     folders = ("clients", "deploy", "engines", "examples", "scripts", "server", "simulator")
     files = [ROOT / "docker-compose.yml", *(file for folder in folders for file in (ROOT / folder).rglob("*"))]
-    sources = [file.read_bytes() for file in files if file.is_file() and file.suffix != ".pyc"]
+    sources = [file.read_bytes() for file in files if file.is_file() and _is_ours(file)]
     named = {path.decode() for source in sources for path in re.findall(rb"\bdocs/[\w/-]+\.md", source)}
     assert named
     assert [path for path in named if not (ROOT / path).exists()] == []

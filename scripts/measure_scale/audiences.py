@@ -95,6 +95,7 @@ async def talk() -> Figures:
         figures |= {
             f"{name}: the player's p50, ms": times["move_to_ack"]["p50"],
             f"{name}: the player's p99, ms": times["move_to_ack"]["p99"],
+            f"{name}: the same, less the tester's delay in sending, ms": times["send_to_ack"]["p99"],
             f"{name}: the spectators' p99, ms": times["move_to_viewer"]["p99"],
             f"{name}: the server and Redis, % of a core": cpu,
         }

@@ -118,6 +118,27 @@ async def test_reading_the_results_of_a_room_that_is_archived_writes_nothing(red
         assert (await lobby.page(context.store, None, ""))["rooms"][0]["viewers"] == 7
 
 
+async def test_a_pass_over_a_crowd_stands_back_for_a_move_but_not_for_ever(tmp_path):
+    async with services_on(tmp_path / "kibitz.db", Alarm) as (context, services):
+        opened, _ = await sit(services, await services.rooms.create(NewRoom("alarm")))
+        crowd, served_at_each_rest = [Onlooker() for _ in range(500)], []
+
+        def served():
+            return sum(len(onlooker.messages) - 1 for onlooker in crowd)
+
+        def always_a_move():
+            served_at_each_rest.append(served())
+            return 1
+
+        feed = Feed(context, opened.room, context.store.now, always_a_move)
+        for onlooker in crowd:
+            feed.join(onlooker)
+        feed.announce(frame({"type": "presence"}))
+        await until(lambda: served() >= len(crowd))
+        assert served_at_each_rest == [64] * RESTS_PER_PASS
+        feed.on_closed(Close.TRY_LATER, "")
+
+
 async def test_a_feed_shows_whichever_room_it_is_given_at_that_rooms_time(store):
     async with services_on(store, Alarm) as (context, services):
         opened, mover = await sit(services, await services.rooms.create(NewRoom("alarm")))

@@ -23,6 +23,8 @@ SMALL_CROWD = 32
 PASS_SECONDS = 0.05
 SLICE_BYTES, WRITE_COST_BYTES = 256 * 1024, 4096
 """A pass yields after each slice, which is at most 64 viewers, and fewer where their frames are large."""
+RESTS_PER_PASS, REST_SECONDS = 5, 0.001
+"""A move takes several turns of the loop, and would wait for a slice in each. So a pass stands back for it."""
 TICK_BEAT_MS = 10
 
 
@@ -34,9 +36,11 @@ class Feed(Follower):
     fewer and larger diffs, and nothing queues.
     """
 
-    def __init__(self, context: Context, room: Room, now: Callable[[], int]) -> None:
+    def __init__(
+        self, context: Context, room: Room, now: Callable[[], int], moves_in_flight: Callable[[], int] = lambda: 0
+    ) -> None:
         self._tasks, self._monotonic, self._timing = context.tasks, context.clock.monotonic, context.metrics.fan_out
-        self.room, self.now = room, now
+        self.room, self.now, self._moves_in_flight = room, now, moves_in_flight
         self.players: dict[str, Viewer] = {}
         self.spectators: dict[Viewer, None] = {}
         self._snapshots, self._tick_timer = Snapshots(room), RoughTimer(context.beats, TICK_BEAT_MS)
@@ -202,8 +206,12 @@ class Feed(Follower):
             while since := self._undelivered_since:
                 began, end, self._undelivered_since = self._monotonic(), self._end, 0.0
                 viewers = (viewer for viewer in self._everyone() if viewer.feed is self)
+                rests = RESTS_PER_PASS
                 while not self._serve(viewers, SLICE_BYTES):
                     await asyncio.sleep(0)
+                    while rests and self._moves_in_flight():
+                        rests -= 1
+                        await asyncio.sleep(REST_SECONDS)
                 self._delivered(end, since)
                 await asyncio.sleep(began + PASS_SECONDS - self._monotonic())
         finally:

@@ -165,7 +165,7 @@ class Registry:
 
     def _assemble(self, room: Room, archived_seq: int) -> OpenRoom:
         replica = Replica(self._context, self._journals, room)
-        feed = Feed(self._context, room, self._store.now)
+        feed = Feed(self._context, room, self._store.now, lambda: replica.in_flight)
         settler = Settler(self._context, self._archive, self._sealer, replica, archived_seq)
         presence = Presence(self._context, replica, feed, settler.on_counted)
         for follower in (feed, presence, settler, _Forgetter(self, room)):
