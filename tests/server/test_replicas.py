@@ -8,7 +8,7 @@ import pytest
 from kibitz_engines import Action, Game, Options, Refusal, View
 from kibitz_protocol import Close
 from kibitz_protocol.requests import NewRoom, NewSeat
-from kibitz_server.audience.feed import SMALL_CROWD, Feed
+from kibitz_server.audience.feed import RESTS_PER_PASS, SMALL_CROWD, Feed
 from kibitz_server.audience.frames import frame
 from kibitz_server.records import lobby, outbox
 from kibitz_server.records.lobby import Headcount
