@@ -67,6 +67,7 @@ class Board:
         self._encoded = b""
         self._full = self._masked = NOTHING
         self._hands: dict[str, Shown] = {}
+        self.finished = False
 
     @classmethod
     def start(
@@ -141,10 +142,6 @@ class Board:
     @property
     def fields(self) -> Mapping[str, Any]:
         return self._full.fields
-
-    @property
-    def finished(self) -> bool:
-        return self._full.fields["status"] in FINISHED
 
     def standing(self) -> Standing:
         """Never raises once the board has finished."""
@@ -351,6 +348,7 @@ class Board:
                 if diff:
                     step.hands[seat] = diff
         self._full, self._masked, self._hands = full, masked, hands
+        self.finished = full.fields["status"] in FINISHED
         return step
 
 

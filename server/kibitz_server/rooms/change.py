@@ -1,7 +1,8 @@
 """What applying an entry gives: changes for the viewers, and an answer for whoever sent it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from kibitz_engines import Refusal
 from kibitz_protocol import Close
@@ -10,10 +11,9 @@ from kibitz_protocol.views import Json
 MAIN, PRIVATE = "main", "private"
 
 
-@dataclass(slots=True)
-class Change:
+class Change(Struct):
     at: int
-    boards: Json = field(default_factory=dict)
+    boards: Json = {}
     """Diffs by board, with nothing masked."""
     masked: Json | None = None
     """While the round is masked, what everyone but a board's owner gets in its place."""
@@ -25,7 +25,6 @@ class Change:
     """Too much changed for a diff, so everyone needs a snapshot."""
 
 
-@dataclass(slots=True)
 class Sealed(Change):
     """The room was replaced by a seal's. It is `whole` only if that made a difference."""
 
@@ -44,8 +43,7 @@ Receipt = tuple[str, int]
 """Matches an answer to its command: the sender's id, and the move's id or 0."""
 
 
-@dataclass(slots=True)
-class Answer:
+class Answer(Struct):
     receipt: Receipt | None = None
     seat: str = ""
     refusal: Refusal | None = None

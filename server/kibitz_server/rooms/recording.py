@@ -1,7 +1,7 @@
 """Turns the changes of a room into replays. Taking them down is quick, and the slow part comes in small pieces."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import msgspec
 import orjson
@@ -58,7 +58,7 @@ class Recording:
             return
         opened = public = _step(at_ms, change)
         if change.masked is not None:
-            opened = _step(at_ms, replace(change, masked=None))
+            opened = _step(at_ms, msgspec.structs.replace(change, masked=None))
         self._steps.append(opened if opened is public else (opened, public))
         self.size += len(opened)
 
