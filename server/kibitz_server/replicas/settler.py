@@ -174,7 +174,6 @@ class Settler(Follower):
             await lobby.update(self._store, room, headcount)
             # If the viewers' process dies, someone must come and count again.
             due.append(headcount.good_until)
-        if room.position != position:
-            return  # That later entry has set the mark.
         next_due = min((time for time in due if time is not None), default=None)
+        # Even if the room has moved on, because this is what tells of an erasure that the rows above came too late for.
         await self._store.settle(room.id, position, next_due, archived=finished_seq)
