@@ -74,7 +74,9 @@ class Spectator:
             server, self.next_server = self.next_server or self._fleet.pick(), None
             code = await self._visit(server) if server else Close.TRY_LATER
             self._world.note(f"{self.name}: is closed with {code}")
-            if not reconnects(code):
+            if code == Close.FORBIDDEN and self.key and self._world.faults["tail lost"]:
+                self.key = None  # The store may have lost their player, and they can watch without one.
+            elif not reconnects(code):
                 self.told_to_stop = code
             out, self._out_seconds = self._out_seconds, 0
             await self._world.sleep(out + 0.02, out + 0.5)
