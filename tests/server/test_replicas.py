@@ -118,6 +118,27 @@ async def test_reading_the_results_of_a_room_that_is_archived_writes_nothing(red
         assert (await lobby.page(context.store, None, ""))["rooms"][0]["viewers"] == 7
 
 
+async def test_a_lobby_row_that_came_after_its_rooms_erasure_goes_once_the_store_is_back(tmp_path, monkeypatch):
+    monkeypatch.setattr("kibitz_server.replicas.settler.RETRY_SECONDS", 0)
+    async with services_on(tmp_path / "kibitz.db") as (context, services):
+        store, made = context.store, await services.rooms.create(NewRoom("minesweeper", public=True))
+        opened, settle = await services.registry.open(made["room"]), store.settle
+        await opened.settler.settle()
+        await store.erase(made["room"])
+
+        async def out_of_reach_once(*_, **__):
+            monkeypatch.setattr(store, "settle", settle)
+            raise StoreUnavailable("The link is cut.")
+
+        async def is_unlisted():
+            return not await store.scan("lobby")
+
+        monkeypatch.setattr(store, "settle", out_of_reach_once)
+        with pytest.raises(StoreUnavailable):
+            await opened.settler.settle()
+        await until(is_unlisted, timeout=3)
+
+
 async def test_a_pass_over_a_crowd_stands_back_for_a_move_but_not_for_ever(tmp_path):
     async with services_on(tmp_path / "kibitz.db", Alarm) as (context, services):
         opened, _ = await sit(services, await services.rooms.create(NewRoom("alarm")))

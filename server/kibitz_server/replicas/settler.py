@@ -3,6 +3,7 @@
 Any process can do it, at any time, and twice. So if one dies halfway, the mark brings another to finish.
 """
 
+import asyncio
 from collections.abc import Collection
 from contextlib import suppress
 
@@ -22,11 +23,12 @@ from kibitz_server.rooms.room import Room
 from kibitz_server.runtime.beats import RoughTimer
 from kibitz_server.runtime.tasks import Job
 from kibitz_server.settings import DAY_MS, Settings
-from kibitz_server.stores.errors import RoomGone, StoreFull
+from kibitz_server.stores.errors import RoomGone, StoreFull, StoreUnavailable
 from kibitz_server.stores.store import Store
 
 QUIET_SECONDS = 2.0
 """A room is settled within twice this of its last entry, which is before the due mark brings another process."""
+RETRY_SECONDS = 5.0
 
 
 def expiry_of(room: Room, settings: Settings, store: Store) -> int | None:
@@ -43,7 +45,7 @@ class Settler(Follower):
         self._sealer, self._replica, self._room = sealer, replica, replica.room
         replica.follow(recorder := LiveRecorder(context.store, replica.room))
         self._recorder = recorder
-        self._job, self._timer = Job(context.tasks), RoughTimer(context.beats)
+        self._job, self._retry, self._timer = Job(context.tasks), Job(context.tasks), RoughTimer(context.beats)
         self._archived_seq = archived_seq
         """As far as this process has seen. The store may be further."""
         self._headcount = Headcount()
@@ -109,7 +111,7 @@ class Settler(Follower):
             self._appended_lately = False
             self._timer.set(QUIET_SECONDS, self._settle_when_quiet)
 
-    async def _settle(self) -> None:
+    async def _try_to_settle(self) -> None:
         if self._erased:
             return
         try:
@@ -123,6 +125,18 @@ class Settler(Follower):
                 await lobby.remove(self._store, self._room)
             await room_lists.remove(self._store, self._room)
             await self._erase()
+
+    async def _settle(self) -> None:
+        try:
+            await self._try_to_settle()
+        except StoreUnavailable:
+            # A row may have been written for a room that was erased meanwhile. No due mark would bring anyone to it.
+            self._retry.request(self._settle_later)
+            raise
+
+    async def _settle_later(self) -> None:
+        await asyncio.sleep(RETRY_SECONDS)
+        self._job.request(self._settle)
 
     async def _delete_if_expired(self) -> None:
         expiry = expiry_of(self._room, self._settings, self._store)
