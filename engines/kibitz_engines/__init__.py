@@ -2,7 +2,7 @@
 
 from kibitz_engines.analysis import Analysis, Judgement
 from kibitz_engines.board import Board, Step
-from kibitz_engines.bots import Bot, Sight
+from kibitz_engines.bots import Bot, Sight, SightLike
 from kibitz_engines.crowd import Crowd
 from kibitz_engines.game import Action, Cell, Game, Mode, Options, Prep, Standing, Turn, View
 from kibitz_engines.randomness import Randomness, Stream
@@ -30,6 +30,7 @@ __all__ = [
     "Role",
     "Seating",
     "Sight",
+    "SightLike",
     "Standing",
     "Step",
     "Stopwatch",

@@ -8,7 +8,7 @@ from kibitz_engines.randomness import Stream
 
 
 class SightLike(Protocol):
-    """What the built-in strategies read, so that they take a client's `BoardView` as well as a `Sight`."""
+    """For a strategy that takes a client's `BoardView` as well as a `Sight`."""
 
     @property
     def fields(self) -> Mapping[str, Any]: ...

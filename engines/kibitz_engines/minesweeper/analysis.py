@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 
-from kibitz_engines import Judgement, View
-from kibitz_engines.bots import SightLike
+from kibitz_engines import Judgement, SightLike, View
 from kibitz_engines.minesweeper.odds import Clue, Odds, Place, counted_odds
 
 MOST_CLUES = 200

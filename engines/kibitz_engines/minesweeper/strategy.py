@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import product
 from typing import Any
 
-from kibitz_engines.bots import SightLike
+from kibitz_engines import SightLike
 from kibitz_engines.minesweeper.config import Config, neighbours
 from kibitz_engines.minesweeper.odds import Clue, Place, mine_odds
 

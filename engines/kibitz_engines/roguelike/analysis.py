@@ -4,8 +4,7 @@ from bisect import bisect_left
 from collections.abc import Mapping
 from typing import Any
 
-from kibitz_engines import Judgement, View
-from kibitz_engines.bots import SightLike
+from kibitz_engines import Judgement, SightLike, View
 from kibitz_engines.roguelike.dice import rounded
 from kibitz_engines.roguelike.tables import LAST_STAGE
 

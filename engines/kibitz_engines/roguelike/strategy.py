@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from kibitz_engines.bots import SightLike
+from kibitz_engines import SightLike
 
 
 def choose(view: SightLike) -> dict[str, Any]:

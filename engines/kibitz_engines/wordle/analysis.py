@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from kibitz_engines import Judgement, View
-from kibitz_engines.bots import SightLike
+from kibitz_engines import Judgement, SightLike, View
 from kibitz_engines.wordle.languages import UNDETERMINED, without_region
 from kibitz_engines.wordle.rules import MAX_GUESSES, Row, score
 from kibitz_engines.wordle.spelling import WORD_LENGTH

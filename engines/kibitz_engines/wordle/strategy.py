@@ -9,8 +9,7 @@ from itertools import chain, cycle
 from string import ascii_lowercase
 from typing import Any
 
-from kibitz_engines import Refusal, Stream
-from kibitz_engines.bots import SightLike
+from kibitz_engines import Refusal, SightLike, Stream
 from kibitz_engines.wordle.languages import UNDETERMINED, without_region
 from kibitz_engines.wordle.letters import Word, five_characters, spelling_of
 from kibitz_engines.wordle.rules import MAX_GUESSES, Row, score
