@@ -141,8 +141,11 @@ async def test_a_no_show_then_a_rated_round_and_a_rematch(seated_pair):
             await rivals[1].until(lambda: "rating_changes" in rivals[1].view.room)
             for wire in rivals:
                 await wire.play({"kind": "room.again"})
-            shown = await read_until(ann.stdout, "rated")
-            ann.stdin.write(b"/wait\n/rematch\n/wait\n")
+            shown = ""
+            while "Ratings:" not in shown:  # Until it has heard of the end, it has a move to make and does not wait.
+                ann.stdin.write(b"/wait\n")
+                shown += await read_until(ann.stdout, "rated")
+            ann.stdin.write(b"/rematch\n/wait\n")
             run = await ended(ann)
     shown += run.out
     assert re.search(r"Ratings: You 14\d\d \(-\d+\)", shown) and "Bo wins. Type /rematch" in shown
