@@ -43,6 +43,8 @@ class Faults:
         }
         share = world.random.choice((0.3, 0.7, 0.7))
         self._weights = {kind: weight for kind, weight in weights.items() if world.chance(share)} or weights
+        if share < 0.5:
+            self._weights[self._deploy] = 1  # Most of what can go wrong in a deploy shows only between other faults.
 
     def suit_strangers(self) -> None:
         self._weights[self._read_pool_late] = 3

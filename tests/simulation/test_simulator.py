@@ -139,10 +139,13 @@ PLANTED = {
 
 
 FIRST_SEEDS = {
-    "a halted room that plays on": 9,
-    "a round ended while a server has its version": 25,
-    "a bot's move numbered after it is chosen": 16,
-    "a claim that does not compare its tickets": 16,
+    "a halted room that plays on": 19,
+    "a seal without the replay so far": 11,
+    "a round ended while a server has its version": 52,
+    "a bot's move numbered after it is chosen": 19,
+    "a rematch from each process": 52,
+    "a claim that does not compare its tickets": 12,
+    "a rating that does not ask whether its round has counted": 16,
 }
 """Where the rarer bugs last showed. This only saves time: once the server changes, the search goes on from there."""
 
