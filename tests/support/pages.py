@@ -81,6 +81,7 @@ def wordle_row(page, row):
 
 
 _READ_CELL = """(canvas, [row, col, cols]) => {
+  if (!canvas.offsetWidth) return "unpainted"; // A new round has replaced it since it was found.
   const side = canvas.parentElement.offsetWidth / cols, scale = canvas.width / canvas.offsetWidth;
   const is = (name, x, y) => {
     const at = [(col + x) * side - canvas.offsetLeft, (row + y) * side - canvas.offsetTop].map((px) => px * scale);
