@@ -16,15 +16,17 @@ ROUNDS_KEPT = 200
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠")
 
 
-async def add(store: Store, room: str, finished: FinishedRound) -> None:
+async def add(store: Store, room: str, finished: FinishedRound, *, replacing: bool = False) -> bool:
+    """Returns False, and writes nothing, if the round has other results already and this is not `replacing` them."""
     rows = [{"round": finished.number, **each.row(finished.seats[each.seat].points)} for each in finished.placings]
-    await store.put(
-        results_table(room), str(finished.number), orjson.dumps(rows).decode(), order=sortable(finished.number)
-    )
+    key, value, order = str(finished.number), orjson.dumps(rows).decode(), sortable(finished.number)
+    if await store.put(results_table(room), key, value, order=order, keep_old=not replacing) != value:
+        return False
     if (too_old := finished.number - ROUNDS_KEPT) > 0 and not await store.remove(results_table(room), str(too_old)):
         # A round that was never played has no row, and removed none in its turn.
         while (oldest := await store.scan(results_table(room), limit=1)) and int(oldest[0].key) < too_old:
             await store.remove(results_table(room), oldest[0].key)
+    return True
 
 
 async def of(store: Store, room: Room) -> list[Json]:

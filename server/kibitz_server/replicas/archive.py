@@ -122,17 +122,18 @@ class Archive:
         rounds, keep = recorded.rounds, self._settings.max_replay_bytes
         replays = [(each.number, replay) for each in rounds if (replay := await self._stored_replay(each, pause))]
         for finished in rounds:
-            await self._write_rows(room, finished)
+            if not await results.add(self._store, room.id, finished):
+                # The store has lost its tail, and the round has ended twice. Only the ending that it kept counts.
+                if not await self._holds(room.id, recorded.position):
+                    return False
+                await results.add(self._store, room.id, finished, replacing=True)
+            await leaderboards.add(self._store, room, finished, self._day_of(finished))
+            await self._report(room.profile, finished)
         self._charge_for_moving(room, payer, sum(len(replay) for _, replay in replays))
         # Last, because the trim also says that all of the above is done.
         return await self._store.archive(
             room.id, recorded.position, recorded.checkpoint, replays, keep, since=recorded.since
         )
-
-    async def _write_rows(self, room: Room, finished: FinishedRound) -> None:
-        await results.add(self._store, room.id, finished)
-        await leaderboards.add(self._store, room, finished, self._day_of(finished))
-        await self._report(room.profile, finished)
 
     async def _report(self, profile: Profile, finished: FinishedRound) -> None:
         """Writes the rows that outlast the room."""
