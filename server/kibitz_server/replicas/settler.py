@@ -190,4 +190,7 @@ class Settler(Follower):
             due.append(headcount.good_until)
         next_due = min((time for time in due if time is not None), default=None)
         # Even if the room has moved on, because this is what tells of an erasure that the rows above came too late for.
-        await self._store.settle(room.id, position, next_due, archived=finished_seq)
+        is_settled = await self._store.settle(room.id, position, next_due, archived=finished_seq)
+        if not is_settled and finished_seq and room.position == position:
+            # The store may have lost the archive. Each try puts the due mark off, so no sweep would come to find that.
+            self._archived_seq = (await self._store.checkpoint(room.id)).archived_seq
