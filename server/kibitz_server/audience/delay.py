@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from kibitz_protocol import Close
 from kibitz_server.audience.feed import Feed
 from kibitz_server.context import Context
+from kibitz_server.games.errors import Halted
 from kibitz_server.replicas.follower import Follower
 from kibitz_server.replicas.journal import Journals, apply_in_turns
 from kibitz_server.replicas.replica import LATE_MS
@@ -103,7 +104,9 @@ class Delay(Follower):
     def _blank(self) -> Room:
         live = self._live.room
         state = RoomState(replace(live.profile), Seats(), RoundState(1, live.round.plan, 0, 0), live.state.created_at)
-        return Room(state, live.versions)
+        room = Room(state, live.versions)
+        room.report_faults(partial(_pass_on_halt, live))
+        return room
 
     def _come_back_in(self, seconds: float) -> None:
         if not self._is_closed:
@@ -193,6 +196,12 @@ class Delay(Follower):
             self._come_back_in(wait_ms / 1000)
             return None
         return self._ahead.popleft()
+
+
+def _pass_on_halt(live: Room, error: Exception) -> None:
+    """The live room has reported the game's exceptions. But time can run out here alone, which must halt it too."""
+    if isinstance(error, Halted):
+        live.on_fault(error)
 
 
 def _without_settings(change: Change) -> Change:
