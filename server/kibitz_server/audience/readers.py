@@ -64,7 +64,9 @@ class Readers:
             return [line for line in lines if line.is_public(now, delay_ms)]
         if not still_plays(reader, current):
             return lines
-        return [line for line in lines if line.among == "players" or line.round < current.number]
+        # A process that is behind gives a line an earlier round than it was said in, so its time must agree.
+        number, began_at = current.number, current.state.began_at
+        return [line for line in lines if line.among == "players" or (line.round < number and line.at <= began_at)]
 
     def _catch_up(self, told: frozenset[str] | None, visible: list[Line]) -> tuple[frozenset[str], bytes]:
         if told is None:
