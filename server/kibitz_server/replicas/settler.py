@@ -40,10 +40,17 @@ def expiry_of(room: Room, settings: Settings, store: Store) -> int | None:
 
 
 class Settler(Follower):
-    def __init__(self, context: Context, archive: Archive, sealer: Sealer, replica: Replica, archived_seq: int) -> None:
+    def __init__(
+        self,
+        context: Context,
+        archive: Archive,
+        sealer: Sealer,
+        replica: Replica,
+        recorder: LiveRecorder,
+        archived_seq: int,
+    ) -> None:
         self._store, self._settings, self._archive = context.store, context.settings, archive
         self._sealer, self._replica, self._room = sealer, replica, replica.room
-        replica.follow(recorder := LiveRecorder(context.store, replica.room))
         self._recorder = recorder
         self._job, self._retry, self._timer = Job(context.tasks), Job(context.tasks), RoughTimer(context.beats)
         self._archived_seq = archived_seq

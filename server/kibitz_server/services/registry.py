@@ -14,6 +14,7 @@ from kibitz_server.games.errors import Halted
 from kibitz_server.replicas.archive import Archive
 from kibitz_server.replicas.follower import Follower
 from kibitz_server.replicas.journal import Journals, Loaded
+from kibitz_server.replicas.live_recorder import LiveRecorder
 from kibitz_server.replicas.replica import PUT_AWAY, Replica
 from kibitz_server.replicas.sealer import Sealer
 from kibitz_server.replicas.settler import Settler
@@ -166,9 +167,10 @@ class Registry:
     def _assemble(self, room: Room, archived_seq: int) -> OpenRoom:
         replica = Replica(self._context, self._journals, room)
         feed = Feed(self._context, room, self._store.now, lambda: replica.in_flight)
-        settler = Settler(self._context, self._archive, self._sealer, replica, archived_seq)
+        recorder = LiveRecorder(self._store, room)
+        settler = Settler(self._context, self._archive, self._sealer, replica, recorder, archived_seq)
         presence = Presence(self._context, replica, feed, settler.on_counted)
-        for follower in (feed, presence, settler, _Forgetter(self, room)):
+        for follower in (recorder, feed, presence, settler, _Forgetter(self, room)):
             replica.follow(follower)
         replica.follow(
             extras := Extras(self._context, self._journals, self._planner, self._moves, replica, feed, presence)
