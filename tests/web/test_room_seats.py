@@ -219,8 +219,11 @@ async def race_the_bots_twice(visit, client, url, title):
         await button(page, "End the round").tap()
         await button(page, "End it now").tap()
         await button(page, "Play again").tap()
-        await room.until(lambda: room.view.room["round"] == 2 and room.view.room["phase"] != "waiting")
+        await room.until(lambda: room.view.room["round"] == 2 and room.view.room["phase"] == "playing")
         assert len(room.view.room["seats"]) == 2
+    # The page must get there too. Until then its moves name round 1, and the standings have yet to move its buttons.
+    await expect(button(page, "End the round")).to_be_visible()
+    await expect(page.get_by_role("table", name="Standings").locator("tbody tr")).to_have_count(2)
     for bot in ("Bot 2", "Bot 3"):
         await button(page, "Add a bot").tap()
         await expect(player(page, bot)).to_be_visible()
