@@ -42,6 +42,20 @@ async def test_a_hint_reaches_the_player_only_when_the_round_ends(seated_pair):
         await hear(player, "give up")
 
 
+async def test_a_hint_is_held_back_though_a_process_that_was_behind_gave_it_the_round_before(seated_pair):
+    server = seated_pair[0]
+    made = await create(server.url, chat=True, options=APPLE)
+    async with playing(server.url, made) as player, store_at(server.store) as store:
+        await player.play(guess("apple"), RESTART)
+        in_round_two = (await say(player, "again"))["at"] + 1
+        hint = Line("hint", "Sam", "try apple", in_round_two, "audience", round=1, player="sam")
+        await chat_log.add(store, made["room"], [hint], slow_ms=0)
+        await say(player, "no hints")
+        assert texts(player) == ["again", "no hints"]
+        await player.play(RESTART)
+        await hear(player, "try apple")
+
+
 async def test_a_racer_who_has_finished_is_audience_and_a_host_who_sits_out_is_not(one_server):
     url = one_server.url
     made = await create(url, mode="race", chat=True, options=APPLE)

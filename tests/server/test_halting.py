@@ -21,7 +21,7 @@ from kibitz_server.stores.opening import store_at
 from kibitz_testing.table import serving
 from support.deployed_games import stop
 from support.in_process import move, play, services_on, sit
-from support.looping_games import Looping, go
+from support.looping_games import Looping, go, loop_if
 from support.processes import TESTS
 from support.waiting import until
 from support.wire import START, create, failure, get, guess, metric, opened, playing, request, watching
@@ -114,6 +114,20 @@ async def test_each_method_that_runs_in_a_room_is_bounded_in_a_mounted_app(tmp_p
             assert (await player.closed())[0] == Close.HALTED
         await check_others_play(url)
     assert halts_in(caplog.text) == 1 and len([each for each in caplog.records if each.levelname == "ERROR"]) == 1
+
+
+async def test_a_board_that_runs_out_of_time_only_for_delayed_spectators_halts_the_room(tmp_path, monkeypatch, caplog):
+    async with mounted(tmp_path) as url:
+        made = await create(url, "looping", delay_ms=100)
+        async with playing(url, made) as player, watching(url, made) as early, opened(url, made["room"]) as late:
+            await early.until(lambda: early.view.room["seats"])
+            await player.play(go())
+            await early.until(lambda: early.board.fields["moves"])
+            # Only a snapshot asks for all cells, and the late spectator's is of the delayed room.
+            monkeypatch.setattr(Looping, "cells", lambda _: loop_if(True))
+            await late.hello()
+            await until(lambda: halts_in(caplog.text))
+            assert [(await viewer.closed())[0] for viewer in (player, early, late)] == [Close.HALTED] * 3
 
 
 async def test_each_method_that_runs_before_anything_is_stored_is_bounded_and_refuses(tmp_path, monkeypatch):
