@@ -159,7 +159,7 @@ def _http_app(context: Context, gate: Gate, services: Services) -> ASGIApp:
     )
     metering = Middleware(Metering, context.limits, exchange.on_failure)
     routes = [
-        *RoomRoutes(exchange, services.rooms, services.watching, services.reviews).routes,
+        *RoomRoutes(exchange, services.rooms, services.removal, services.watching, services.reviews).routes,
         *EventRoutes(exchange, gate, services).routes,
         *PlayerRoutes(exchange, services.players, services.forgetting).routes,
         *TicketRoutes(exchange, services.tickets).routes,
@@ -167,7 +167,7 @@ def _http_app(context: Context, gate: Gate, services: Services) -> ASGIApp:
         *AboutRoutes(context, has_accounts=gate.has_accounts).routes,
     ]
     if services.has_console:
-        routes += ConsoleRoutes(context, exchange, services.console, services.rooms).routes
+        routes += ConsoleRoutes(context, exchange, services.console, services.removal).routes
     app = Starlette(
         routes=routes, middleware=[cors, metering], exception_handlers=dict.fromkeys(FAILURES, exchange.on_failure)
     )

@@ -129,7 +129,7 @@ async def test_an_attempt_whose_room_was_never_made_is_not_lost(tmp_path, monkey
             raise StoreUnavailable
 
         with monkeypatch.context() as patched, pytest.raises(StoreUnavailable):
-            patched.setattr(services.rooms, "_append", fail)
+            patched.setattr("kibitz_server.services.rooms.append_unopened", fail)
             await services.rooms.create(NewRoom("wordle", daily=True), player=ann)
         made = await services.rooms.create(NewRoom("wordle", daily=True, resume=True), player=ann)
         today = (await services.players.describe(ann))["dailies"]["wordle"]["today"]

@@ -66,7 +66,7 @@ class Clocks:
         async with self.process() as store:
             context = Context(Settings(), Catalogue([MinesweeperGame]), store, Clock(), Ids())
             async with open_services(context) as services:
-                yield store, services, Sweeper(context, services.registry, services.rooms).sweep
+                yield store, services, Sweeper(context, services.registry, services.removal).sweep
 
 
 @pytest.fixture

@@ -419,7 +419,7 @@ async def test_a_room_of_very_many_rounds_keeps_few_rows_and_is_deleted_in_few_r
         assert len(await context.store.scan_all("leaders:minesweeper:all:all")) == 20
         trips, run = [], context.store.backend.run
         monkeypatch.setattr(context.store.backend, "run", lambda *ops, **named: trips.append(ops) or run(*ops, **named))
-        await services.rooms.delete(made["room"])
+        await services.removal.delete(made["room"])
         assert len(trips) < 20 and not await context.store.scan("leaders:minesweeper:all:all")
 
 

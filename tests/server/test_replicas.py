@@ -358,5 +358,5 @@ async def test_a_round_that_ends_just_before_its_room_is_deleted_is_still_report
         # The first round is still being archived when the second ends and the room is deleted.
         for action in (FINISH, RESTART, FINISH):
             await play(services, opened, mover, action)
-        await services.rooms.delete(made["room"])
+        await services.removal.delete(made["room"])
         await until(lambda: set(heard) == {1, 2})

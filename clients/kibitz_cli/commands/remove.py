@@ -51,9 +51,9 @@ async def _remove(arguments: argparse.Namespace) -> str:
             if kind == "player":
                 return await _remove_player(store, services, target)
             if (number := arguments.round) is None:
-                await services.rooms.remove(target)
+                await services.removal.remove(target)
                 return f"Removed room {target}."
-            if not await services.rooms.unrank(target, number):
+            if not await services.removal.unrank(target, number):
                 raise CommandError(f"Round {number} of that room is on no leaderboard.")
             return f"Removed round {number} of room {target} from the leaderboards."
 

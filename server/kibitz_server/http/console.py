@@ -15,23 +15,25 @@ from kibitz_server.context import Context
 from kibitz_server.http.exchange import Exchange, answer, token_of
 from kibitz_server.runtime.ids import is_id
 from kibitz_server.services.console import Console
-from kibitz_server.services.rooms import Rooms
+from kibitz_server.services.removal import Removal
 from kibitz_server.stores.errors import RoomGone
 
 Handler = Callable[[Request], Awaitable[Any]]
 
 
 class ConsoleRoutes:
-    def __init__(self, context: Context, exchange: Exchange, console: Console, rooms: Rooms) -> None:
+    def __init__(self, context: Context, exchange: Exchange, console: Console, removal: Removal) -> None:
         self._limits, self._token_hash = context.limits, tokens.hashed(context.settings.admin_token.strip())
-        self._exchange, self._console, self._rooms = exchange, console, rooms
+        self._exchange, self._console, self._removal = exchange, console, removal
         handlers: dict[str, Handler] = {
             "GET ": lambda asked: console.overview(asked.query_params.get("search", "")),
             "GET /versions": self._list_versions,
             "GET /rooms/{room}": lambda asked: console.room(_room_in(asked)),
-            "DELETE /rooms/{room}": lambda asked: rooms.remove(_room_in(asked)),
+            "DELETE /rooms/{room}": lambda asked: removal.remove(_room_in(asked)),
             "DELETE /rooms/{room}/rounds/{round}": self._unrank,
-            "DELETE /rooms/{room}/lines/{line}": lambda asked: rooms.unsay(_room_in(asked), asked.path_params["line"]),
+            "DELETE /rooms/{room}/lines/{line}": lambda asked: removal.unsay(
+                _room_in(asked), asked.path_params["line"]
+            ),
             "DELETE /ratings/{game}/{player}": lambda asked: console.unlist(**asked.path_params),
             "POST /bans/{player}": lambda asked: console.ban(**asked.path_params),
             "DELETE /bans/{player}": lambda asked: console.lift_ban(**asked.path_params),
@@ -56,7 +58,7 @@ class ConsoleRoutes:
 
     async def _unrank(self, request: Request) -> None:
         number = request.path_params["round"]
-        if not (number.isdecimal() and len(number) < 17 and await self._rooms.unrank(_room_in(request), int(number))):
+        if not (number.isdecimal() and len(number) < 17 and await self._removal.unrank(_room_in(request), int(number))):
             raise Refusal("unknown_round", "That round is on no leaderboard.")
 
     async def _announce(self, request: Request) -> None:

@@ -11,14 +11,18 @@ from kibitz_protocol.requests import LAST_ROUND, NewRoom, NewSeat
 from kibitz_server.access.limits import address_of
 from kibitz_server.http.exchange import Exchange, answer, cursor_of, token_of
 from kibitz_server.rooms.change import MAIN
+from kibitz_server.services.removal import Removal
 from kibitz_server.services.reviews import Reviews
 from kibitz_server.services.rooms import Rooms
 from kibitz_server.services.watching import Watching
 
 
 class RoomRoutes:
-    def __init__(self, exchange: Exchange, rooms: Rooms, watching: Watching, reviews: Reviews) -> None:
-        self._exchange, self._rooms, self._watching, self._reviews = exchange, rooms, watching, reviews
+    def __init__(
+        self, exchange: Exchange, rooms: Rooms, removal: Removal, watching: Watching, reviews: Reviews
+    ) -> None:
+        self._exchange, self._rooms, self._removal = exchange, rooms, removal
+        self._watching, self._reviews = watching, reviews
         self.routes = [
             Route("/api/rooms", self.create_room, methods=["POST"]),
             Route("/api/rooms", self.list_rooms),
@@ -54,7 +58,7 @@ class RoomRoutes:
         room_id, _ = await self._exchange.admit_to_room(request, "play")
         if not await self._rooms.is_hosts_token(room_id, token_of(request)):
             raise Refusal("not_allowed", "Deleting a room takes the host's token, in `Authorization: Bearer`.")
-        await self._rooms.delete(room_id, by_host=True)
+        await self._removal.delete(room_id, by_host=True)
         return Response(status_code=204)
 
     async def show_replay(self, request: Request) -> Response:

@@ -25,6 +25,7 @@ from kibitz_server.services.planning import Planner
 from kibitz_server.services.players import Players
 from kibitz_server.services.puzzles import Puzzles
 from kibitz_server.services.registry import GOODBYE_SECONDS, Registry
+from kibitz_server.services.removal import Removal
 from kibitz_server.services.reviews import Reviews
 from kibitz_server.services.room_actions import RoomActions
 from kibitz_server.services.rooms import Rooms
@@ -46,18 +47,19 @@ class Services:
         self.moves, self.room_actions = Moves(context, planner), RoomActions(context, planner)
         self.registry = Registry(context, journals, archive, Sealer(context, reruns, archive), planner, self.moves)
         self.puzzles = Puzzles(context, planner)
-        self.rooms = Rooms(context, self.registry, planner, self.puzzles)
+        self.removal = Removal(store, self.registry)
+        self.rooms = Rooms(context, self.registry, planner, self.puzzles, self.removal)
         self.join_codes = JoinCodes(context, self.registry, self.rooms)
         self.watching = Watching(context, self.registry, archive)
         self.reviews = Reviews(context, self.watching)
-        self._sweeper = Sweeper(context, self.registry, self.rooms)
+        self._sweeper = Sweeper(context, self.registry, self.removal)
         self.players, self.matches = Players(context), Matches(context, planner, self.registry)
         claims = Claims(context, self.matches, self.registry)
         self._pool_sweeper = PoolSweeper(context, claims)
         self.tickets = Tickets(context, planner, self.matches, claims, self._pool_sweeper)
         self.console = Console(context, self.registry)
         self.has_console = bool(context.settings.admin_token)
-        self.forgetting = Forgetting(context, self.rooms, self.tickets)
+        self.forgetting = Forgetting(context, self.removal, self.tickets)
 
     def start_chores(self) -> None:
         self._tasks.repeat(1, self._store.keep_time)

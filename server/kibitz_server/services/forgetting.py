@@ -9,9 +9,8 @@ from kibitz_server.context import Context
 from kibitz_server.players import accounts, attempts, links, meetings, ratings, room_lists
 from kibitz_server.players.accounts import FORGOTTEN, LIVING, SHARDS, Account, Identity
 from kibitz_server.records import chat_log
-from kibitz_server.rooms.commands import Forget
 from kibitz_server.services.matching.tickets import Tickets
-from kibitz_server.services.rooms import Rooms
+from kibitz_server.services.removal import Removal
 from kibitz_server.settings import DAY_MS
 from kibitz_server.stores.errors import Damaged, RoomGone
 from kibitz_server.stores.tables import Found
@@ -25,9 +24,9 @@ LEASE_MS = 60_000
 class Forgetting:
     """The account is marked first and deleted last. After a crash, another finds the mark and finishes."""
 
-    def __init__(self, context: Context, rooms: Rooms, tickets: Tickets) -> None:
+    def __init__(self, context: Context, removal: Removal, tickets: Tickets) -> None:
         self._store, self._settings, self._tasks = context.store, context.settings, context.tasks
-        self._ids, self._rooms, self._tickets = context.ids, rooms, tickets
+        self._ids, self._removal, self._tickets = context.ids, removal, tickets
 
     async def forget(self, player: Identity) -> None:
         """Their keys, ratings and latest rooms are done when this returns. Any more rooms follow."""
@@ -77,12 +76,12 @@ class Forgetting:
         rows = await store.scan(listed, limit=AT_ONCE)
         for row in rows:
             with suppress(RoomGone, Damaged):
-                await self._rooms.tell(row.key, Forget(player))
+                await self._removal.forget(row.key, player)
             await store.remove(listed, row.key)
         spoken_in = await store.scan(chat_log.rooms_table(player), limit=AT_ONCE)
         for row in spoken_in:
             with suppress(RoomGone, Damaged):
-                await self._rooms.unsay_all(row.key, player)
+                await self._removal.unsay_all(row.key, player)
             await store.remove(chat_log.rooms_table(player), row.key)
         if AT_ONCE in (len(rows), len(spoken_in)):
             return False

@@ -1,4 +1,4 @@
-"""Making a room, taking a seat in it, and deleting it."""
+"""Making a room, and taking a seat in it."""
 
 from contextlib import suppress
 
@@ -18,15 +18,12 @@ from kibitz_server.games.rules import Rules
 from kibitz_server.hooks import User
 from kibitz_server.players import accounts, attempts
 from kibitz_server.players.accounts import Identity
-from kibitz_server.records import chat_log, codes, listings
-from kibitz_server.rooms import commands
+from kibitz_server.records import codes
 from kibitz_server.rooms.audience_settings import check_audience
 from kibitz_server.rooms.commands import (
     ONLY_WATCHES,
     Audience,
-    Command,
     Create,
-    Delete,
     Join,
     Member,
     Plan,
@@ -35,12 +32,14 @@ from kibitz_server.rooms.commands import (
 )
 from kibitz_server.rooms.modes import ModeRules
 from kibitz_server.rooms.seats import FIRST_SEAT
-from kibitz_server.services.chat import CHANGED, check_chat_allowed
+from kibitz_server.services.appending import append_unopened
+from kibitz_server.services.chat import check_chat_allowed
 from kibitz_server.services.moves import Mover
 from kibitz_server.services.planning import Planner, checked_mode
 from kibitz_server.services.puzzles import Puzzles
-from kibitz_server.services.registry import OpenRoom, Registry, Stopping
-from kibitz_server.stores.errors import Damaged, RoomGone, StoreError, StoreUnavailable
+from kibitz_server.services.registry import OpenRoom, Registry
+from kibitz_server.services.removal import Removal
+from kibitz_server.stores.errors import RoomGone, StoreError
 
 MAKING_MS = 2_000
 """If an attempt's room is not made after this long, the request that reserved it has died, and another may make it."""
@@ -49,11 +48,13 @@ MAKING_MS = 2_000
 class Rooms:
     """The caller has decided that the person may do this. An `address` pays for slow work, and may be None."""
 
-    def __init__(self, context: Context, registry: Registry, planner: Planner, puzzles: Puzzles) -> None:
+    def __init__(
+        self, context: Context, registry: Registry, planner: Planner, puzzles: Puzzles, removal: Removal
+    ) -> None:
         self._store, self._settings, self._games = context.store, context.settings, context.games
         self._ids, self._limits, self._tasks = context.ids, context.limits, context.tasks
         self._registry, self._planner, self._puzzles = registry, planner, puzzles
-        self._bans = context.bans
+        self._bans, self._removal = context.bans, removal
         self._joining: dict[str, tuple[str, str]] = {}
         """The room and the name of each `Join` that is on its way to the store, by its sender."""
 
@@ -94,7 +95,7 @@ class Rooms:
     async def _open_new(self, create: Create) -> None:
         profile = create.profile
         # The journal comes before any row. If this process dies halfway, the room expires and takes its rows along.
-        await self._append(profile.id, create, creates=True)
+        await append_unopened(self._store, profile.id, create, creates=True)
         try:
             if profile.code is not None:
                 await codes.reserve(self._store, profile.code, profile.id)
@@ -103,7 +104,7 @@ class Rooms:
         except (StoreError, Refusal):
             # The room of a daily or a challenge stays, as its player's one attempt names it and their retry resumes it.
             if not create.plan.shared:
-                self._tasks.spawn(self.delete(profile.id))
+                self._tasks.spawn(self._removal.delete(profile.id))
             raise
 
     async def _open_attempt(self, create: Create, slot: attempts.Slot, *, resume: bool) -> Profile:
@@ -194,63 +195,6 @@ class Rooms:
     async def is_hosts_token(self, room_id: str, token: str) -> bool:
         room = await self._registry.open_or_unplayed(room_id, fresh=True)
         return bool(room.host) and tokens.hashed(token) in room.seats.named(room.host).token_hashes
-
-    async def tell(self, room_id: str, command: Command) -> None:
-        """Stores a command from outside the room, even one that cannot be opened here."""
-        await self._append(room_id, command, even_if_full=True)
-        with suppress(StoreError):  # Its due mark brings a process that can.
-            await (await self._registry.open_fresh(room_id)).settler.settle()
-
-    async def unsay(self, room_id: str, line: str) -> None:
-        """Removes a line without opening the room, which may be halted."""
-        await chat_log.remove(self._store, room_id, line)
-        await self._tell_of_lines(room_id)
-
-    async def unsay_all(self, room_id: str, player: str) -> None:
-        """Removes a player's lines of chat, without opening the room."""
-        await chat_log.remove_all_of(self._store, room_id, player)
-        await self._tell_of_lines(room_id)
-
-    async def _tell_of_lines(self, room_id: str) -> None:
-        await self._store.signal(room_id, CHANGED)
-        if self._registry.has(room_id):
-            with suppress(StoreError):
-                if chat := (await self._registry.open(room_id)).extras.chat:
-                    chat.on_signal(CHANGED)
-
-    async def delete(self, room_id: str, *, by_host: bool = False) -> None:
-        """The entry closes the room's sockets everywhere, and lets any server finish the job if this one cannot."""
-        try:
-            opened = await self._registry.open_even_if_deleted(room_id)
-        except (RoomGone, Stopping, StoreUnavailable):
-            raise
-        except Exception:
-            # It is halted or damaged, or its game is not here. So its last round may never be reported.
-            await self._append(room_id, Delete(), even_if_full=True)
-            await listings.erase_room(self._store, room_id)
-        else:
-            await opened.replica.ask(Delete(by_host=by_host))
-            await opened.settler.settle()
-
-    async def remove(self, room_id: str) -> None:
-        """`delete`, for an operator. It also takes any rows that have outlived their room."""
-        try:
-            await self.delete(room_id)
-        except (Damaged, StoreUnavailable):  # Its journal may be broken. If the store is away, this fails too.
-            await listings.erase_room(self._store, room_id)
-        except RoomGone:
-            if not await listings.remove_rows(self._store, room_id):
-                raise
-            await listings.erase_room(self._store, room_id)
-
-    async def unrank(self, room_id: str, number: int) -> bool:
-        """Takes one round off the leaderboards. Returns whether it was on any."""
-        return bool(await listings.remove_rows(self._store, room_id, only_key=listings.round_key(room_id, number)))
-
-    async def _append(self, room_id: str, command: Command, **options: bool) -> None:
-        """For a room that has no replica."""
-        text, room_format = commands.encode(command)
-        await self._store.append_and_wait(room_id, text, room_format=room_format, **options)
 
     def _audience_of(self, asked: NewRoom, mode: ModeRules) -> Audience:
         audience = Audience(asked.chat, asked.slow_ms, asked.delay_ms, asked.analysis, asked.vote_ms)

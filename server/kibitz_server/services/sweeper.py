@@ -7,16 +7,16 @@ from kibitz_server.games.errors import Halted
 from kibitz_server.records import listings
 from kibitz_server.replicas.settler import expiry_of
 from kibitz_server.services.registry import Registry
-from kibitz_server.services.rooms import Rooms
+from kibitz_server.services.removal import Removal
 from kibitz_server.stores.errors import RoomGone
 
 CLAIMED_AT_ONCE, SETTLED_AT_ONCE = 256, 16
 
 
 class Sweeper:
-    def __init__(self, context: Context, registry: Registry, rooms: Rooms) -> None:
+    def __init__(self, context: Context, registry: Registry, removal: Removal) -> None:
         self._store, self._tasks, self._settings = context.store, context.tasks, context.settings
-        self._registry, self._rooms = registry, rooms
+        self._registry, self._removal = registry, removal
 
     async def sweep(self) -> None:
         while rooms := await self._store.claim_due(CLAIMED_AT_ONCE):
@@ -45,4 +45,4 @@ class Sweeper:
         except RoomGone:
             expiry = 0
         if expiry is not None and expiry <= self._store.now():
-            await self._rooms.delete(room_id)
+            await self._removal.delete(room_id)

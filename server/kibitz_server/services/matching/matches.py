@@ -17,9 +17,9 @@ from kibitz_server.players import meetings, ratings
 from kibitz_server.players.accounts import Identity
 from kibitz_server.players.pools import Terms
 from kibitz_server.records.days import day_at
-from kibitz_server.rooms import commands
 from kibitz_server.rooms.commands import Create, Match, Member, Plan, Profile
 from kibitz_server.rooms.modes import MODES
+from kibitz_server.services.appending import append_unopened
 from kibitz_server.services.planning import Planner
 from kibitz_server.services.registry import Registry
 
@@ -96,8 +96,8 @@ class Matches:
             time_limit_ms=int(settings.match_race_seconds * 1000) if MODES[terms.mode].board_each else None,
         )
         profile = Profile(room_id, terms.game, terms.mode, public=False, tick_ms=TICK_MS, invite="", match=match)
-        text, room_format = commands.encode(Create(profile, members[0], await self.plan(terms, None), members[1:]))
-        await store.append_and_wait(room_id, text, room_format=room_format, creates=True)
+        create = Create(profile, members[0], await self.plan(terms, None), members[1:])
+        await append_unopened(store, room_id, create, creates=True)
 
     async def make_for(
         self, players: Sequence[Identity], game: str, mode: str, options: Json, *, rated: bool, arrive_seconds: float
