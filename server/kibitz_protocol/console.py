@@ -28,7 +28,6 @@ class LiveRoom(Struct):
 
 class HaltedRoom(Struct):
     room: str
-    retry_at: Time
 
 
 class BannedPlayer(Struct):

@@ -61,10 +61,7 @@ class Console:
                 for each in all_reports
             ],
             "rooms": nlargest(ROOMS_SHOWN, found, key=_people_in),
-            "halted": [
-                {"room": row.key.partition(":")[0], "retry_at": int(row.order)}
-                for row in await self._store.scan(halts.TABLE)
-            ],
+            "halted": [{"room": row.key.partition(":")[0]} for row in await self._store.scan(halts.TABLE)],
             "bans": [
                 {"player": player, "name": ban.name, "at": ban.at} for player, ban in self._bans.by_player.items()
             ],
