@@ -25,8 +25,9 @@ from support.pages import (
     wordle_row,
 )
 from support.players import Person, match_of, person
+from support.relay import LaggyRelay
 from support.waiting import until
-from support.wire import request
+from support.wire import create, playing, request
 
 pytestmark = IN_BROWSER
 
@@ -130,6 +131,27 @@ async def test_a_key_that_has_died_under_an_open_page_gives_way_to_a_new_player(
     new = await player_of(page, url)
     assert new.id != old.id
     assert [row["room"] for row in await new.rooms()] == [room_of(page)]
+
+
+@pytest.mark.parametrize("is_watching", [False, True], ids=["before it watches", "before it reconnects"])
+async def test_a_tab_whose_key_has_died_watches_as_a_new_visitor(visit, one_server, is_watching):
+    visit.expected += ["status of 403", "WebSocket connection", "net::ERR_"]
+    made = await create(one_server.url)
+    watch = f"room/{made['room']}?watch=1"
+    async with LaggyRelay(one_server.port, lag_ms=0) as relay, playing(one_server.url, made) as player:
+        old = await person(relay.url, "Old")
+        page = await visit_as(visit, old, watch if is_watching else "new/wordle")
+        await (page.get_by_text("Watching", exact=True) if is_watching else field(page, "Your name")).wait_for()
+        await old.do("DELETE", "/api/me")
+        if is_watching:
+            relay.cut()
+            relay.mend()
+        else:
+            await page.goto(f"{relay.url}/#/{watch}")
+        await expect(toast(page)).to_contain_text("This browser was signed out")
+        await player.play({"kind": "guess", "word": "xxxxx"})
+        await expect(wordle_row(page, 0)).to_have_text("xxxxx")
+        assert await page.evaluate(STORED) is None
 
 
 @pytest.mark.parametrize("host", ["127.0.0.1", LAN_HOST], ids=["with locks", "over plain HTTP"])

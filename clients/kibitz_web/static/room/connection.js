@@ -1,6 +1,7 @@
 // Holds a room's link open, and explains it when the link is not well.
 
 import { useLoad, useRoom } from "../app/hooks.js";
+import { loadMe } from "../app/player.js";
 import { html, useEffect, useState } from "../app/preact.js";
 import { PAUSED } from "../app/refusals.js";
 import { dropSeat } from "../app/seats.js";
@@ -61,6 +62,18 @@ function Link({ id, seat, wants, show, onEnter, renew, onReopen }) {
   const refused = seat && !left && closed?.code === SEAT_LOST;
   const renewed = useLoad(async () => (refused && renew ? renew(Boolean(view)) : null), [refused]);
 
+  // A dead key closes a spectator's link just as a site's refusal does. Asking who this is drops such a key.
+  const [firstKey] = useState(client.playerKey);
+  const turnedAway = !seat && closed?.code === SEAT_LOST;
+  const checked = useLoad(async () => {
+    if (!turnedAway) return null;
+    if (client.playerKey) await loadMe();
+    // A link that was open may have had other keys since its first. A new link shows whether the refusal stands.
+    if (!view && client.playerKey === firstKey) return null;
+    onReopen();
+    return undefined;
+  }, [turnedAway]);
+
   if (parts.error) throw parts.error;
   if (left && view?.room.matched)
     return html`<${/** @type {Json} */ (parts.value).company.Left} game=${game} onWatch=${() => onEnter?.()} />`;
@@ -73,7 +86,8 @@ function Link({ id, seat, wants, show, onEnter, renew, onReopen }) {
       onWatch=${() => onEnter?.()}
       onReopen=${fresh ? () => onEnter?.(fresh) : onReopen}
     />`;
-    return refused ? html`<${Loaded} from=${renewed} show=${ended} text="Opening the room…" />` : ended(null);
+    if (!refused && !turnedAway) return ended(null);
+    return html`<${Loaded} from=${refused ? renewed : checked} show=${ended} text="Opening the room…" />`;
   }
   if (view?.room.delay_ms && !Object.keys(view.room.seats).length)
     return html`<${Loading} text="This room is shown with a delay, and is catching up…" />`;
