@@ -6,6 +6,15 @@ export function useRedraw() {
   return () => setCount((count) => count + 1);
 }
 
+/** Is among `listeners` while the component lives, and redraws when called. @param {Set<() => void>} listeners */
+export function useRedrawBy(listeners) {
+  const redraw = useRedraw();
+  useLayoutEffect(() => {
+    listeners.add(redraw);
+    return () => listeners.delete(redraw);
+  }, []);
+}
+
 /** Redraws every `ms`, unless that is 0. @param {number} ms */
 export function useTicker(ms) {
   const redraw = useRedraw();

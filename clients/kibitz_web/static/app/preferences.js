@@ -1,5 +1,4 @@
-import { useRedraw } from "./hooks.js";
-import { useLayoutEffect } from "./preact.js";
+import { useRedrawBy } from "./hooks.js";
 import { recall, remember } from "./storage.js";
 
 const DEFAULTS = { name: "", public: false, theme: "system", colourBlind: false, calm: false, analysis: true };
@@ -26,11 +25,7 @@ const listeners = new Set();
 
 /** The preferences, for a component that must follow them wherever they are changed. */
 export function usePreferences() {
-  const redraw = useRedraw();
-  useLayoutEffect(() => {
-    listeners.add(redraw);
-    return () => listeners.delete(redraw);
-  }, []);
+  useRedrawBy(listeners);
   return preferences();
 }
 

@@ -1,8 +1,7 @@
 // What this browser keeps about chat: whether it is hidden, who is hidden, and whom it has muted as a host.
 
-import { useRedraw } from "../app/hooks.js";
+import { useRedrawBy } from "../app/hooks.js";
 import { ownPlayer } from "../app/player.js";
-import { useLayoutEffect } from "../app/preact.js";
 import { recall, remember } from "../app/storage.js";
 
 /**
@@ -26,11 +25,7 @@ function change(changes) {
 }
 
 export function useHiding() {
-  const redraw = useRedraw();
-  useLayoutEffect(() => {
-    listeners.add(redraw);
-    return () => listeners.delete(redraw);
-  }, []);
+  useRedrawBy(listeners);
   return hiding();
 }
 
