@@ -1,10 +1,13 @@
+import argparse
 import socket
 import subprocess
 
 import pytest
 
+from kibitz_cli.commands.serve import configure, settings_for
 from kibitz_client import Client
 from kibitz_server import Settings, create_app
+from kibitz_server.standalone import addresses
 from kibitz_testing.table import serving
 from support.processes import KIBITZ, Process, clean_environment, free_port
 from support.waiting import until
@@ -26,6 +29,14 @@ async def test_serve_prints_its_address_and_store_and_says_how_to_let_phones_in(
     assert server.url in server.log and str(tmp_path / "kibitz.db") in server.log and "--host 0.0.0.0" in server.log
     about = await get(server.url, "/api/server")
     assert (about["url"], about["loopback_only"]) == (None, True)
+
+
+def test_a_server_that_lets_phones_in_but_cannot_find_its_address_does_not_say_that_it_keeps_them_out(monkeypatch):
+    monkeypatch.setattr(addresses, "_own_address", lambda: None)
+    configure(parser := argparse.ArgumentParser())
+    with addresses.bind("0.0.0.0", 0) as not_yet_listening:
+        settings = settings_for(parser.parse_args([]), not_yet_listening)
+    assert (settings.lan_url, settings.loopback_only) == ("", False)
 
 
 async def test_variables_stand_in_for_flags(launch, redis, tmp_path):

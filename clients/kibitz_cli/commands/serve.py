@@ -7,6 +7,7 @@ import socket
 import sys
 from dataclasses import replace
 from functools import partial
+from ipaddress import ip_address
 
 from kibitz_cli.errors import CommandError
 from kibitz_cli.game_flags import describe_own_games, games_from
@@ -52,13 +53,19 @@ def _default_port() -> int:
     return int(named) if named.isdecimal() else 8000
 
 
-def _serve(arguments: argparse.Namespace) -> None:
-    # With workers this socket only keeps the port. Binding it fails if any server has it, even one with workers.
-    listener = bind(arguments.host, arguments.port)
+def settings_for(arguments: argparse.Namespace, listener: socket.socket) -> Settings:
     # Behind a proxy, this machine's own address is not the one that others use.
     proxied = bool(arguments.trusted_proxies)
     on_lan = (None if proxied else lan_url(listener)) or ""
-    settings = settings_from(arguments, lan_url=on_lan, loopback_only=not (arguments.public_url or on_lan or proxied))
+    # A network with no way out, such as a laptop's hotspot, gives no `lan_url`. Its devices can still connect.
+    on_loopback = ip_address(listener.getsockname()[0]).is_loopback
+    return settings_from(arguments, lan_url=on_lan, loopback_only=on_loopback and not (arguments.public_url or proxied))
+
+
+def _serve(arguments: argparse.Namespace) -> None:
+    # With workers this socket only keeps the port. Binding it fails if any server has it, even one with workers.
+    listener = bind(arguments.host, arguments.port)
+    settings = settings_for(arguments, listener)
     if arguments.reload:
         _serve_reloading(arguments, replace(settings, log_error_text=True), listener)
         return
