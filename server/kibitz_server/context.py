@@ -25,7 +25,7 @@ class Context:
         self.settings, self.games, self.store, self.clock, self.ids = settings, games, store, clock, ids
         self.on_chat = on_chat
         self.tasks, self.beats, self.thinkers = Tasks(), Beats(clock), Thinkers()
-        self.metrics = Metrics(clock)
+        self.metrics = Metrics(clock, [rules.game.name for rules in games])
         self.faults = FaultLog(settings, clock, self.metrics)
         self.halts = Halts(settings, games, store, self.tasks, self.faults)
         self.processes = Processes(games, store, settings.version_grace_seconds)

@@ -54,6 +54,14 @@ def halts_in(log):
     return log.count("is halted")
 
 
+async def test_the_counters_to_alert_on_are_there_before_their_first_count(tmp_path):
+    async with mounted(tmp_path) as url:
+        lines = (await request(url, "GET", "/metrics")).text.splitlines()
+    of_games = ('game_halts_total{game="looping"}', 'game_faults_total{game="looping"}')
+    for series in ('refusals_total{code="unavailable"}', *of_games):
+        assert f"kibitz_{series} 0.0" in lines
+
+
 async def test_a_move_that_loops_halts_its_room_everywhere_and_counts_once_the_game_is_mended(serve, redis, tmp_path):
     def start(*game, **env):
         return serve(*(game or LOOPING), "--max-game-seconds", 0.5, store=redis.url, env=env)

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from collections.abc import Iterable
 from itertools import cycle
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, generate_latest
@@ -27,7 +28,7 @@ class Timing:
 
 
 class Metrics:
-    def __init__(self, clock: Clock) -> None:
+    def __init__(self, clock: Clock, games: Iterable[str]) -> None:
         self._clock, self._registry = clock, CollectorRegistry()
         ProcessCollector(registry=self._registry)
         self.connections = self._gauge("connections", "Open sockets")
@@ -44,6 +45,11 @@ class Metrics:
         self.append = Timing(self._histogram("append", "From sending an entry to the store until it answers"), clock)
         self.fan_out = Timing(self._histogram("fan_out", "From a change until it is written to the last viewer"), clock)
         self._loop_lag = self._histogram("loop_lag", "How late the event loop runs a timer")
+        # An alert on `increase()` misses the first count of a series, unless the series was there at 0 before it.
+        self._refusals.labels("unavailable")
+        for game in games:
+            self.game_faults.labels(game)
+            self.game_halts.labels(game)
 
     def count_refusal(self, code: str) -> None:
         self._refusals.labels(code).inc()
