@@ -17,6 +17,8 @@ x-server: &server
   <<: *locked-down
   build: .
   init: true
+  # Docker's default of 10 s would kill a server that is still sealing the rounds of your own games.
+  stop_grace_period: 15s
   environment:
     KIBITZ_STORE: redis://redis:6379
     KIBITZ_TRUSTED_PROXIES: 172.29.84.10

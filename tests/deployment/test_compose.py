@@ -20,6 +20,7 @@ from websockets.asyncio.client import connect
 
 from kibitz_client import Client
 from kibitz_server import Settings
+from kibitz_server.standalone.supervisor import KILL_AFTER_SECONDS
 from support.browser import LAN_HOST, Visitors, chromium
 from support.command import kibitz
 from support.docs import code_blocks
@@ -103,6 +104,11 @@ def test_nothing_runs_as_root_and_only_nginx_is_published(services):
     for name, service in services.items():
         assert "build" in service or (service["user"] == name and service["healthcheck"])
         assert ("ports" in service) == (name == "nginx")
+
+
+def test_a_server_that_stops_has_time_to_seal_its_rounds(services):
+    for name in ("server-1", "server-2"):
+        assert int(services[name]["stop_grace_period"].removesuffix("s")) > KILL_AFTER_SECONDS + Settings.seal_seconds
 
 
 async def test_a_rolling_restart_and_a_killed_redis_lose_nothing(deploy):
