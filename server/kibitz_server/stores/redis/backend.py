@@ -10,6 +10,7 @@ from redis.exceptions import OutOfMemoryError, RedisError, ResponseError
 from kibitz_server.stores.backend import Listener, Names, Op
 from kibitz_server.stores.errors import StoreError, StoreMisconfigured
 from kibitz_server.stores.redis import problems, script
+from kibitz_server.stores.redis.calls import ScriptCalls
 from kibitz_server.stores.redis.hints import Hints
 
 TIMEOUT_SECONDS = 2.0
@@ -38,12 +39,12 @@ class RedisBackend:
         except (ValueError, TypeError, RedisError) as error:
             raise StoreError(f"Cannot use {self.description}: {error}") from None
         self._redis = Redis.from_pool(self._pool)
-        self._hints = Hints(self._pool.make_connection, self.description)
-        self._calls = script.ScriptCalls(self._pool.make_connection, TIMEOUT_SECONDS)
+        self._calls = ScriptCalls(self._pool.make_connection, TIMEOUT_SECONDS)
         self._replicas = replicas
         # All the databases of a Redis share its channels.
         database = int(self._pool.connection_kwargs.get("db", 0))
         self._channel_suffix = f":db{database}" if database else ""
+        self._hints = Hints(self._pool.make_connection, self._channel_suffix, self.description)
         self._known_alone = self._may_have_moved = False
 
     async def start(self) -> None:
@@ -80,7 +81,7 @@ class RedisBackend:
         return None
 
     async def run(self, ops: list[Op], now: int, *, even_if_full: bool) -> list[Any]:
-        return await self._evaluate([self._addressed(script.bucket_of(op[1]), *op) for op in ops], now, even_if_full)
+        return await self._evaluate(self._addressed(ops), now, even_if_full)
 
     async def claim_due(self, limit: int, now: int) -> list[str]:
         each = max(1, limit // len(script.BUCKETS))
@@ -99,25 +100,18 @@ class RedisBackend:
         return names
 
     def listen(self, room: str, listener: Listener) -> None:
-        self._hints.listen(script.channel_of(room) + self._channel_suffix, listener)
+        self._hints.listen(room, listener)
 
     def stop_listening(self, room: str) -> None:
-        self._hints.stop_listening(script.channel_of(room) + self._channel_suffix)
+        self._hints.stop_listening(room)
 
-    def _addressed(self, bucket: str, op: str, name: str, *arguments: Any) -> Op:
-        """An op as the script takes it. One that sends a hint also says whether this process listens for it."""
-        if op in ("append", "visit", "hint", "signal"):
-            return (
-                op,
-                bucket,
-                name,
-                *arguments,
-                int(f"{bucket}room:{name}{self._channel_suffix}" in self._hints.subscribed),
-            )
-        return (op, bucket, name, *arguments)
+    def _addressed(self, ops: list[Op]) -> list[Op]:
+        """As the scripts take them. The last item, which only a hint needs, is whether this process listens for it."""
+        subscribed = self._hints.subscribed
+        return [(op[0], script.bucket_of(op[1]), *op[1:], int(op[1] in subscribed)) for op in ops]
 
     async def _evaluate(self, ops: list[Op], now: int, even_if_full: bool) -> list[Any]:
-        chosen = script.SCRIPT_EVEN_IF_FULL if even_if_full else script.SCRIPT
+        chosen = script.script_for(ops, even_if_full)
         packed = script.pack(ops, now, self._channel_suffix, self._replicas)
         try:
             if not self._known_alone:

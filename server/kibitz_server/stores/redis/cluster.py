@@ -53,9 +53,8 @@ class ClusterBackend:
     async def run(self, ops: list[Op], now: int, *, even_if_full: bool) -> list[Any]:
         if not self._homes:
             await self._remapping.run(self._remap)
-        bucket = script.bucket_of(ops[0][1])
         try:
-            return await self._homes[bucket].send(bucket, ops, now, even_if_full=even_if_full)
+            return await self._homes[script.bucket_of(ops[0][1])].run(ops, now, even_if_full=even_if_full)
         except StoreUnavailable:
             self._remapping.request(self._remap)
             raise
@@ -64,8 +63,10 @@ class ClusterBackend:
         """Leaves out the buckets that cannot be reached, so that a dead node holds up only its own rooms."""
         if not self._homes:
             await self._remapping.run(self._remap)
-        claim = [("claim_due", "", max(1, limit // len(self._homes)))]
-        sent = [home.send(bucket, claim, now, even_if_full=True) for bucket, home in self._homes.items()]
+        each = max(1, limit // len(self._homes))
+        sent = [
+            home.send([("claim_due", bucket, "", each)], now, even_if_full=True) for bucket, home in self._homes.items()
+        ]
         rooms: list[str] = []
         for reply in await asyncio.gather(*sent, return_exceptions=True):
             if isinstance(reply, BaseException):

@@ -12,6 +12,7 @@ from redis.exceptions import NoPermissionError
 from kibitz_server.runtime.tasks import Job, Tasks
 from kibitz_server.stores.backend import Entry, Listener
 from kibitz_server.stores.redis.problems import ACCESS, FAILURES
+from kibitz_server.stores.redis.script import channel_of, room_of
 
 log = logging.getLogger("kibitz")
 
@@ -20,10 +21,10 @@ PING_SECONDS = 2.0
 
 
 class Hints:
-    """One connection to one Redis, subscribed to the channels that have a listener. It reconnects by itself."""
+    """One connection to one Redis, subscribed to the rooms that have a listener. It reconnects by itself."""
 
-    def __init__(self, connect: Callable[[], AbstractConnection], description: str) -> None:
-        self._connect, self._description = connect, description
+    def __init__(self, connect: Callable[[], AbstractConnection], channel_suffix: str, description: str) -> None:
+        self._connect, self._channel_suffix, self._description = connect, channel_suffix, description
         self._tasks = Tasks()
         self._connection: AbstractConnection | None = None
         self._listeners: dict[str, Listener] = {}
@@ -32,6 +33,7 @@ class Hints:
         self._deadline: asyncio.Timeout | None = None
         self._heard = self._forbidden = False
         self.subscribed: set[str] = set()
+        """Rooms, by id."""
 
     def start(self) -> None:
         self._tasks.spawn(self._keep_connected())
@@ -39,27 +41,28 @@ class Hints:
     async def close(self) -> None:
         await self._tasks.cancel()
 
-    def listen(self, channel: str, listener: Listener) -> None:
-        self._listeners[channel] = listener
-        self._change(channel)
+    def listen(self, room: str, listener: Listener) -> None:
+        self._listeners[room] = listener
+        self._change(room)
 
-    def stop_listening(self, channel: str) -> None:
-        self._listeners.pop(channel, None)
-        self._change(channel)
+    def stop_listening(self, room: str) -> None:
+        self._listeners.pop(room, None)
+        self._change(room)
 
     def reconnect(self) -> None:
         if self._deadline is not None and not self._deadline.expired():
             self._deadline.reschedule(0)
 
-    def _change(self, channel: str) -> None:
-        self.subscribed.discard(channel)
-        self._changed.add(channel)
+    def _change(self, room: str) -> None:
+        self.subscribed.discard(room)
+        self._changed.add(room)
         self._send_changes.request(self._subscribe)
 
     async def _subscribe(self) -> None:
         changed, self._changed = self._changed, set()
         # One command each: a cluster refuses channels of different slots in one.
-        await self._send([("SSUBSCRIBE" if name in self._listeners else "SUNSUBSCRIBE", name) for name in changed])
+        verbs = {room: "SSUBSCRIBE" if room in self._listeners else "SUNSUBSCRIBE" for room in changed}
+        await self._send([(verb, channel_of(room) + self._channel_suffix) for room, verb in verbs.items()])
 
     async def _send(self, commands: list[tuple[str, ...]]) -> None:
         connection = self._connection
@@ -124,15 +127,15 @@ class Hints:
         self._heard = True
         if not isinstance(message, list) or len(message) != 3:
             return
-        kind, channel = message[0], message[1].decode()
-        listener = self._listeners.get(channel)
+        kind, room = message[0], room_of(message[1].decode().removesuffix(self._channel_suffix))
+        listener = self._listeners.get(room)
         if listener is None:
             return
         if kind == b"ssubscribe":
-            self.subscribed.add(channel)
+            self.subscribed.add(room)
             listener.on_listening()
         elif kind == b"sunsubscribe":
-            self.subscribed.discard(channel)  # A cluster says this unasked when the slot moves.
+            self.subscribed.discard(room)  # A cluster says this unasked when the slot moves.
         elif kind == b"smessage":
             if isinstance(hint := msgspec.msgpack.decode(message[2]), str):
                 listener.on_signal(hint)

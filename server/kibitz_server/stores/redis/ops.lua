@@ -1,10 +1,8 @@
--- Runs a batch of ops. `Store` in ../store.py says what each one promises.
+-- Runs a batch of any ops but appends. `Store` in ../store.py says what each one promises.
 -- ARGV[1] is MessagePack: {latest room format, grace_ms, lease_ms, the time, channel suffix, replicas, ops}.
 -- An op is {name, bucket prefix, room or table, ...}.
-local ROOM_FORMAT, GRACE, LEASE, now, CHANNEL_SUFFIX, REPLICAS, batch = unpack(cmsgpack.unpack(ARGV[1]))
+local ROOM_FORMAT, GRACE, LEASE, now, CHANNEL_SUFFIX, _, batch = unpack(cmsgpack.unpack(ARGV[1]))
 local call, try = redis.call, redis.pcall
--- Lua is slow at writing a number, so these are written once for the whole batch.
-local now_text, grace_text = string.format('%d', now), string.format('%d', now + GRACE)
 
 local ops = {}
 
@@ -12,12 +10,12 @@ local ops = {}
 local function on_room(op)
   return function(bucket, room, ...)
     local key = bucket .. 'room:' .. room
-    local head = call('HMGET', key, 'format', 'seq', 'id', 'at')
+    local head = call('HMGET', key, 'format', 'seq', 'id')
     if not head[1] then return '!gone' end
     local format = tonumber(head[1])
     if format > ROOM_FORMAT then return '!newer' end
     return op({key = key, due = bucket .. 'due', name = room, format = format,
-      seq = tonumber(head[2]), id = head[3], at = head[4]}, ...)
+      seq = tonumber(head[2]), id = head[3]}, ...)
   end
 end
 
@@ -30,39 +28,11 @@ local function number_field(room, name)
   return tonumber(call('HGET', room.key, name) or 0)
 end
 
--- Hints go out after the batch, so that one call can ask who listens to all of its rooms.
-local channels, hints = {}, {}
-
 -- `own` is how many of the listeners are the sender, which needs no hint.
+-- An access list may forbid hints. That must not fail an op whose writes are already done, so errors are ignored.
 local function hint(room, own, news)
-  channels[#channels + 1], hints[#hints + 1] = room.key .. CHANNEL_SUFFIX, {own, news}
-end
-
--- An access list may forbid hints. That must not fail ops whose writes are already done, so errors are ignored.
-local function send_hints()
-  local listeners = try('PUBSUB', 'SHARDNUMSUB', unpack(channels))
-  for place, channel in ipairs(channels) do
-    local own, news = unpack(hints[place])
-    if (listeners[2 * place] or 0) > own then try('SPUBLISH', channel, cmsgpack.pack(news)) end
-  end
-end
-
-local append = on_room(function(room, command, format, only_after, id, own)
-  if only_after ~= '' and only_after ~= room.id then return '!overtaken' end
-  if format > room.format then call('HSET', room.key, 'format', format) end
-  local seq, at = room.seq + 1, math.max(now, tonumber(room.at))
-  local seq_text, at_text = string.format('%d', seq), at == now and now_text or room.at
-  call('XADD', room.key .. ':journal', seq_text, 'id', id, 'previous', room.id, 'at', at_text, 'command', command)
-  call('HSET', room.key, 'seq', seq_text, 'id', id, 'at', at_text)
-  call('ZADD', room.due, grace_text, room.name)
-  if REPLICAS == 0 then hint(room, own, {seq, id, room.id, at, command}) end
-  return {seq, id, room.id, at}
-end)
-
-function ops.append(bucket, room, command, creates, format, only_after, id, own)
-  local key = creates and bucket .. 'room:' .. room
-  if key and call('EXISTS', key) == 0 then call('HSET', key, 'format', format, 'seq', 0, 'id', '', 'at', 0) end
-  return append(bucket, room, command, format, only_after, id, own)
+  local channel = room.key .. CHANNEL_SUFFIX
+  if (try('PUBSUB', 'SHARDNUMSUB', channel)[2] or 0) > own then try('SPUBLISH', channel, cmsgpack.pack(news)) end
 end
 
 -- These two serve ../replicated.py. WAIT covers all that came before a connection's last write, which `touch` makes.
@@ -284,5 +254,4 @@ end
 
 local results = {}
 for place, op in ipairs(batch) do results[place] = ops[op[1]](unpack(op, 2)) end
-if channels[1] then send_hints() end
 return cmsgpack.pack(results)

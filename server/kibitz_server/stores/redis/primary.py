@@ -52,11 +52,15 @@ class Primary(RedisBackend):
             for first, last, (host, port, *_), *_ in ranges
         ]
 
-    def send(self, bucket: str, ops: list[Op], now: int, *, even_if_full: bool) -> asyncio.Future[Reply]:
-        chosen = script.SCRIPT_EVEN_IF_FULL if even_if_full else script.SCRIPT
-        packed = script.pack([self._addressed(bucket, *op) for op in ops], now, self._channel_suffix, self._replicas)
+    async def run(self, ops: list[Op], now: int, *, even_if_full: bool) -> list[Any]:
+        return await self.send(self._addressed(ops), now, even_if_full=even_if_full)
+
+    def send(self, ops: list[Op], now: int, *, even_if_full: bool) -> asyncio.Future[Reply]:
+        """Takes ops whose second item is their one bucket."""
+        chosen = script.script_for(ops, even_if_full)
+        packed = script.pack(ops, now, self._channel_suffix, self._replicas)
         replicas = self._replicas if ops[0][0] in script.WAITS_FOR_REPLICAS else 0
-        call = _Call(chosen.sha, bucket, packed, replicas, asyncio.get_running_loop().create_future())
+        call = _Call(chosen.sha, ops[0][1], packed, replicas, asyncio.get_running_loop().create_future())
         self._queued.append(call)
         self._flushing.request(self._flush)
         return call.reply
@@ -66,7 +70,7 @@ class Primary(RedisBackend):
         try:
             with problems.store_errors(self.description):
                 if unknown := await self._pipeline(self._sent):
-                    for each in (script.SCRIPT, script.SCRIPT_EVEN_IF_FULL):
+                    for each in script.SCRIPTS.values():
                         await self._redis.script_load(each.text)
                     if await self._pipeline(unknown):
                         raise StoreUnavailable(f"Cannot use {self.description}: it keeps losing its scripts.")

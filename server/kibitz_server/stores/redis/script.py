@@ -1,7 +1,5 @@
-"""The Lua script that runs every op: the names of its keys, its arguments, and how it is called."""
+"""The Lua scripts that run every op: the names of their keys, and their arguments."""
 
-import asyncio
-from collections.abc import Callable
 from functools import lru_cache
 from hashlib import sha1
 from importlib.resources import files
@@ -9,9 +7,6 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 import msgspec
-from hiredis import pack_command
-from redis.asyncio.connection import AbstractConnection
-from redis.exceptions import NoScriptError, OutOfMemoryError
 
 from kibitz_server.stores.backend import DUE_GRACE_MS, DUE_LEASE_MS, ROOM_FORMAT, Op
 from kibitz_server.stores.errors import NotReplicated
@@ -28,14 +23,22 @@ class Script(NamedTuple):
     sha: str
 
 
-def _script(first_line: str) -> Script:
-    text = f"{first_line}\n{files(__package__).joinpath('ops.lua').read_text('utf-8')}"
+def _script(file: str, *, even_if_full: bool) -> Script:
+    # With this first line a full Redis refuses the script before it starts, and never halfway.
+    first_line = "#!lua flags=allow-oom" if even_if_full else "#!lua"
+    text = f"{first_line}\n{files(__package__).joinpath(file).read_text('utf-8')}"
     return Script(text, sha1(text.encode(), usedforsecurity=False).hexdigest())
 
 
-# With this first line a full Redis refuses the script before it starts, and never halfway.
-SCRIPT = _script("#!lua")
-SCRIPT_EVEN_IF_FULL = _script("#!lua flags=allow-oom")
+SCRIPTS = {
+    (appends, even_if_full): _script("append.lua" if appends else "ops.lua", even_if_full=even_if_full)
+    for appends in (False, True)
+    for even_if_full in (False, True)
+}
+
+
+def script_for(ops: list[Op], even_if_full: bool) -> Script:
+    return SCRIPTS[ops[0][0] == "append", even_if_full]
 
 
 @lru_cache(4_096)
@@ -45,6 +48,10 @@ def bucket_of(name: str) -> str:
 
 def channel_of(room: str) -> str:
     return f"{bucket_of(room)}room:{room}"
+
+
+def room_of(channel: str) -> str:
+    return channel.partition("room:")[2]
 
 
 def pack(ops: list[Op], now: int, channel_suffix: str, replicas: int) -> bytes:
@@ -59,59 +66,3 @@ def unpack(reply: bytes) -> list[Any]:
 
 def too_few_replicas(have_it: int, wanted: int) -> NotReplicated:
     return NotReplicated(f"Only {have_it} of Redis's replicas took a write in time, and wait_for_replicas is {wanted}.")
-
-
-class ScriptCalls:
-    """Runs the script on one Redis, without the task and the timers that redis-py's client makes for each call.
-
-    Each lane has at most one call in flight, so few connections are ever made. Nothing is retried.
-    """
-
-    def __init__(self, connect: Callable[[], AbstractConnection], timeout_seconds: float) -> None:
-        self._connect, self._timeout_seconds = connect, timeout_seconds
-        self._idle: list[AbstractConnection] = []
-
-    async def call(self, script: Script, argument: bytes, replicas: int) -> bytes:
-        idle, have_it = self._idle, 0
-        connection = idle.pop() if idle else self._new_connection()
-        try:
-            async with asyncio.timeout(self._timeout_seconds):
-                try:
-                    reply = await _ask(connection, b"EVALSHA", script.sha, argument)
-                except NoScriptError:
-                    reply = await _ask(connection, b"EVAL", script.text, argument)
-                if replicas:
-                    await connection.send_command("WAIT", replicas, REPLICA_WAIT_MS, check_health=False)
-                    have_it = await connection.read_response()
-        except OutOfMemoryError:
-            raise
-        except BaseException:
-            # The others probably lead to the same trouble. An old primary keeps them open, and answers READONLY.
-            await self.close()
-            raise
-        finally:
-            if idle is self._idle:
-                idle.append(connection)
-            else:
-                await connection.disconnect(nowait=True)
-        if have_it < replicas:
-            raise too_few_replicas(have_it, replicas)
-        return reply
-
-    async def close(self) -> None:
-        """Connections that are in use close as their calls end. A later call makes a new one."""
-        idle, self._idle = self._idle, []
-        for connection in idle:
-            await connection.disconnect(nowait=True)
-
-    def _new_connection(self) -> AbstractConnection:
-        connection = self._connect()
-        connection.socket_timeout = None
-        return connection
-
-
-async def _ask(connection: AbstractConnection, verb: bytes, script: str, argument: bytes) -> bytes:
-    command = pack_command((verb, script, b"0", argument))  # type: ignore[arg-type]  # Its stub takes one word only.
-    await connection.send_packed_command(command, check_health=False)
-    reply: bytes = await connection.read_response()
-    return reply
