@@ -12,7 +12,8 @@ from kibitz_server.stores.errors import NotReplicated, StoreError, StoreFull, St
 
 log = logging.getLogger("kibitz")
 
-WINDOW_SECONDS = 0.004
+ENOUGH_OPS, WINDOW_SECONDS = 5, 0.006
+"""A batch leaves once it has that many ops, or at most that long after the last. Fewer in the last, less of a wait."""
 RETRY_SECONDS = (0.0, 0.1, 0.4, 1.0)
 GIVE_UP_SECONDS = 3.0
 MOST_OPS = 256
@@ -31,44 +32,47 @@ class Lane:
         self._draining = False
         self._addresses: set[str] = set()
         """Whose moves have been queued since the last batch left."""
-        self._gathering: tuple[str, asyncio.Future[None]] | None = None
-        """During a wait that one address alone has caused: that address, and what ends the wait."""
+        self._busy_address: str | None = None
+        """The one whose moves made up all of the last batch."""
+        self._gathered: asyncio.Future[None] | None = None
+        """What ends the wait for more ops."""
 
     def add(self, op: Op, done: Done, address: str | None = None) -> None:
         self._queue.append((op, done))
         if address is not None:
             self._addresses.add(address)
-            if self._gathering is not None and address != self._gathering[0]:
-                _end(self._gathering[1])
         if not self._draining:
             self._draining = True
             self._tasks.spawn(self._drain())
+        elif self._gathered is not None and self._has_enough():
+            _end(self._gathered)
 
     async def _drain(self) -> None:
         try:
             while self._queue:
                 began, size = self._clock.monotonic(), len(self._queue)
-                addresses, self._addresses = self._addresses, set()
+                self._busy_address = self._addresses.pop() if len(self._addresses) == 1 else None
+                self._addresses.clear()
                 await self._run_batch()
-                # A round trip costs as much as several moves. So once ops come together, wait for more.
-                if size > 1 and len(self._queue) < MOST_OPS:
-                    seconds = began + WINDOW_SECONDS * min(1, (size - 1) / 2) - self._clock.monotonic()
-                    await (self._gather(addresses.pop(), seconds) if len(addresses) == 1 else asyncio.sleep(seconds))
+                # A round trip costs as much as two moves. So once ops come together, wait for enough to share the next.
+                if size > 1 and not self._has_enough():
+                    await self._gather(began + WINDOW_SECONDS * min(1, (size - 1) / 3) - self._clock.monotonic())
         finally:
             self._draining = False
 
-    async def _gather(self, address: str, seconds: float) -> None:
-        """One busy address must not make all others wait, so a move from any other ends this at once."""
-        if not self._addresses <= {address}:
-            return
+    def _has_enough(self) -> bool:
+        """One busy address must not make all others wait, so a move from any other is enough."""
+        busy = self._busy_address
+        return len(self._queue) >= ENOUGH_OPS or (busy is not None and not self._addresses <= {busy})
+
+    async def _gather(self, seconds: float) -> None:
         loop = asyncio.get_running_loop()
-        ended: asyncio.Future[None] = loop.create_future()
-        self._gathering = address, ended
-        timer = loop.call_later(max(0.0, seconds), _end, ended)
+        gathered = self._gathered = loop.create_future()
+        timer = loop.call_later(max(0.0, seconds), _end, gathered)
         try:
-            await ended
+            await gathered
         finally:
-            self._gathering = None
+            self._gathered = None
             timer.cancel()
 
     async def _run_batch(self) -> None:
