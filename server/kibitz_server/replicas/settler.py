@@ -111,7 +111,7 @@ class Settler(Follower):
 
     def _can_archive(self) -> bool:
         room, archived_seq = self._room, self._archived_seq
-        return room.finished_seq > archived_seq and room.archivable(self._store.now())[0] > archived_seq
+        return room.state.finished_seq > archived_seq and room.archivable(self._store.now())[0] > archived_seq
 
     def _settle_soon(self) -> None:
         self._job.request(self._settle)
