@@ -51,22 +51,30 @@ def test_an_address_within_its_rate_never_waits():
 
 
 @pytest.mark.parametrize(
-    ("busy", "newcomer", "waits"), [("aaa", "b", False), ("aaa", "a", True), ("aaa", None, True), ("abc", "d", True)]
+    ("busy", "newcomers", "waits"),
+    [
+        ("aaa", "b", False),
+        ("aaa", "a", True),
+        ("aaa", [None], True),
+        ("abc", "defg", True),
+        ("abc", "defgh", False),
+        ("aaa", "aaaaa", False),
+    ],
 )
-async def test_a_move_does_not_wait_for_a_lane_that_gathers_for_one_other_address(monkeypatch, busy, newcomer, waits):
+async def test_a_lane_gathers_until_it_has_five_ops_or_a_second_address(monkeypatch, busy, newcomers, waits):
     async def send(ops):
         return ops
 
     monkeypatch.setattr(lane, "WINDOW_SECONDS", 3_600)
     tasks, answered = Tasks(), []
     gathering = lane.Lane(tasks, STILL, send)
-    for addresses in (busy, [newcomer]):
+    for addresses in (busy, newcomers):
         for address in addresses:
             gathering.add(("append",), answered.append, address)
         for _ in range(5):
             await asyncio.sleep(0)
     await tasks.cancel()
-    assert len(answered) == (3 if waits else 4)
+    assert len(answered) == (3 if waits else 3 + len(newcomers))
 
 
 def test_only_long_steps_on_large_boards_count_and_only_large_boards_are_refused():

@@ -17,7 +17,7 @@ from kibitz_server.records.days import day_at
 from kibitz_server.records.outbox import Outbox
 from kibitz_server.replicas.journal import BROKEN, READ_TRIES
 from kibitz_server.replicas.live_recorder import Recorded
-from kibitz_server.replicas.rerun import Rerun, Reruns, written
+from kibitz_server.replicas.rerun import Rerun, Reruns, written, written_both
 from kibitz_server.rooms.commands import Profile
 from kibitz_server.rooms.recording import FinishedRound
 from kibitz_server.rooms.room import Room
@@ -147,15 +147,10 @@ class Archive:
 
     async def _stored_replay(self, finished: FinishedRound, pause: Pause) -> str | None:
         """None for one that is larger than all that a room may keep."""
-        most = self._settings.max_replay_bytes
-        if (opened := await written(finished.recording, pause, masked=False, most_bytes=most)) is None:
-            return None
-        replay = StoredReplay(Raw(opened))
-        if finished.masked_until is not None:
-            if (masked := await written(finished.recording, pause, masked=True, most_bytes=most - len(opened))) is None:
-                return None
-            replay.masked, replay.masked_until = Raw(masked), finished.masked_until
-        return msgspec.json.encode(replay).decode()
+        most, until = self._settings.max_replay_bytes, finished.masked_until
+        if both := await written_both(finished.recording, pause, has_mask=until is not None, most_bytes=most):
+            return msgspec.json.encode(StoredReplay(*both, until or 0)).decode()
+        return None
 
     async def _unarchived_replay(self, room: Room, number: int, address: str | None) -> tuple[bytes, bool] | None:
         for _ in range(READ_TRIES):

@@ -8,6 +8,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from math import inf
 
+from msgspec import Raw
+
 from kibitz_server.context import Context
 from kibitz_server.replicas.journal import Journals, Loaded, apply_in_turns
 from kibitz_server.rooms import commands
@@ -88,3 +90,13 @@ async def written(recording: Recording, pause: Pause, *, masked: bool, most_byte
             return None
         await pause()
     return b"".join(pieces)
+
+
+async def written_both(
+    recording: Recording, pause: Pause, *, has_mask: bool, most_bytes: float
+) -> tuple[Raw, Raw] | None:
+    """The open replay, and the masked one or `null`. None if they are too large together."""
+    if (opened := await written(recording, pause, masked=False, most_bytes=most_bytes)) is None:
+        return None
+    masked = await written(recording, pause, masked=True, most_bytes=most_bytes - len(opened)) if has_mask else b"null"
+    return None if masked is None else (Raw(opened), Raw(masked))

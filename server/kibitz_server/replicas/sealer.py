@@ -7,7 +7,7 @@ from msgspec import Raw
 from kibitz_server.context import Context
 from kibitz_server.replicas.archive import Archive
 from kibitz_server.replicas.journal import BROKEN, READ_TRIES
-from kibitz_server.replicas.rerun import Rerun, Reruns, written
+from kibitz_server.replicas.rerun import Rerun, Reruns, written_both
 from kibitz_server.rooms import commands
 from kibitz_server.rooms.change import Sealed
 from kibitz_server.rooms.commands import Seal
@@ -108,12 +108,7 @@ class Sealer:
         current, recording = rerun.room.round, rerun.recorder.in_play
         earlier, current.state.ended_by = current.state.ended_by, ends or current.state.ended_by
         seal, current.state.ended_by = Seal(Raw(rerun.room.save())), earlier
-        if recording is None:
-            return seal
-        opened = await written(recording, rerun.pause, masked=False, most_bytes=self._most_bytes)
-        masked: bytes | None = b"null"
-        if opened is not None and current.masked:
-            masked = await written(recording, rerun.pause, masked=True, most_bytes=self._most_bytes - len(opened))
-        if opened is not None and masked is not None:
-            seal.replay, seal.masked_replay = Raw(opened), Raw(masked)
+        most = self._most_bytes
+        if recording and (both := await written_both(recording, rerun.pause, has_mask=current.masked, most_bytes=most)):
+            seal.replay, seal.masked_replay = both
         return seal

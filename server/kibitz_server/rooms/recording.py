@@ -56,11 +56,10 @@ class Recording:
             self._steps.append(_Moment.of(room, change.at, at_ms))
             self.size += _moment_size(room)
             return
-        opened = public = _step(at_ms, change)
-        if change.masked is not None:
-            opened = _step(at_ms, msgspec.structs.replace(change, masked=None))
-        self._steps.append(opened if opened is public else (opened, public))
-        self.size += len(opened)
+        public = _step(at_ms, change)
+        opened = b"" if change.masked is None else _step(at_ms, msgspec.structs.replace(change, masked=None))
+        self._steps.append(public if change.masked is None else (opened, public))
+        self.size += len(opened) + len(public)
 
     def pieces(self, *, masked: bool) -> Iterator[bytes]:
         """The replay's JSON. Each piece takes little work, and some are empty."""

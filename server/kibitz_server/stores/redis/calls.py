@@ -44,8 +44,10 @@ class _Line(asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         self._reader.feed(data)
-        if (reply := self._reader.gets()) is not False:
-            self._answer(DefaultParser.parse_error(str(reply)) if isinstance(reply, hiredis.ReplyError) else reply)
+        if isinstance(reply := self._reader.gets(), hiredis.ReplyError):
+            self._answer(DefaultParser.parse_error(str(reply)))  # type: ignore[no-untyped-call]
+        elif reply is not False:
+            self._answer(reply)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._answer(_closed())
