@@ -52,8 +52,8 @@ class Feed(Follower):
         self._first = self._end = 0
         """The cursors of the first item of the news, and of the next one to come."""
         self._differs_by_seat = False
-        self._frames: dict[tuple[int, int], bytes] = {}
-        """By cursor and group: all that such a spectator lacks, unless that takes a snapshot."""
+        self._frames: dict[tuple[int, int], tuple[bytes, bool]] = {}
+        """By cursor and group: what `_build` gave for a spectator."""
         self._undelivered_since = 0.0
         self._passing = False
 
@@ -223,17 +223,16 @@ class Feed(Follower):
         for viewer in viewers:
             if viewer.cursor == end:
                 continue
-            if viewer.cursor != cursor or viewer.group != group:
-                cursor, group = viewer.cursor, viewer.group
-                frames = self._frames.get((cursor, group), b"")
-            if frames and viewer.ready:
-                # `update`, for a spectator whose bytes are built already. A crowd's whole cost is here.
+            if viewer.ready and viewer.cursor == cursor and viewer.group == group:
+                # `update`, for a spectator who needs the same bytes as the one before. A crowd's whole cost is here.
                 viewer.cursor = end
                 viewer.write(frames)
                 budget -= len(frames) + WRITE_COST_BYTES
             else:
+                was_at = viewer.cursor
                 budget -= self.update(viewer) + WRITE_COST_BYTES
-                cursor = None
+                if (built := self._frames.get((was_at, viewer.group))) and built[0] and not built[1]:
+                    cursor, group, frames = was_at, viewer.group, built[0]
             if budget < 0:
                 return False
         return True
@@ -254,12 +253,9 @@ class Feed(Follower):
         if self._differs_by_seat and viewer.seat is not None:
             return self._build(viewer.cursor, viewer.seat, SEATED)
         key = viewer.cursor, viewer.group if viewer.seat is None else SPECTATORS
-        if (frames := self._frames.get(key)) is not None:
-            return frames, False
-        frames, needs_snapshot = self._build(viewer.cursor, None, key[1])
-        if not needs_snapshot:
-            self._frames[key] = frames
-        return frames, needs_snapshot
+        if key not in self._frames:
+            self._frames[key] = self._build(viewer.cursor, None, key[1])
+        return self._frames[key]
 
     def _build(self, cursor: int, seat: str | None, group: int) -> tuple[bytes, bool]:
         """The frames for the news after a cursor, and whether a snapshot must follow them in place of a diff."""
@@ -280,4 +276,4 @@ class Feed(Follower):
         diff = diffs[0] if len(diffs) == 1 else merge_diffs(diffs)
         if not diff["boards"] and "room" not in diff:
             return notices + asides, False
-        return notices + frame({"type": "diff", "seq": self.room.state.seq, **diff}) + asides, False
+        return notices + frame({"type": "diff", "seq": self.room.seq, **diff}) + asides, False

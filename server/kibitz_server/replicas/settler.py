@@ -86,20 +86,17 @@ class Settler(Follower):
     def on_counted(self, headcount: Headcount) -> None:
         self._headcount = headcount
         if self._room.profile.public and not self._replica.closed:
-            self._settle_soon()
+            self._job.request(self._settle)
 
     def on_change(self, change: Change) -> None:
         """The lobby and the leaderboards follow the host's changes at once."""
         if change.room and ("public" in change.room or ("seats" in change.room and self._room.mode.ranked)):
-            self._settle_soon()
+            self._job.request(self._settle)
 
     def on_appended(self) -> None:
         self._appended_lately = True
-        if self._room.needs_seal(self._settings):
-            self._settle_soon()
-        elif self._can_archive():
-            # At the next beat, so that the rounds which end in one beat share their round trips.
-            self._timer.set(0, self._settle_soon)
+        if self._can_archive() or self._room.needs_seal(self._settings):
+            self._job.request(self._settle)
         elif self._timer.beat is None:
             self._settle_when_quiet()
 
@@ -111,15 +108,12 @@ class Settler(Follower):
 
     def _can_archive(self) -> bool:
         room, archived_seq = self._room, self._archived_seq
-        return room.state.finished_seq > archived_seq and room.archivable(self._store.now())[0] > archived_seq
-
-    def _settle_soon(self) -> None:
-        self._job.request(self._settle)
+        return room.finished_seq > archived_seq and room.archivable(self._store.now())[0] > archived_seq
 
     def _settle_when_quiet(self) -> None:
         """Each append puts the due mark off, so a busy room needs no settling unless the lobby shows it."""
         if not self._appended_lately or self._room.profile.public:
-            self._settle_soon()
+            self._job.request(self._settle)
         if self._appended_lately:
             self._appended_lately = False
             self._timer.set(QUIET_SECONDS, self._settle_when_quiet)
@@ -149,7 +143,7 @@ class Settler(Follower):
 
     async def _settle_later(self) -> None:
         await asyncio.sleep(RETRY_SECONDS)
-        self._settle_soon()
+        self._job.request(self._settle)
 
     async def _delete_if_expired(self) -> None:
         expiry = expiry_of(self._room, self._settings, self._store)
