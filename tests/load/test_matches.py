@@ -98,10 +98,11 @@ def judged(diaries, rooms, ratings):
     return {name: count for name, count in counts.items() if count}
 
 
-@pytest.mark.parametrize(("unheard", "found"), [(0, {"tickets_twice": 1}), (1, {})])
-def test_a_seat_that_its_player_was_never_told_of_needs_a_ticket_to_explain_it(unheard, found):
+@pytest.mark.parametrize(("unheard", "absent", "found"), [(0, "2", {"tickets_twice": 1}), (1, "2", {}), (0, "1", {})])
+def test_a_seat_that_its_player_was_never_told_of_needs_a_ticket_unless_a_rival_called_it_off(unheard, absent, found):
+    room = {"ended_by": "no_show", "absent": [absent], "seats": {"1": {"player": "a"}, "2": {"player": "b"}}}
     diaries = [Diary("a", [Visit("r", "1", {"a", "b"})]), Diary("b", unheard=unheard)]
-    assert judged(diaries, {"r": {"ended_by": "no_show"}}, {"a": {}, "b": {}}) == found
+    assert judged(diaries, {"r": room}, {"a": {}, "b": {}}) == found
 
 
 @pytest.mark.parametrize(("other_since", "found"), [(1, {"tickets_lost": 2}), (99, {}), (None, {})])

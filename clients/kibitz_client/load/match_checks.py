@@ -37,7 +37,7 @@ def judge_matches(
     ended_at: float,
 ) -> None:
     seated = _seated(diaries)
-    _check_untold_matches(seated, diaries)
+    _check_untold_matches(seated, diaries, rooms)
     for index, group in enumerate(scenario.groups):
         own = [diaries[person.id] for person in people if person.group == index]
         _check_long_waits(own, group, ended_at - scenario.settle)
@@ -71,16 +71,22 @@ def _seated(diaries: dict[str, Diary]) -> dict[str, set[str]]:
     return seated
 
 
-def _check_untold_matches(seated: dict[str, set[str]], diaries: dict[str, Diary]) -> None:
+def _check_untold_matches(seated: dict[str, set[str]], diaries: dict[str, Diary], rooms: dict[str, Json]) -> None:
     """A second match of a ticket shows as a seat that a rival saw, in a room of which its player was never told."""
     rooms_of: defaultdict[str, set[str]] = defaultdict(set)
     for room, players in seated.items():
-        for player in players:
+        for player in players - _sent_back_to_wait(rooms.get(room, {})):
             rooms_of[player].add(room)
     for player, diary in diaries.items():
         untold = sorted(rooms_of[player] - {visit.room for visit in diary.visits})
         problem = f"they had a seat in {', '.join(untold[:3])}, with no ticket left to explain it"
         diary.findings.fail("tickets_twice", len(untold) - diary.unheard, problem)
+
+
+def _sent_back_to_wait(room: Json) -> set[str]:
+    """A rival can call a match off before these players' polls hear of it. That spends none of their tickets."""
+    seats = room["seats"] if room.get("absent") else {}
+    return {seat["player"] for seat_id, seat in seats.items() if seat_id not in room["absent"] and "player" in seat}
 
 
 def _check_long_waits(diaries: list[Diary], group: Group, before: float) -> None:
