@@ -51,9 +51,13 @@ async def test_workers_share_rooms_and_metrics_and_one_that_is_killed_is_replace
                 (viewers, len(online))
             ]
 
+        async def has_all_moves():
+            return await metric(url, "moves_total") >= 3  # A worker shares its count a few times a second.
+
         presence = {"type": "presence", "viewers": viewers, "online": online}
         await spectator.until(lambda: presence in spectator.messages)
         await until(in_lobby)
+        await until(has_all_moves)
         for _ in range(4):  # Whichever worker answers.
             assert [await metric(url, "connections"), await metric(url, "moves_total")] == [connections, 3]
 
