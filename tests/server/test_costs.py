@@ -19,7 +19,7 @@ from kibitz_server.http.metering import Metering
 from kibitz_server.records import leaderboards, results
 from kibitz_server.records.listings import sortable
 from kibitz_server.replicas import sealer
-from kibitz_server.replicas.rerun import written
+from kibitz_server.replicas.rerun import written_both
 from kibitz_server.runtime.clock import Clock
 from kibitz_server.runtime.pacer import Pacer
 from kibitz_server.services.puzzles import CHALLENGES
@@ -342,9 +342,9 @@ async def test_a_long_round_is_sealed_although_moves_come_faster_than_its_replay
             new_steps = sum(piece.startswith(b',{"at_ms"') for piece in recording.pieces(masked=False))
             if new_steps > 5 and room.room.round.state.moves < 29:
                 await play(services, room, mover, flag(0, 0))
-            return await written(recording, pause, **named)
+            return await written_both(recording, pause, **named)
 
-        monkeypatch.setattr(sealer, "written", overtaken_if_long)
+        monkeypatch.setattr(sealer, "written_both", overtaken_if_long)
         for _ in range(10):
             await play(services, room, mover, flag(0, 0))
         await sit(services, guest)

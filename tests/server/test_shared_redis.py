@@ -43,6 +43,15 @@ async def test_the_access_list_in_the_docs_is_enough_to_play_export_and_delete(s
     assert "WARNING" not in first.log + second.log
 
 
+async def test_a_room_whose_first_entry_was_forbidden_leaves_nothing_behind(node):
+    async with store_at(as_user(node, "~kibitz:*", "&kibitz:*", "+@all", "-xadd")) as store:
+        with pytest.raises(StoreMisconfigured, match="access list"):
+            await store.append_and_wait("room", "first", creates=True)
+        assert not (await store.names()).rooms
+        as_user(node, "+xadd")
+        assert (await store.append_and_wait("room", "first", creates=True)).seq == 1
+
+
 @pytest.mark.parametrize("rules", ["~kibitz:* +@all", "~kibitz:* &kibitz:* +@all -@pubsub"])
 async def test_a_user_without_channels_plays_on_and_is_told_once_until_it_is_mended(serve, node, rules):
     limited, other = serve(store=as_user(node, *rules.split())), serve(store=node.url)
@@ -99,9 +108,8 @@ async def test_a_copy_in_another_database_does_nothing_to_the_live_room(serve, n
 )
 async def test_a_store_that_wants_a_scripts_keys_declared_is_named_as_the_cause(node, monkeypatch, refusal):
     """Redis stands in for Dragonfly and ElastiCache Serverless, with the words that their users report."""
-    monkeypatch.setattr(
-        script, "SCRIPT_EVEN_IF_FULL", script.Script(f"return redis.error_reply('{refusal}')", "0" * 40)
-    )
+    refusing = script.Script(f"return redis.error_reply('{refusal}')", "0" * 40)
+    monkeypatch.setattr(script, "script_for", lambda *_: refusing)
     async with store_at(node.url) as store:
         with pytest.raises(StoreMisconfigured, match=r"does not declare its keys.*Use Redis 7\.0 or later, or Valkey"):
             await store.check()

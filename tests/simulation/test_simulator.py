@@ -78,7 +78,7 @@ PLANTED = {
     ),
     "a seal without the replay so far": (
         "replicas/sealer.py",
-        ("        if recording is None:\n", "        if recording is None or current.mode.board_each:\n"),
+        ("        if recording and (", "        if recording and not current.mode.board_each and ("),
         "has the marks",
     ),
     "a round ended while a server has its version": (

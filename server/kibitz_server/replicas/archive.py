@@ -149,7 +149,7 @@ class Archive:
         """None for one that is larger than all that a room may keep."""
         most, until = self._settings.max_replay_bytes, finished.masked_until
         if both := await written_both(finished.recording, pause, has_mask=until is not None, most_bytes=most):
-            return msgspec.json.encode(StoredReplay(*both, until or 0)).decode()
+            return msgspec.json.encode(StoredReplay(both[0]) if until is None else StoredReplay(*both, until)).decode()
         return None
 
     async def _unarchived_replay(self, room: Room, number: int, address: str | None) -> tuple[bytes, bool] | None:

@@ -13,7 +13,8 @@ from kibitz_server.stores.errors import NotReplicated, StoreError, StoreFull, St
 log = logging.getLogger("kibitz")
 
 ENOUGH_OPS, WINDOW_SECONDS = 5, 0.006
-"""A batch leaves once it has that many ops, or at most that long after the last. Fewer in the last, less of a wait."""
+"""A batch waits for that many ops, for at most that long. The wait is shorter after a batch of two or three, and there
+is none after a batch of one."""
 RETRY_SECONDS = (0.0, 0.1, 0.4, 1.0)
 GIVE_UP_SECONDS = 3.0
 MOST_OPS = 256

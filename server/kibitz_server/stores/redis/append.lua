@@ -21,11 +21,12 @@ local function append(place, bucket, room, command, creates, format, only_after,
   stored_format = tonumber(stored_format)
   if stored_format > ROOM_FORMAT then return '!newer' end
   if only_after ~= '' and only_after ~= head_id then return '!overtaken' end
-  if format > stored_format then call('HSET', key, 'format', format) end
   local seq, at = head_seq + 1, math.max(now, head_at)
   local seq_text, at_text = format_text('%d', seq), at == now and now_text or head_at
+  -- First, because a script that fails is not undone, and this is the write that can.
   call('XADD', key .. ':journal', seq_text, 'id', id, 'previous', head_id, 'at', at_text, 'command', command)
   call('HSET', key, 'seq', seq_text, 'id', id, 'at', at_text)
+  if format > stored_format then call('HSET', key, 'format', format) end
   call('ZADD', bucket .. 'due', grace_text, room)
   if (listeners[2 * place] or 0) > own then
     try('SPUBLISH', channels[place], cmsgpack.pack({seq, id, head_id, at, command}))

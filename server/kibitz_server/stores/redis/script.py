@@ -38,6 +38,7 @@ SCRIPTS = {
 
 
 def script_for(ops: list[Op], even_if_full: bool) -> Script:
+    """Appends share a batch with no other ops."""
     return SCRIPTS[ops[0][0] == "append", even_if_full]
 
 
