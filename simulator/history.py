@@ -4,10 +4,9 @@ import orjson
 
 from kibitz_protocol import RoomView
 from kibitz_server.games.catalogue import Catalogue
-from kibitz_server.rooms import commands
+from kibitz_server.rooms import commands, phases
 from kibitz_server.rooms.applying import apply
 from kibitz_server.rooms.recording import FinishedRound, Recorder, Recording
-from kibitz_server.rooms.room import Room
 from kibitz_server.stores.backend import Entry
 from simulator.game import RELEASES
 from simulator.ledger import marks_on
@@ -32,7 +31,7 @@ def _marks_of(recording: Recording | None) -> list[int]:
 
 class History:
     def __init__(self, journal: list[Entry], *, has_its_rules: bool) -> None:
-        self.room = room = Room.create(journal[0], EVERY_VERSION)
+        self.room = room = phases.create_room(journal[0], EVERY_VERSION)
         self.finished: list[FinishedRound] = []
         self.wrong_entries: list[str] = []
         self.rematches = self.aways = self.polls = 0

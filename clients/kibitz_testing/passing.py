@@ -4,11 +4,7 @@ from random import Random
 
 from kibitz_engines import Board, Company, Mode, Seating
 from kibitz_engines.game import AnyGame, has_hook, seat_limits, seating_of
-from kibitz_engines.roles import (
-    can_go_on,
-    deal_roles,
-    vacant_role,
-)
+from kibitz_engines.roles import can_go_on, deal_roles, vacant_role
 from kibitz_testing.script import Passing
 
 

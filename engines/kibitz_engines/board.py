@@ -25,9 +25,7 @@ from kibitz_engines.game import (
 )
 from kibitz_engines.randomness import Randomness
 from kibitz_engines.refusals import Refusal
-from kibitz_engines.roles import (
-    deal_roles,
-)
+from kibitz_engines.roles import deal_roles
 from kibitz_engines.seating import Company, Seating
 from kibitz_engines.state import FINISHED, State, decoder
 from kibitz_engines.stopwatch import Stopwatch

@@ -6,11 +6,7 @@ from hypothesis import strategies as st
 from msgspec import Struct
 
 from kibitz_engines import Action, Board, Game, Options, Role, Seating, View
-from kibitz_engines.roles import (
-    deal_roles,
-    narrowed_limits,
-    unfilled_roles,
-)
+from kibitz_engines.roles import deal_roles, narrowed_limits, unfilled_roles
 from kibitz_engines.state import LEAVERS_RANKED
 from kibitz_testing import ContractError, check_game
 from support import seated_games

@@ -20,6 +20,7 @@ from kibitz_server.records import leaderboards, results
 from kibitz_server.records.listings import sortable
 from kibitz_server.replicas import sealer
 from kibitz_server.replicas.rerun import written_both
+from kibitz_server.rooms import describing
 from kibitz_server.runtime.clock import Clock
 from kibitz_server.runtime.pacer import Pacer
 from kibitz_server.services.puzzles import CHALLENGES
@@ -327,7 +328,7 @@ async def test_a_game_that_runs_on_with_nobody_there_is_woken_rarely_and_ended_a
         assert room.room.seq < 30
         room.feed.join(Onlooker())
         await until(lambda: room.room.round.phase == "finished")
-        assert room.room.view()["ended_by"] == "abandoned" and beats_of(room.room) >= 300
+        assert describing.room_view(room.room)["ended_by"] == "abandoned" and beats_of(room.room) >= 300
         assert [row["status"] for row in await services.watching.results(made["room"])] == ["ended"]
 
 

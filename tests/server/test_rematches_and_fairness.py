@@ -5,6 +5,7 @@ import pytest
 
 from kibitz_protocol.requests import NewRoom, NewSeat
 from kibitz_server import Settings, create_app
+from kibitz_server.rooms import describing
 from kibitz_server.rooms.starting import rematch_of
 from kibitz_testing.table import serving
 from support import seated_games
@@ -186,4 +187,4 @@ async def test_a_removal_that_a_rematch_overtakes_still_ends_the_new_round(tmp_p
         removal, _ = await services.room_actions.prepare(opened, host, remove)
         await opened.replica.ask(rematch_of(room, room.round.plan))
         await opened.replica.ask(removal)
-        assert (room.round.number, room.view().get("ended_by")) == (2, "too_few")
+        assert (room.round.number, describing.room_view(room).get("ended_by")) == (2, "too_few")

@@ -14,6 +14,7 @@ from kibitz_server.games.errors import Halted
 from kibitz_server.replicas.follower import Follower
 from kibitz_server.replicas.journal import Journals, apply_in_turns
 from kibitz_server.replicas.replica import LATE_MS
+from kibitz_server.rooms import describing
 from kibitz_server.rooms.applying import apply
 from kibitz_server.rooms.change import Answer, Change, ignore
 from kibitz_server.rooms.room import Room, RoomState
@@ -78,7 +79,9 @@ class Delay(Follower):
             feed.room.profile.audience = new
             is_flood = replace(old, flood_ms=new.flood_ms) == new
             feed.on_change(
-                Change(self._now(), room={"slow_ms": feed.room.audience_view()["slow_ms"]}, whole=not is_flood)
+                Change(
+                    self._now(), room={"slow_ms": describing.audience_view(feed.room)["slow_ms"]}, whole=not is_flood
+                )
             )
             feed.on_applied(None)
         if old != new or not self._timer.is_set:

@@ -4,7 +4,7 @@ import orjson
 
 from kibitz_engines.diffing import as_json
 from kibitz_protocol.views import Json
-from kibitz_server.rooms import visibility
+from kibitz_server.rooms import describing, visibility
 from kibitz_server.rooms.change import Change
 from kibitz_server.rooms.room import Room
 
@@ -48,4 +48,4 @@ class Snapshots:
             if name not in self._boards:
                 self._boards[name] = as_json(visibility.public_view(current, name))
             boards[name] = orjson.Fragment(self._boards[name])
-        return b"," + as_json({"room": self._room.view(), "boards": {**boards, **own}})[1:]
+        return b"," + as_json({"room": describing.room_view(self._room), "boards": {**boards, **own}})[1:]

@@ -4,6 +4,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from kibitz_protocol.views import Json
+from kibitz_server.rooms import describing
 from kibitz_server.rooms.room import Room
 
 
@@ -23,7 +24,7 @@ def inspect_room(room: Room) -> Json:
         # Written out here, because JavaScript would round large numbers and put keys that are numbers first.
         boards[name] = {"state": _written(saved.state.game), "log": saved.log}
     hands = {seat: current.hand_of(seat) for seat in room.seats.server_bots()}
-    return {"room": room.view(), "boards": boards, "hands": hands}
+    return {"room": describing.room_view(room), "boards": boards, "hands": hands}
 
 
 def _written(game: Raw) -> dict[str, str]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from kibitz_server.context import Context
 from kibitz_server.games.catalogue import Catalogue
 from kibitz_server.games.errors import UnreadableState
+from kibitz_server.rooms import phases
 from kibitz_server.rooms.applying import MoreDeadlines, apply
 from kibitz_server.rooms.change import Answer, Emit, ignore
 from kibitz_server.rooms.room import Room
@@ -80,7 +81,7 @@ class Journals:
                 return Loaded(Room.load(checkpoint.state, games), checkpoint.archived_seq)
             _, entries = await self._store.read(room_id, 0, limit=1)
             if entries and entries[0].seq == 1:
-                return Loaded(Room.create(entries[0], games), 0)
+                return Loaded(phases.create_room(entries[0], games), 0)
         raise StoreUnavailable("The room has neither a checkpoint nor its first entry.")
 
     async def read_on(self, room: Room, take: Callable[[Entry], Awaitable[object]]) -> bool:

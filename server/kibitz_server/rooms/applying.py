@@ -5,7 +5,17 @@ from math import inf
 from kibitz_engines import Refusal
 from kibitz_protocol import Close
 from kibitz_server.games.errors import Halted
-from kibitz_server.rooms import arrivals, audience_settings, commands, fairness, managing, matches, polls, starting
+from kibitz_server.rooms import (
+    arrivals,
+    audience_settings,
+    commands,
+    fairness,
+    managing,
+    matches,
+    phases,
+    polls,
+    starting,
+)
 from kibitz_server.rooms.change import Answer, Change, Emit, Sealed
 from kibitz_server.rooms.commands import (
     Attendance,
@@ -85,16 +95,16 @@ def _fire(room: Room, deadline: int, emit: Emit) -> None:
     current = room.round
     of_board = current.next_board_deadline()
     if of_board is not None and of_board[0] == deadline:
-        room.publish(current.fire_board_deadline(of_board[1], deadline), emit)
+        phases.publish(room, current.fire_board_deadline(of_board[1], deadline), emit)
     elif current.state.masked_until == deadline:
         current.state.masked_until = None
         emit(Change(deadline, whole=True))
     elif deadline in current.state.due.values():
         matches.give_up_on_absent(room, deadline, emit)
     elif current.phase == "countdown":
-        room.deal(deadline, emit)
+        phases.deal(room, deadline, emit)
     else:
-        room.finish_round(deadline, emit)
+        phases.finish_round(room, deadline, emit)
 
 
 def _move(room: Room, move: Play | Manage, entry: Entry, emit: Emit) -> Answer | None:
@@ -123,7 +133,7 @@ def _move(room: Room, move: Play | Manage, entry: Entry, emit: Emit) -> Answer |
         else:
             change, step = room.round.play(move, now, room.state.seq)
             answer.private, answer.cells = step.private, len(step.diff.get("cells", ()))
-            room.publish(change, emit)
+            phases.publish(room, change, emit)
     except Refusal as refusal:
         answer.refusal = refusal.with_traceback(None)
     return answer
@@ -195,7 +205,7 @@ def _seal(room: Room, seal: Seal, entry: Entry, emit: Emit) -> None:
     emit(Sealed(entry.at, whole=differs, replays=seal.replays))
     state = room.round.state
     if state.ended_by is not None and state.phase != "finished":
-        room.finish_round(min(entry.at, state.ends_at or entry.at), emit)
+        phases.finish_round(room, min(entry.at, state.ends_at or entry.at), emit)
 
 
 def _retire(room: Room, retire: Retire, now: int, emit: Emit) -> None:
@@ -205,4 +215,4 @@ def _retire(room: Room, retire: Retire, now: int, emit: Emit) -> None:
         state.retired, state.plan.version = True, retire.version
         room.round.boards.clear()
         if state.phase != "finished":
-            room.finish_round(now, emit)
+            phases.finish_round(room, now, emit)

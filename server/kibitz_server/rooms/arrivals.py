@@ -3,10 +3,8 @@
 from msgspec.structs import replace
 
 from kibitz_engines import Board
-from kibitz_engines.roles import (
-    can_go_on,
-    vacant_role,
-)
+from kibitz_engines.roles import can_go_on, vacant_role
+from kibitz_server.rooms import describing, phases
 from kibitz_server.rooms.change import MAIN, Change, Emit
 from kibitz_server.rooms.commands import Member
 from kibitz_server.rooms.room import Room
@@ -28,12 +26,12 @@ def admit(room: Room, seat_id: str, now: int, emit: Emit) -> None:
     if current.phase in room.mode.admits_during or (current.seating.late_join and current.is_under_way):
         change = _enter(room, seat_id, seat, now)
     change = change or Change(now)
-    change.room = {"seats": room.seat_views(seat_id)}
-    room.publish(change, emit)
+    change.room = {"seats": describing.seat_views(room, seat_id)}
+    phases.publish(room, change, emit)
 
 
 def remove_seat(room: Room, seat_id: str, now: int, emit: Emit, *, as_leaving: bool = True) -> None:
-    room.keep_results()  # A round that an earlier release finished has none yet.
+    phases.keep_results(room)  # A round that an earlier release finished has none yet.
     seat = room.seats.by_id[seat_id]
     room.seats.remove(seat_id)
     dismiss(room, seat_id, seat, now, emit, as_leaving=as_leaving)
@@ -57,8 +55,8 @@ def dismiss(room: Room, seat_id: str, seat: Seat, now: int, emit: Emit, *, as_le
     if is_leaving and (state.match or (room.mode.needs_seats and state.phase == "playing")):
         gone = Seat(seat.name, [], seat.user, seat.bot, points=seat.points, role=seat.role, player=seat.player)
         state.left = dict([*state.left.items(), (seat_id, gone)][-NAMES_KEPT:])
-    change.room = {"seats": room.seat_views(seat_id), **room.results_view()}
-    room.publish(change, emit)
+    change.room = {"seats": describing.seat_views(room, seat_id), **describing.results_view(room)}
+    phases.publish(room, change, emit)
     if (
         is_leaving
         and (room.mode.needs_seats or state.match)
@@ -80,8 +78,8 @@ def set_away(room: Room, seat_id: str, away: bool, now: int, emit: Emit) -> None
     if current.seating.away_seconds is not None:
         told = current.step(current.board_of(seat_id), now, method, current.seat_on_board(seat_id), now=now)
     change = told or Change(now)
-    change.room = {"seats": room.seat_views(seat_id)}
-    room.publish(change, emit)
+    change.room = {"seats": describing.seat_views(room, seat_id)}
+    phases.publish(room, change, emit)
 
 
 def make_host(room: Room, seat_id: str, now: int, emit: Emit) -> None:
@@ -135,7 +133,7 @@ def _can_go_on(room: Room, game_decides: bool) -> bool:
 def _end_with_too_few(room: Room, now: int, emit: Emit) -> None:
     state = room.round.state
     if state.phase == "playing" or state.match:
-        room.award(list(state.players), "too_few", now, emit)
+        phases.award(room, list(state.players), "too_few", now, emit)
         return
     state.phase, state.starts_at, state.ends_at, state.players = "waiting", None, None, room.seats.players()
     emit(Change(now, whole=True))

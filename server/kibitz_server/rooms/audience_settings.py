@@ -4,6 +4,7 @@ from msgspec.structs import asdict, replace
 
 from kibitz_engines import BadOptions, IllegalMove
 from kibitz_protocol.messages import Update
+from kibitz_server.rooms import describing
 from kibitz_server.rooms.change import Change, Emit
 from kibitz_server.rooms.commands import Audience
 from kibitz_server.rooms.modes import ModeRules
@@ -45,4 +46,4 @@ def mute(room: Room, line: str, speaker: list[str], *, on: bool) -> None:
 def set_flood(room: Room, slow_ms: int, now: int, emit: Emit) -> None:
     if slow_ms != room.profile.audience.flood_ms:
         room.profile.audience = replace(room.profile.audience, flood_ms=slow_ms)
-        emit(Change(now, room={"slow_ms": room.audience_view()["slow_ms"]}))
+        emit(Change(now, room={"slow_ms": describing.audience_view(room)["slow_ms"]}))

@@ -1,6 +1,7 @@
 """In a `fair` room, a host who plays gains nothing by being the host."""
 
 from kibitz_engines import Refusal
+from kibitz_server.rooms import phases
 from kibitz_server.rooms.change import Emit
 from kibitz_server.rooms.room import Room
 
@@ -12,7 +13,7 @@ def concede_if_playing(room: Room, now: int, emit: Emit) -> None:
         return
     teams = {seat: current.seating.team_of(room.seats.by_id[seat].role) for seat in current.players}
     own = teams.pop(room.host)
-    room.award([seat for seat, team in teams.items() if own is None or team != own], "conceded", now, emit)
+    phases.award(room, [seat for seat, team in teams.items() if own is None or team != own], "conceded", now, emit)
 
 
 def check_relink(room: Room, *, is_connected: bool) -> None:

@@ -2,7 +2,7 @@
 
 from kibitz_engines import IllegalMove, Refusal
 from kibitz_protocol import Close, messages
-from kibitz_server.rooms import arrivals, audience_settings, fairness, matches, starting
+from kibitz_server.rooms import arrivals, audience_settings, describing, fairness, matches, phases, starting
 from kibitz_server.rooms.change import Answer, Change, Emit
 from kibitz_server.rooms.commands import Manage, Member
 from kibitz_server.rooms.room import Room
@@ -96,7 +96,7 @@ def _end(room: Room, now: int, emit: Emit) -> None:
         raise IllegalMove("No round is in play.")
     fairness.concede_if_playing(room, now, emit)
     if room.round.is_under_way:
-        room.finish_round(now, emit)
+        phases.finish_round(room, now, emit)
 
 
 def _rename(room: Room, seat_id: str, name: str, now: int, emit: Emit) -> None:
@@ -107,7 +107,7 @@ def _rename(room: Room, seat_id: str, name: str, now: int, emit: Emit) -> None:
     if seat_id in state.left:
         state.left[seat_id].name = name
     state.results = [{**row, "name": name} if row["seat"] == seat_id else row for row in state.results]
-    emit(Change(now, room={"seats": room.seat_views(seat_id), **room.results_view()}))
+    emit(Change(now, room={"seats": describing.seat_views(room, seat_id), **describing.results_view(room)}))
 
 
 def _guest(room: Room, seat_id: str) -> Seat:
@@ -142,7 +142,7 @@ def _set_playing(room: Room, seat_id: str, plays: bool, now: int, emit: Emit) ->
         room.check_space_to_play()
     seat.plays, seat.role, seat.again = plays, None, False
     if current.phase != "waiting":
-        emit(Change(now, room={"seats": room.seat_views(seat_id)}))
+        emit(Change(now, room={"seats": describing.seat_views(room, seat_id)}))
     elif plays:
         arrivals.admit(room, seat_id, now, emit)
     else:

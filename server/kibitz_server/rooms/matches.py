@@ -1,6 +1,6 @@
 """What a room with no host does by itself: it starts, is called off, and puts out a player who stays away."""
 
-from kibitz_server.rooms import arrivals, starting
+from kibitz_server.rooms import arrivals, describing, phases, starting
 from kibitz_server.rooms.change import Change, Emit
 from kibitz_server.rooms.commands import Rated
 from kibitz_server.rooms.room import Room
@@ -14,7 +14,7 @@ def arrive(room: Room, seat_id: str, now: int, emit: Emit) -> None:
     state = room.round.state
     if state.match is None or state.phase != "waiting" or state.due.pop(seat_id, None) is None:
         return
-    emit(Change(now, room={"seats": room.seat_views(seat_id)}))
+    emit(Change(now, room={"seats": describing.seat_views(room, seat_id)}))
     if not state.due:
         starting.start(room, None, state.match.time_limit_ms, now, emit)
 
@@ -29,10 +29,10 @@ def give_up_on_absent(room: Room, now: int, emit: Emit) -> None:
     people = [seat_id for seat_id in current.players if not room.seats.by_id[seat_id].bot]
     if all(seat_id in state.due and state.due[seat_id] <= now + TOGETHER_MS for seat_id in people):
         state.ended_by = "abandoned"
-        room.finish_round(now, emit)
+        phases.finish_round(room, now, emit)
     elif current.has_finished_racing(late[0]):
         del state.due[late[0]]
-        emit(Change(now, room={"seats": room.seat_views(late[0])}))
+        emit(Change(now, room={"seats": describing.seat_views(room, late[0])}))
     else:
         arrivals.dismiss(room, late[0], room.seats.by_id[late[0]], now, emit)
 
@@ -59,9 +59,9 @@ def show_ratings(room: Room, rated: Rated, now: int, emit: Emit) -> None:
     seated = [seat_id for seat_id in rated.changes if seat_id in room.seats.by_id]
     for seat_id in seated:
         room.seats.by_id[seat_id].rating = rated.changes[seat_id].rating
-    emit(Change(now, room={"seats": room.seat_views(*seated), **room.ratings_view()}))
+    emit(Change(now, room={"seats": describing.seat_views(room, *seated), **describing.ratings_view(room)}))
 
 
 def _call_off(room: Room, absent: list[str], now: int, emit: Emit) -> None:
     room.round.state.absent, room.round.state.ended_by = absent, "no_show"
-    room.finish_round(now, emit)
+    phases.finish_round(room, now, emit)

@@ -4,6 +4,7 @@ import msgspec
 
 from kibitz_engines import Refusal
 from kibitz_protocol.views import Json
+from kibitz_server.rooms import phases
 from kibitz_server.rooms.change import Change, Emit
 from kibitz_server.rooms.commands import Decision, Play
 from kibitz_server.rooms.room import Room
@@ -27,4 +28,4 @@ def decide(room: Room, decision: Decision, now: int, entry_bytes: int, emit: Emi
         outcome.update(votes=candidate.votes, action=msgspec.json.decode(candidate.action))
         break
     state.last_poll, change.room = outcome, {"last_poll": outcome}
-    room.publish(change, emit)
+    phases.publish(room, change, emit)

@@ -9,6 +9,7 @@ import orjson
 from kibitz_engines.diffing import Shown, as_json
 from kibitz_protocol import RoomView
 from kibitz_protocol.views import Json
+from kibitz_server.rooms import describing
 from kibitz_server.rooms.change import MAIN, Change, Sealed
 from kibitz_server.rooms.commands import Plan
 from kibitz_server.rooms.replay_boards import board_pieces
@@ -33,7 +34,7 @@ class _Moment:
 
     @classmethod
     def of(cls, room: Room, at: int, at_ms: int) -> "_Moment":
-        return cls(at, at_ms, room.view(), room.round.copy())
+        return cls(at, at_ms, describing.room_view(room), room.round.copy())
 
 
 class Recording:

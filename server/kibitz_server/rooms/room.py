@@ -5,24 +5,16 @@ from collections.abc import Mapping
 import msgspec
 from msgspec import Raw, Struct, field
 
-from kibitz_engines import Randomness, Refusal, Stopwatch
-from kibitz_engines.roles import (
-    deal_roles,
-    role_named,
-)
-from kibitz_protocol.messages import LONGEST_DELAY_MS
+from kibitz_engines import Refusal, Stopwatch
 from kibitz_protocol.views import Json
 from kibitz_server.games.catalogue import Catalogue
 from kibitz_server.games.fingerprint import SHIPPED
 from kibitz_server.games.rules import Rules
-from kibitz_server.rooms import commands
 from kibitz_server.rooms.boards import OnFault
-from kibitz_server.rooms.change import Change, Emit, ignore
-from kibitz_server.rooms.commands import Create, Join, Plan, Profile, RatingChange
+from kibitz_server.rooms.commands import Join, Profile, RatingChange
 from kibitz_server.rooms.modes import MODES
-from kibitz_server.rooms.round import Ending, Round, RoundState
+from kibitz_server.rooms.round import Round, RoundState
 from kibitz_server.rooms.seats import Seat, Seats
-from kibitz_server.rooms.standings import standings
 from kibitz_server.settings import Settings
 from kibitz_server.stores.backend import Entry, Position
 from kibitz_server.stores.errors import NewerData
@@ -71,7 +63,7 @@ def lacks_version(game: str) -> NewerData:
 
 
 class Room:
-    """Only `applying.apply` changes a room. The methods that take an `emit` are its steps."""
+    """Only `applying.apply` changes a room. The functions that take an `emit` are its steps."""
 
     def __init__(self, state: RoomState, versions: Mapping[int, Rules]) -> None:
         self.state, self.profile, self.seats = state, state.profile, state.seats
@@ -83,19 +75,6 @@ class Room:
         """Then an entry that needs a lacking version raises `NewerData`, and is not skipped."""
         self.on_fault: OnFault = ignore_fault
         self.round = self._round_from(state.round)
-
-    @classmethod
-    def create(cls, first: Entry, games: Catalogue) -> "Room":
-        command = commands.decode(first.command)
-        assert isinstance(command, Create)
-        state = RoomState(command.profile, Seats(), RoundState(0, command.plan, 0, 0), first.at, first.seq, first.id)
-        room = cls(state, games.versions_of(command.profile.game))
-        for member in (command.host, *command.others):
-            room.seats.add(member, scored=room.round.gives_points)
-        room.begin_round(command.plan, first.at, ignore)
-        if (match := command.profile.match) is not None:
-            room.seats.host, room.round.state.due = "", dict.fromkeys(room.seats.people(), first.at + match.arrive_ms)
-        return room
 
     @classmethod
     def load(cls, checkpoint: str, games: Catalogue) -> "Room":
@@ -122,6 +101,9 @@ class Room:
         self.state, self.profile, self.seats, self.round = other.state, other.profile, other.seats, other.round
         self.lacking = other.lacking
         self.report_faults(self.on_fault)
+
+    def replace_round(self, state: RoundState) -> None:
+        self.state.round, self.round = state, self._round_from(state)
 
     def report_faults(self, on_fault: OnFault) -> None:
         """Until this is called a game's exceptions are ignored, as they were reported when they first happened."""
@@ -212,62 +194,6 @@ class Room:
     def last_move_of(self, seat_id: str) -> int:
         return self.seats.by_id[seat_id].last_move
 
-    def view(self) -> Json:
-        """The `room` of a snapshot."""
-        profile, state, seating = self.profile, self.round.state, self.round.seating
-        shown = {
-            "id": profile.id,
-            "game": profile.game,
-            "mode": profile.mode,
-            "round": state.number,
-            "host": self.host,
-            "seats": self.seat_views(*self.seats.by_id),
-            "public": profile.public,
-            "tick_ms": profile.tick_ms,
-            "phase": state.phase,
-            "starts_at": state.starts_at,
-            "ends_at": state.ends_at,
-            "locked": self.state.locked or None,
-            "fair": profile.fair or None,
-            "hosted": seating.hosted or None,
-            "roles": [msgspec.structs.asdict(role) for role in seating.roles] or None,
-            "daily": state.plan.daily,
-            "challenge": state.plan.challenge is not None or None,
-            "category": state.plan.category if state.plan.challenge is None else None,
-            "late": self.round.late or None,
-            "ended_by": state.ended_by if state.phase == "finished" else None,
-            "results": state.results or None,
-            "last_moves": state.credits and state.credits.last_moves,
-            "unranked": state.plan.unranked or None,
-            "matched": profile.match is not None or None,
-            "absent": state.absent or None,
-            **self.ratings_view(),
-            **self.audience_view(),
-            "last_poll": self.state.last_poll,
-        }
-        return {name: value for name, value in shown.items() if value is not None}
-
-    def seat_views(self, *seat_ids: str) -> Json:
-        """None for a seat that is gone."""
-        return {seat_id: self._seat_view(seat_id) if seat_id in self.seats.by_id else None for seat_id in seat_ids}
-
-    def results_view(self) -> Json:
-        return {"results": self.round.state.results} if self.round.state.results else {}
-
-    def audience_view(self) -> Json:
-        audience = self.profile.audience
-        return {
-            "chat": audience.chat or None,
-            "slow_ms": audience.least_ms_between_lines or (0 if audience.chat else None),
-            "delay_ms": audience.delay_ms or None,
-            "analysis": audience.analysis or None,
-            "vote_ms": audience.vote_ms if self.mode.takes_votes else None,
-        }
-
-    def ratings_view(self) -> Json:
-        changes = self.state.rating_changes if self.is_rated else None
-        return {"rated": self.is_rated or None, **({"rating_changes": msgspec.to_builtins(changes)} if changes else {})}
-
     def next_deadline(self) -> int | None:
         """The next time at which the room changes with no move: a countdown, a time limit, a mask, the end of a
         match's wait for a seat, or a game's own."""
@@ -313,93 +239,6 @@ class Room:
         if most is not None and len(self.seats.players()) >= most:
             limit = " with boards of this size (max_cells)" if self.mode.board_each else ""
             raise Refusal("room_full", f"This game is for at most {most} players{limit}.")
-
-    def begin_round(self, plan: Plan, now: int, emit: Emit) -> None:
-        state = RoundState(self.round.number + 1, plan, now, self.state.seq, masked_until=plan.masked_until)
-        state.match = self.profile.match
-        if self.profile.audience.delay_ms or self.profile.audience.analysis:
-            plan.unranked, plan.category = True, None
-        self.state.round, self.round = state, self._round_from(state)
-        if self.round.seating.hosted:
-            state.host, self.seats.by_id[self.host].plays = self.host, False
-        for seat in self.seats.by_id.values():
-            seat.again = False
-            if not seat.plays or role_named(self.round.seating, seat.role) is None:
-                seat.role = None
-        state.players = self.seats.players()
-        if self.mode.waits_for_start:
-            emit(Change(now, whole=True))
-        else:
-            self.deal(now, emit)
-
-    def deal(self, now: int, emit: Emit) -> None:
-        current, roles = self.round, {}
-        if current.seating.roles:
-            seats = Randomness(current.plan.entropy).stream("kibitz.roles").shuffled(list(current.players))
-            dealt = deal_roles(current.seating, seats, self.seats.roles(seats))
-            roles = {seat_id: dealt[seat_id] for seat_id in current.players if seat_id in dealt}
-            # A seat that came too late gives way too, as the role that it was added for may just have been dealt.
-            for seat_id, seat in self.seats.by_id.items():
-                seat.role = roles.get(seat_id)
-        current.deal(now, roles)
-        self.publish(Change(now, whole=True), emit)
-
-    def publish(self, change: Change, emit: Emit) -> None:
-        """Emits a change to boards, and finishes the round if that was its last."""
-        self.state.poll += self.mode.takes_votes
-        emit(change)
-        if self.round.all_finished:
-            self.finish_round(change.at, emit)
-
-    def award(self, winners: list[str], why: Ending, now: int, emit: Emit) -> None:
-        """Finishes a versus round whose outcome the game has not decided."""
-        self.round.state.winners, self.round.state.ended_by = winners, why
-        self.finish_round(now, emit)
-
-    def finish_round(self, now: int, emit: Emit) -> None:
-        current, state = self.round, self.round.state
-        whole = current.gives_points or not current.all_finished or not current.boards
-        marked = [seat_id for seat_id in self.seats.by_id if seat_id in state.away or self._is_waiting(seat_id)]
-        self.state.poll += self.mode.takes_votes and not current.all_finished  # Or its last step has done so.
-        current.finish(now)
-        self.allow_trim(now)
-        state.away, state.due = [], {}
-        if current.gives_points:
-            for standing in standings(current):
-                if standing.seat in current.players:
-                    seat = self.seats.by_id[standing.seat]
-                    seat.points = (seat.points or 0) + standing.points
-            self.keep_results()
-        changed = {"phase": "finished", "late": current.late, "seats": self.seat_views(*marked)}
-        emit(Change(now, room={name: value for name, value in changed.items() if value}, whole=whole))
-
-    def allow_trim(self, now: int) -> None:
-        """For the entry that finishes a round, or replaces one that had not begun."""
-        state = self.state
-        if self.profile.audience.delay_ms:
-            recent = [finish for finish in state.recent_finishes if finish[1] + LONGEST_DELAY_MS > now]
-            state.recent_finishes = [*recent, (state.finished_seq, now)]
-        state.finished_seq = state.seq
-
-    def keep_results(self) -> None:
-        """Fixes what pages show of a finished round's points, from the same rows as its stored results."""
-        state = self.round.state
-        if self.round.gives_points and state.phase == "finished" and not state.results:
-            seats = state.left | self.seats.by_id
-            state.results = [each.row(seats[each.seat].points) for each in standings(self.round)]
-
-    def _is_waiting(self, seat_id: str) -> bool:
-        return self.round.is_under_way and seat_id not in self.round.players and self.seats.by_id[seat_id].plays
-
-    def _seat_view(self, seat_id: str) -> Json:
-        shown = self.seats.by_id[seat_id].view()
-        if self._is_waiting(seat_id):
-            shown["waiting"] = True
-        if seat_id in self.round.state.away:
-            shown["away"] = True
-        if seat_id in self.round.state.due:
-            shown["due_at"] = self.round.state.due[seat_id]
-        return shown
 
     def _round_from(self, state: RoundState) -> Round:
         made = Round(self.versions, self.mode, state, self.on_fault)

@@ -3,11 +3,8 @@
 from collections.abc import Collection
 
 from kibitz_engines import IllegalMove, Refusal
-from kibitz_engines.roles import (
-    has_space,
-    role_named,
-    unfilled_roles,
-)
+from kibitz_engines.roles import has_space, role_named, unfilled_roles
+from kibitz_server.rooms import describing, phases
 from kibitz_server.rooms.change import Change, Emit
 from kibitz_server.rooms.commands import Plan, Rematch
 from kibitz_server.rooms.room import Room
@@ -15,10 +12,10 @@ from kibitz_server.rooms.room import Room
 
 def restart(room: Room, plan: Plan, now: int, emit: Emit) -> None:
     if room.round.phase == "playing":
-        room.finish_round(now, emit)
+        phases.finish_round(room, now, emit)
     elif room.round.phase != "finished":
-        room.allow_trim(now)  # It has nothing to archive, but its entries can go.
-    room.begin_round(plan, now, emit)
+        phases.allow_trim(room, now)  # It has nothing to archive, but its entries can go.
+    phases.begin_round(room, plan, now, emit)
 
 
 def check_fits(room: Room, plan: Plan) -> None:
@@ -48,7 +45,7 @@ def start(room: Room, countdown_ms: int | None, time_limit_ms: int | None, now: 
     if state.starts_at > now:
         emit(Change(now, room={"phase": state.phase, "starts_at": state.starts_at, "ends_at": state.ends_at}))
     else:
-        room.deal(now, emit)
+        phases.deal(room, now, emit)
 
 
 def check_role(room: Room, name: str, *, but: str = "") -> None:
@@ -70,7 +67,7 @@ def pick(room: Room, seat_id: str, role: str | None, now: int, emit: Emit) -> No
     if role is not None:
         check_role(room, role, but=seat_id)
     seat.role = role
-    emit(Change(now, room={"seats": room.seat_views(seat_id)}))
+    emit(Change(now, room={"seats": describing.seat_views(room, seat_id)}))
 
 
 def ask_again(room: Room, seat_id: str, on: bool, now: int, emit: Emit) -> None:
@@ -81,7 +78,7 @@ def ask_again(room: Room, seat_id: str, on: bool, now: int, emit: Emit) -> None:
     if room.host and not room.seats.by_id[room.host].plays:
         raise Refusal("not_allowed", "The host starts each round here.")
     room.seats.by_id[seat_id].again = on
-    emit(Change(now, room={"seats": room.seat_views(seat_id)}))
+    emit(Change(now, room={"seats": describing.seat_views(room, seat_id)}))
 
 
 def all_ask_again(room: Room, connected: Collection[str]) -> bool:
