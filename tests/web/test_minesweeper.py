@@ -26,10 +26,9 @@ async def test_a_game_is_won_and_the_next_begun_while_another_browser_watches(vi
     player = await visit(seat_link(url, seat), device)
     viewer = await visit(await field(player, "Watch link").input_value(), device)
     board, watched = Minefield(player, device=device), Minefield(viewer, device=device)
-    # With the page's timers stopped, a slow machine cannot stretch a tap into a long press.
-    await player.clock.pause_at(2**32)
     await board.open(0, 0)
     await watched.shows(8, 3, "open")
+    await expect(figure(player, "Score")).to_have_text("36")  # The chord below needs its number on this page.
     await watched.open(0, 8)
     await board.flag(3, 4)
     await board.flag(5, 4)

@@ -14,6 +14,9 @@ pytestmark = IN_BROWSER
 
 # Column 1 is all mines, so that no click wins.
 EXPERT_SIZED = mines_at(*[(row, 1) for row in range(16)], rows=16, cols=30)
+NOTE_GLIDE = """(pane, past) => pane.addEventListener("scroll", () => {
+  if (pane.scrollLeft > past) window.glidingAt ??= Date.now() / 1000;
+})"""
 
 
 def beside(point, right):
@@ -47,14 +50,15 @@ async def test_the_touch_that_stops_a_glide_only_stops_it(visit, client):
     page, fingers, start = table.page, table.fingers, await table.board.point(8, 68)
     pane = page.get_by_role("application")
     before, now = await pane.evaluate("pane => pane.scrollLeft"), time.time()
-    # The events carry their own times, so the flick is as fast on a slow machine.
+    # The events carry their own times, so on a slow machine the flick is as fast, and the next touch as soon.
+    await pane.evaluate(NOTE_GLIDE, before + 220)
     await fingers.down(start, timestamp=now - 0.06)
     for step in range(1, 6):
         await fingers.move(beside(start, -40 * step), timestamp=now - 0.06 + step / 100)
     await fingers.up(timestamp=now)
-    await page.wait_for_function("past => document.querySelector('.mines-pane').scrollLeft > past", arg=before + 220)
-    await fingers.down(start)
-    await fingers.up()
+    gliding_at = await (await page.wait_for_function("() => window.glidingAt")).json_value()
+    await fingers.down(start, timestamp=gliding_at + 0.02)
+    await fingers.up(timestamp=gliding_at + 0.07)
     await pane.press("f")
     await expect(figure(page, "Mines")).not_to_have_text("16")
     assert list((await client.view(table.seat.room)).boards["main"].cells) == [(8, 64)]
@@ -94,6 +98,15 @@ async def test_a_long_press_sets_one_flag_as_the_page_says(visit, client):
     cells = (await client.view(table.seat.room)).boards["main"].cells
     assert {place: cell["state"] for place, cell in cells.items()} == {(7, 14): "flagged", (8, 16): "flagged"}
     assert await page.evaluate("[window.menuShown, String(getSelection())]") == [False, ""]
+
+
+async def test_a_tap_whose_end_a_busy_page_hears_of_late_is_no_long_press(visit, client):
+    table = await Table.open(visit, client)
+    point, now = await table.board.point(7, 14), time.time()
+    await table.fingers.down(point, timestamp=now)
+    await expect(table.page.locator(".mines-hold")).to_be_visible()
+    await table.fingers.up(timestamp=now + 0.05)
+    await expect(figure(table.page, "Score")).to_have_text("448")
 
 
 async def test_a_pinch_zooms_about_the_fingers_and_out_to_the_whole_board_without_playing(visit, client):

@@ -32,7 +32,7 @@ function pinchOf(touches) {
 
 /** @param {HTMLElement} pane It scrolls. @param {Listener} listener @returns {() => void} Stops listening. */
 export function recogniseGestures(pane, listener) {
-  /** @type {{id: number, point: Point, byFinger: boolean, means: "tap" | "mark" | "chord" | null} | null} */
+  /** @type {{id: number, at: number, point: Point, byFinger: boolean, means: "tap" | "mark" | "chord" | null} | null} */
   let press = null;
   /** @type {ReturnType<typeof pinchOf>} */
   let pinch = null;
@@ -57,7 +57,8 @@ export function recogniseGestures(pane, listener) {
     if (!event.isPrimary || stopsGlide || target === pane || !pane.contains(/** @type {Node} */ (target))) return;
     // A Mac's right click can be a left click with Control.
     const marks = event.buttons === RIGHT || event.ctrlKey;
-    press = { id: event.pointerId, point, byFinger, means: marks ? null : event.buttons === MIDDLE ? "chord" : "tap" };
+    const means = marks ? null : event.buttons === MIDDLE ? "chord" : "tap";
+    press = { id: event.pointerId, at: event.timeStamp, point, byFinger, means };
     if (marks) return listener.mark(point, false);
     listener.aim(point);
     if (byFinger) holdTimer = setTimeout(hold, LONG_PRESS_MS);
@@ -82,7 +83,9 @@ export function recogniseGestures(pane, listener) {
   /** @param {PointerEvent} event */
   const end = (event) => {
     if (press?.id !== event.pointerId) return;
-    const { means, point, byFinger } = press;
+    const { at, point, byFinger } = press;
+    // A busy page can run the timer before it hears that the finger has lifted. The events' own times tell.
+    const means = byFinger && event.timeStamp - at < LONG_PRESS_MS ? "tap" : press.means;
     drop();
     // A mouse can be dragged past the pane's edge, to where cells lie out of sight.
     if (means && pane.contains(document.elementFromPoint(point.x, point.y))) listener[means](point, byFinger);
