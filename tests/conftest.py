@@ -1,11 +1,11 @@
 import os
-import struct
 import time
-import zoneinfo
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from kibitz_server.records.days import day_at, end_of
+from kibitz_server.stores.timekeeper import Timekeeper
 from support import seated_games
 from support.processes import Redis, Server
 
@@ -101,19 +101,18 @@ def seated_pair(tmp_path_factory):
 
 
 @pytest.fixture
-def midnight_soon(tmp_path):
-    """A real time zone file whose offset puts midnight four seconds away."""
-    offset = -(int(time.time()) + 4) % 86_400
-    offset -= 86_400 * (offset > 43_200)
-    counts = struct.pack(">6l", 0, 0, 0, 0, 1, 4)
-    (tmp_path / "Soon").write_bytes(b"TZif" + bytes(16) + counts + struct.pack(">lBB", offset, 0, 0) + b"SOO\0")
-    zoneinfo.reset_tzpath([str(tmp_path)])
-    yield "Soon"
-    zoneinfo.reset_tzpath()
-    zoneinfo.ZoneInfo.clear_cache(only_keys=["Soon"])
-
-
-@pytest.fixture
 def midnight_far():
     """A time zone in which it is about noon, so that the daily puzzles stay."""
     return f"Etc/GMT{time.gmtime().tm_hour - 12:+}"
+
+
+@pytest.fixture
+def skip_to_midnight(monkeypatch, midnight_far):
+    """A function that moves this process's servers on to half a second before the day ends in `midnight_far`."""
+
+    def skip():
+        now, at = Timekeeper.now, int(time.time() * 1000)
+        ms = end_of(day_at(at, midnight_far), midnight_far) - at - 500
+        monkeypatch.setattr(Timekeeper, "now", lambda keeper: now(keeper) + ms)
+
+    return skip

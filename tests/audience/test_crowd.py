@@ -7,20 +7,35 @@ import pytest
 from msgspec import Raw
 
 from kibitz_engines import Action, Crowd, Game, Options, Refusal, View
+from kibitz_server import Settings, create_app
 from kibitz_server.audience.tally import Tally
 from kibitz_server.games.ballots import Ballot
 from kibitz_server.games.catalogue import Catalogue
 from kibitz_server.records.votes import Batch
+from kibitz_server.stores.store import Store
+from kibitz_testing.table import serving
 from support.audience import outcome, poll, refusal, taking_part, vote
 from support.wire import create, failure, flag, get, guess, mines_at, playing, request, reveal, watching
 
 FIELD = mines_at((0, 0), (0, 2), rows=3, cols=3)
+LONG_MS = 60_000
 
 
-async def test_votes_on_two_processes_play_one_move_and_each_players_last_vote_counts(seated_pair):
-    urls = [server.url for server in seated_pair]
-    made = await create(urls[0], "minesweeper", mode="crowd", vote_ms=2_000, options=FIELD)
+@pytest.fixture
+def end_poll(monkeypatch):
+    """Skips a long poll's time on this process's servers, so that no vote has to beat a real clock."""
+    now = Store.now
+    return lambda: monkeypatch.setattr(Store, "now", lambda store: now(store) + LONG_MS)
+
+
+def server_on(store):
+    return serving(create_app(Settings(store=store, rate_limits=False)))
+
+
+async def test_votes_on_two_servers_play_one_move_and_each_players_last_vote_counts(redis, end_poll):
     async with AsyncExitStack() as stack:
+        urls = [await stack.enter_async_context(server_on(redis.url)) for _ in range(2)]
+        made = await create(urls[0], "minesweeper", mode="crowd", vote_ms=LONG_MS, options=FIELD)
         crowd = [await stack.enter_async_context(taking_part(urls[number % 2], made)) for number in range(3)]
         second_tab = await stack.enter_async_context(taking_part(urls[1], made, crowd[0].person))
         for wire in (*crowd, second_tab):
@@ -31,6 +46,8 @@ async def test_votes_on_two_processes_play_one_move_and_each_players_last_vote_c
         await second_tab.until(lambda: poll(second_tab)["voters"] == 3)
         assert poll(second_tab)["top"] == [{"action": reveal(0, 0), "votes": 2}, {"action": reveal(0, 1), "votes": 1}]
         await vote(second_tab, {"col": 1, "row": 0, "kind": "reveal"})
+        await second_tab.until(lambda: poll(second_tab)["top"][0] == {"action": reveal(0, 1), "votes": 2})
+        end_poll()
         for wire in crowd:
             assert await outcome(wire) == {"poll": 1, "voters": 3, "votes": 2, "action": reveal(0, 1)}
             assert list(wire.board.cells) == [(0, 1)]
@@ -38,25 +55,28 @@ async def test_votes_on_two_processes_play_one_move_and_each_players_last_vote_c
         assert crowd[0].view.seq == 2 and "category" not in crowd[0].view.room
 
 
-async def test_a_refused_winner_gives_way_the_host_voids_a_poll_and_the_next_round_begins(server):
-    url = server.url
-    made = await create(url, "minesweeper", mode="crowd", vote_ms=400, options=FIELD)
-    async with taking_part(url, made) as one, taking_part(url, made) as other, playing(url, made) as host:
+async def test_a_refused_winner_gives_way_the_host_voids_a_poll_and_the_next_round_begins(store, end_poll):
+    async with (
+        server_on(store) as url,
+        taking_part(url, made := await create(url, "minesweeper", mode="crowd", vote_ms=400, options=FIELD)) as one,
+        taking_part(url, made) as other,
+        playing(url, made) as host,
+    ):
         await vote(one, reveal(9, 9))
         assert await outcome(other) == {"poll": 1, "voters": 1, "votes": 0, "action": None}
         await outcome(one)
-        await host.play({"kind": "room.update", "vote_ms": 60_000})
+        await host.play({"kind": "room.update", "vote_ms": 2 * LONG_MS})
         await vote(one, reveal(0, 0))
         await other.until(lambda: poll(other)["voters"] and poll(other)["poll"] == 2)
-        await host.play(flag(0, 2), {"kind": "room.update", "vote_ms": 1_000})
+        await host.play(flag(0, 2), {"kind": "room.update", "vote_ms": LONG_MS})
         for wire in (one, other):
-            await wire.until(lambda wire=wire: wire.view.room["vote_ms"] == 1_000 and poll(wire)["poll"] == 3)
+            await wire.until(lambda wire=wire: wire.view.room["vote_ms"] == LONG_MS and poll(wire)["poll"] == 3)
         await vote(one, reveal(9, 9))
         await other.until(lambda: poll(other)["voters"])
         await vote(other, reveal(0, 0))
+        await other.until(lambda: poll(other)["voters"] == 2)
+        end_poll()
         assert (await outcome(one, 1))["action"] == reveal(0, 0) and one.board.status == "lost"
-        await one.until(lambda: "next_round_at" in poll(one))
-        assert await refusal(one, type="vote", poll=poll(one)["poll"], action=reveal(1, 1)) == "stale_poll"
         await one.until(lambda: one.view.room["round"] == 2)
 
 
@@ -70,6 +90,7 @@ async def test_ending_the_round_voids_its_poll(one_server):
         await voter.until(lambda: voter.view.room["phase"] == "finished")
         after = await voter.next("poll")
         assert (after["ends_at"], after["top"]) == (None, []) and after["next_round_at"]
+        assert await refusal(voter, type="vote", poll=after["poll"], action=reveal(1, 1)) == "stale_poll"
 
 
 async def test_stored_votes_are_played_after_a_kill(serve):
@@ -77,7 +98,8 @@ async def test_stored_votes_are_played_after_a_kill(serve):
     made = await create(server.url, "roguelike", mode="crowd", vote_ms=1_500)
     async with taking_part(server.url, made) as voter:
         await vote(voter, {"kind": "sleep"})
-        await voter.until(lambda: poll(voter)["voters"])
+        # A server that stalls past the poll's end shows no tally.
+        await voter.until(lambda: poll(voter)["voters"] or "last_poll" in voter.view.room)
         server.restart()
     async with watching(server.url, made) as spectator:
         assert (await outcome(spectator))["action"] == {"kind": "sleep"}

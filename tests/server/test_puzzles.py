@@ -81,11 +81,12 @@ async def test_the_source_and_the_word_list_do_not_tell_the_daily_puzzle(tmp_pat
     assert await opening("one.db") != await opening("other.db")
 
 
-async def test_at_midnight_a_game_keeps_its_word_and_its_mask_lifts(tmp_path, midnight_soon):
-    async with serving(create_app(Settings(store=str(tmp_path / "k.db"), time_zone=midnight_soon))) as url:
+async def test_at_midnight_a_game_keeps_its_word_and_its_mask_lifts(tmp_path, midnight_far, skip_to_midnight):
+    async with serving(create_app(Settings(store=str(tmp_path / "k.db"), time_zone=midnight_far))) as url:
         made = await create(url, daily=True)
         async with playing(url, made) as player, watching(url, made) as spectator:
             word = await answer_of(url, daily=True)
+            skip_to_midnight()
             await player.play(guess("qqqqq"))
             await spectator.until(lambda: "char" in spectator.board.cells.get((0, 0), {}))
             await player.play(guess(word))

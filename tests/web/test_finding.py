@@ -97,8 +97,10 @@ async def test_a_daily_won_after_show_answer_is_no_win(visit, client, url):
         await expect(figure(page, label)).to_have_text(value)
 
 
-async def test_a_daily_that_is_won_after_midnight_says_that_it_is_not_ranked(visit, tmp_path, midnight_soon):
-    app = create_app(Settings(store=str(tmp_path / "kibitz.db"), time_zone=midnight_soon))
+async def test_a_daily_that_is_won_after_midnight_says_that_it_is_not_ranked(
+    visit, tmp_path, midnight_far, skip_to_midnight
+):
+    app = create_app(Settings(store=str(tmp_path / "kibitz.db"), time_zone=midnight_far))
     async with serving(app) as url, Client(url) as client:
         seat, day = await client.create("wordle", daily=True), (await client.server())["today"]
         word = await todays_word(client)
@@ -107,6 +109,7 @@ async def test_a_daily_that_is_won_after_midnight_says_that_it_is_not_ranked(vis
         async def the_day_is_over():
             return (await client.server())["today"] != day
 
+        skip_to_midnight()
         await until(the_day_is_over)
         await guess(page, word)
         await expect(page.get_by_text("not ranked, because the puzzle's day ended")).to_be_visible()
