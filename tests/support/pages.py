@@ -1,5 +1,7 @@
 """What a person does on Kibitz's pages, and what they see there."""
 
+from contextlib import asynccontextmanager
+
 import pytest
 from playwright.async_api import expect
 
@@ -46,6 +48,24 @@ def figure(page, label):
 
 def toast(page):
     return page.locator(".toasts p").last
+
+
+_NOTE_TEXTS = """(selector) => {
+  const texts = [];
+  const note = () => {
+    for (const each of document.querySelectorAll(selector)) if (each.checkVisibility()) texts.push(each.textContent);
+  };
+  new MutationObserver(note).observe(document.body, { childList: true, characterData: true, subtree: true });
+  return texts;
+}"""
+
+
+@asynccontextmanager
+async def briefly_showing(page, selector, text):
+    """Waits for a text that the block causes and that soon goes again. The page notes it, as polling could miss it."""
+    texts = await page.evaluate_handle(_NOTE_TEXTS, selector)
+    yield
+    await until(lambda: texts.evaluate("(texts, text) => texts.some((each) => each.includes(text))", text), timeout=30)
 
 
 async def press(locator, device):

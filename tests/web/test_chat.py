@@ -10,6 +10,7 @@ from support.browser import PHONE, SIDEWAYS_PHONE, SMALL_PHONE, TINY_PHONE
 from support.pages import (
     IN_BROWSER,
     axe_faults,
+    briefly_showing,
     button,
     field,
     guess,
@@ -108,8 +109,8 @@ async def test_a_spectators_hint_does_not_reach_the_player_until_the_end(visit, 
     assert (await chat(player).bounding_box())["height"] < 100
     await save(typing=player)
     await player.set_viewport_size(SMALL_PHONE["viewport"])
-    await button(sam, "😱").tap()
-    await expect(troll.locator(".chat-floating")).to_have_text("😱")
+    async with briefly_showing(troll, ".chat-floating", "😱"):
+        await button(sam, "😱").tap()
     await save(sideways=troll, spectator=sam, player=player)
     assert await axe_faults(sam) == []
 

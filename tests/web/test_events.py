@@ -95,7 +95,8 @@ async def test_the_host_manages_the_seats_and_the_rounds_and_deletes_the_room(vi
     await host.get_by_role("radio", name="Expert").check()
     await button(host, "Begin the round").click()
     await button(host, "Start").click()
-    await expect(figure(guest, "Mines")).to_have_text("99")
+    for page in (guest, host):  # The countdown's end moves the host's controls.
+        await expect(figure(page, "Mines")).to_have_text("99")
 
     await field(host, "Lock the room").check()
     await button(host, "Manage Ruth").click()

@@ -10,7 +10,8 @@ async def minesweeper(player, viewer):
         await player.click(".mines-field", (col + 0.5) / 9, (row + 0.5) / 9, button)
 
     await click(0, 0)
-    await viewer.shows("36")
+    for window in (player, viewer):  # The chord below needs its number on the player's own board.
+        await window.shows("36")
     await click(3, 4, button=2)
     await click(5, 4, button=2)
     await click(4, 3)

@@ -12,7 +12,7 @@ from playwright.async_api import expect
 from kibitz_client.bots import STRATEGIES
 from kibitz_protocol import RoomView
 from support.browser import SMALL_PHONE
-from support.pages import IN_BROWSER, axe_faults, button, field, guess, heading, in_view, room_of
+from support.pages import IN_BROWSER, axe_faults, briefly_showing, button, field, guess, heading, in_view, room_of
 from support.players import person
 from support.processes import ROOT, Server
 from support.waiting import until
@@ -130,7 +130,8 @@ async def test_two_phones_race_see_their_ratings_change_and_have_a_rematch(visit
     await button(ann, "Rematch").tap()
     await expect(text(bo, "A rematch is not rated")).to_be_visible()
 
-    await button(bo, "Leave the match").tap()
+    # Not a tap, because the countdown's end could move the button from under it.
+    await button(bo, "Leave the match").dispatch_event("click")
     await expect(bo.get_by_role("dialog")).to_contain_text("Leaving is last place.")
     await button(bo, "Leave").tap()
     await expect(heading(bo, "You left the match")).to_be_visible()
@@ -194,8 +195,8 @@ async def test_a_versus_game_with_no_view_is_played_and_whoever_stays_away_is_to
     for page in pages:
         await button(page, "Leave the match").wait_for()
         await page.locator(".stage").wait_for()
-    await second.get_by_role("link", name="Kibitz").tap()
-    await text(first, "is away, and loses in").wait_for()
+    async with briefly_showing(first, ".away-clock", "is away, and loses in"):
+        await second.get_by_role("link", name="Kibitz").tap()
     await look(first, "away")
     await expect(result(first)).to_contain_text("was away too long")
     await second.go_back()
@@ -252,12 +253,11 @@ async def test_a_ticket_lasts_as_long_as_someone_is_looking_at_its_page(visit, u
 
     # A phone sleeps, and its ticket is gone when it wakes.
     poll = await polled.value
-    await page.clock.fast_forward(60_000)
-    async with page.expect_request(is_poll) as renewed:
+    await page.clock.fast_forward(60_000)  # Its poll times out, so it also asks after the old ticket once more.
+    async with page.expect_request(lambda sent: is_poll(sent) and sent.url != poll.url):
         await request(
             url, "DELETE", poll.url.removeprefix(url), headers={"Kibitz-Player": poll.headers["kibitz-player"]}
         )
-    assert (await renewed.value).url != poll.url
 
     other = await page.context.new_page()
     await other.goto(page.url)

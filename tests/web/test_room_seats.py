@@ -83,6 +83,7 @@ async def test_a_playing_host_is_warned_of_the_loss_and_a_rematch_waits_for_both
     await button(ann, "Play again").tap()
     await expect(ann.locator(".rematch")).to_contain_text(saying("You want to play again. Waiting for Bo."))
     await expect(button(ann, "New round")).to_be_visible()
+    await expect(bo.locator(".rematch")).to_contain_text(saying("wants to play again. Waiting for you."))
     await button(bo, "Play again").click()
     await expect(button(bo, "Hello")).to_be_visible()
     assert (await client.view(room_of(ann))).room["round"] == 2
@@ -119,6 +120,7 @@ async def test_roles_are_picked_by_team_and_a_latecomer_waits(visit, client, url
     await in_view(role(bo, "Rival"))
     await role(bo, "Captain").tap()
     await expect(role(screen.get_by_role("group", name="Us"), "Captain")).to_contain_text(re.compile("Full.*Bo"))
+    await expect(role(bo, "Captain")).to_have_attribute("aria-pressed", "true")  # Until then a press picks it again.
     await role(bo, "Captain").click()
     await expect(role(bo, "Captain")).to_contain_text("Needs 1")
     async with client.play(host) as room:
@@ -202,6 +204,7 @@ async def test_a_bot_is_added_for_a_role_that_has_space(visit, client, url):
     [host] = await table(client, "hint_hunt")
     ann = await visit(seat_link(url, host), SMALL_PHONE)
     await role(ann, "Red hinter").tap()
+    await expect(role(ann, "Red hinter")).to_have_attribute("aria-pressed", "true")
     await button(ann, "Add a bot").tap()
     await expect(ann.get_by_role("dialog")).not_to_contain_text("Red hinter")
     await button(ann, "Blue guesser").tap()
@@ -273,6 +276,8 @@ async def test_a_double_click_neither_skips_a_question_nor_undoes_a_role_or_a_re
         await expect(role(page, "Captain")).to_have_attribute("aria-pressed", "true")
         for name in ("Start", "End the round", "End it now"):
             await button(page, name).click()
+        # Until the page hears that Bo is connected, a line that says otherwise moves the button.
+        await expect(page.locator(".rematch").get_by_role("status")).to_be_empty()
         await double_click_slowly(button(page, "Play again"), button(page, "Take it back"))
         await field(page, "List this room").click()
         await expect(page.get_by_text("Public", exact=True)).to_have_count(0)

@@ -115,8 +115,11 @@ async def test_four_in_a_row_with_a_rematch_a_leaver_and_a_bot(visit, serve_exam
         await in_view(heading(page, title))
     await picture("four-end", phone=bo, laptop=ann, screen=screen)
 
-    for page in (bo, ann):
-        await press(button(page, "Play again"))
+    # The line about who has asked, or is not yet known to be connected, moves the button.
+    await expect(bo.locator(".rematch").get_by_role("status")).to_be_empty()
+    await button(bo, "Play again").tap()
+    await expect(ann.locator(".rematch")).to_contain_text("wants to play again")
+    await button(ann, "Play again").click()
     await row_texts(screen, "Each player").to_contain_text(["Ann◆ yellow", "Bo● red"])
     await drop(bo, 0)
     await leave(ann)
@@ -124,6 +127,7 @@ async def test_four_in_a_row_with_a_rematch_a_leaver_and_a_bot(visit, serve_exam
     await row_texts(bo, "Each player").to_contain_text(["Ann", "Bo"])
 
     await button(bo, "Add a bot").tap()
+    await expect(bo.get_by_role("list", name="Players")).to_contain_text("Bot 1")
     await button(bo, "Play again").tap()
     await expect(discs).to_have_count(0)
     await drop(bo, 0)
@@ -137,7 +141,9 @@ async def test_hint_hunt_with_roles_picked_and_a_leaver_replaced(visit, serve_ex
     await button(ann, "Create room").click()
     invite = await field(ann, "Invite link").input_value()
     bo, cy, di = [await join(visit, invite, *each) for each in [("Bo", SMALL_PHONE), ("Cy", SMALL_PHONE), ("Di",)]]
-    for page, role in [(bo, "Red hinter"), (cy, "Red guesser"), (di, "Blue hinter"), (ann, "Blue guesser")]:
+    picks = [(bo, "Red hinter"), (cy, "Red guesser"), (di, "Blue hinter"), (ann, "Blue guesser")]
+    for taken, (page, role) in enumerate(picks):
+        await expect(page.locator(".role bdi")).to_have_count(taken)  # Each pick can move the others.
         await press(page.get_by_role("button", name=role))
         await expect(page.get_by_role("button", name=role)).to_have_attribute("aria-pressed", "true")
     screen = await open_big_screen(visit, server, ann)
