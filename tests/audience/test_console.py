@@ -20,6 +20,11 @@ async def operate(url, method, path, **body):
     return answer.json() if answer.content else None
 
 
+async def is_banned(wire):
+    """At its own process, which reads the bans once a second."""
+    return "banned" in (await wire.person.ask("POST", "/api/rooms", game="wordle")).text
+
+
 async def test_one_process_sees_and_acts_on_the_rooms_of_another(serve, launch, tmp_path):
     cluster = launch(Cluster(tmp_path)).whole()
     servers = [serve(store=cluster.url, env={"KIBITZ_ADMIN_TOKEN": TOKEN}) for _ in range(2)]
@@ -49,6 +54,7 @@ async def test_one_process_sees_and_acts_on_the_rooms_of_another(serve, launch, 
         )
         assert (await operate(here, "GET", "?search=nobody"))["rooms"] == []
 
+        await until(lambda: is_banned(troll))
         assert await refusal(troll, type="say", text="more") == "not_allowed"
         for path, body in (("/api/rooms", {}), ("/api/tickets", {"mode": "race"})):
             assert "banned" in failure(await troll.person.ask("POST", path, game="wordle", **body))[2]
@@ -131,11 +137,7 @@ async def test_a_process_with_no_token_enforces_bans_and_passes_on_notices(redis
     ):
         await operate(private, "POST", f"/bans/{troll.person.id}")
         await operate(private, "POST", "/notices", text="Behave")
-
-        async def is_banned():
-            return "banned" in (await troll.person.ask("POST", "/api/rooms", game="wordle")).text
-
-        await until(is_banned)
+        await until(lambda: is_banned(troll))
         assert await refusal(troll, type="say", text="rude") == "not_allowed"
         await troll.until(lambda: {"type": "notice", "text": "Behave"} in troll.messages)
 

@@ -180,7 +180,10 @@ async def test_the_screen_counts_down_for_a_rival_who_is_away(seated_pair):
             assert "host" not in await player.enter("/help")
             assert "counts as last place" in await player.enter("/leave")
             await player.prompt.press("n")
+            # The count lasts for one second, which polling could miss. So each message draws a frame.
+            frames, publish = [], own._feed.publish
+            own._feed.publish = lambda message: (publish(message), frames.append(player.shown()))
             await goner.connection.close()
-            await player.sees("Bo has 0:0", "to come back")
             await player.sees("You win!", "Ratings: You 1605 (+105) · Bo 1395 (-105)")
+            assert any("Bo has 0:0" in frame and "to come back" in frame for frame in frames)
             await spectator.sees("Ann wins.", "Ann 1605 (+105)")

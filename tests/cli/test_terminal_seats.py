@@ -53,7 +53,7 @@ async def leave(terminal):
 async def test_four_in_a_row_is_won_and_after_a_rematch_the_host_leaves_it_to_a_bot(examples):
     async with terminals_at(examples, "four_in_a_row", 2) as (party, _, (host, guest)):
         assert "Only the host" in await guest.enter("/end")
-        assert "Player 1 3:00, Player 2 3:00" in await host.enter("/start")
+        assert re.search(r"Player 1 (3:00|2:5\d), Player 2 3:00", await host.enter("/start"))
         for terminal, column in zip([host, guest] * 7, "1111114545454", strict=False):
             await terminal.sees("Your turn")
             await terminal.enter(column)

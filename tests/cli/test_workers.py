@@ -69,7 +69,7 @@ async def test_workers_share_rooms_and_metrics_and_one_that_is_killed_is_replace
             (lost if worker_of(server, spectator) == victim else kept).append(spectator)
         await player.play(flag(0, 0), flag(0, 1), flag(0, 2))
         await counted(kept[0], len(lost + kept), ["1"], len(lost + kept) + 1)
-        assert kept[0].view == player.view
+        await kept[0].until(lambda: kept[0].view == player.view)
 
         victim.kill()
         await until(lambda: len(listening(server) - {victim}) == 2, 60)
@@ -100,8 +100,9 @@ async def test_workers_start_without_redis_keep_their_port_and_end_with_their_pa
     rival = await kibitz(server.url, "serve", "--port", server.port, "--workers", 1, "--store", node.url)
     assert rival.status == 1 and f"Port {server.port} is in use" in rival.err
 
+    await until(lambda: len(listening(server)) == 2, 60)
     workers = listening(server)
-    assert len(workers) == 2 and list(scratch.iterdir())
+    assert list(scratch.iterdir())
     server.child.send_signal(signal.SIGKILL)
     await until(lambda: all(map(has_ended, workers)))
     assert not list(scratch.iterdir())

@@ -88,7 +88,9 @@ async def test_a_game_hears_each_arrival_and_departure_once(seated_pair, mode):
         await clumsy.leave()
         await guest.leave()
         await host.remove(late.seat)
-        assert heard(host)[before:] == ["join 3", "join 4", "hi 3", "leave 2", "leave 3"]
+        # A seat is away for a moment if its socket is slow to follow its join.
+        events = [each for each in heard(host)[before:] if not each.startswith(("away", "back"))]
+        assert events == ["join 3", "join 4", "hi 3", "leave 2", "leave 3"]
         assert host.view.room["phase"] == "playing"
 
 
@@ -121,10 +123,11 @@ async def test_a_process_with_no_viewers_counts_from_the_last_drop(seated_pair):
         await watcher.until(lambda: watcher.online == [])
         await asyncio.sleep(0.5)  # The first process has now called its last roll.
         elsewhere = await party.connect(party.seats[0])
+        before = len(heard(elsewhere))  # On a slow machine it has been away once already.
         await asyncio.sleep(2)
         dropped_at = time.monotonic()
         await elsewhere.__aexit__()
-        await watcher.until(lambda: heard(watcher) == ["away 1"])
+        await watcher.until(lambda: heard(watcher)[before:] == ["away 1"])
         assert time.monotonic() - dropped_at >= 4
 
 

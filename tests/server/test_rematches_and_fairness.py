@@ -25,6 +25,7 @@ async def test_one_round_starts_with_the_last_ones_settings_when_all_have_asked(
         await second.again()
         await second.again(False)
         await asyncio.gather(host.again(), third.again())
+        await second.until(lambda: second.view.seq >= max(host.view.seq, third.view.seq))
         await asyncio.sleep(0.3)
         assert [seat.get("again") for seat in seats_of(second).values()] == [True, None, True]
         await second.again()
