@@ -139,11 +139,12 @@ PLANTED = {
 
 
 FIRST_SEEDS = {
-    "a halted room that plays on": 19,
+    "no check of the previous entry's id": 22,
+    "a halted room that plays on": 40,
     "a seal without the replay so far": 11,
-    "a round ended while a server has its version": 52,
+    "a round ended while a server has its version": 119,
     "a bot's move numbered after it is chosen": 19,
-    "a rematch from each process": 52,
+    "a rematch from each process": 60,
     "a claim that does not compare its tickets": 12,
     "a rating that does not ask whether its round has counted": 16,
 }
