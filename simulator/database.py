@@ -101,11 +101,9 @@ class Database:
             elif op[0] == "signal":
                 self._publish(op[1], op[2], but=sender)
             elif op[0] in ("put", "remove", "drop"):
-                self._writes.append(written := " ".join(op[1:3]))
-                if op[0] == "put" and any(room in written for room in self._deleted):
-                    self.late_writers[written].append(sender)
+                self._note_write(" ".join(op[1:3]), sender if op[0] == "put" else None)
             elif op[0] == "change" and result:
-                self._note_change(*op[1:])
+                self._note_change(op[1], op[2], sender)
         return results
 
     def back_up(self) -> Backup:
@@ -128,9 +126,15 @@ class Database:
         for subscriber in self.subscribers:
             subscriber.resubscribe()
 
-    def _note_change(self, table: str, edits: list[Edit]) -> None:
+    def _note_write(self, row: str, writer: Loop | None) -> None:
+        """A removal has no writer."""
+        self._writes.append(row)
+        if writer is not None and any(room in row for room in self._deleted):
+            self.late_writers[row].append(writer)
+
+    def _note_change(self, table: str, edits: list[Edit], sender: Loop) -> None:
         for key, _, _, value in edits:
-            self._writes.append(f"{table} {key}")
+            self._note_write(f"{table} {key}", sender if value else None)
             if key.startswith("claim:") and value:
                 for ticket in orjson.loads(value)["tickets"]:
                     rooms = self.claims[ticket["id"]]
