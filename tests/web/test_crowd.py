@@ -30,6 +30,7 @@ from support.pages import (
     wordle_row,
 )
 from support.processes import Server
+from support.relay import LaggyRelay
 
 pytestmark = IN_BROWSER
 
@@ -235,3 +236,17 @@ async def test_a_host_and_three_phones_play_every_game_by_voting(visit, client, 
     await play_wordle(party)
     await play_the_roguelike(party)
     await play_a_game_with_its_own_view(party)
+
+
+async def test_a_vote_that_a_dropped_link_lost_is_sent_again(visit, one_server):
+    visit.expected.append("WebSocket")
+    async with Client(one_server.url) as maker, LaggyRelay(one_server.port, lag_ms=0) as relay:
+        page = await visit(seat_link(relay.url, await maker.create("wordle", mode="crowd", vote_ms=LONG_MS)))
+        await expect(bar(page)).to_contain_text("Make a move to vote")
+        relay.hold()
+        await guess(page, "crane")
+        await expect(bar(page)).to_contain_text("Your vote: CRANE")
+        relay.cut()
+        relay.release()
+        relay.mend()
+        await expect(tally(page)).to_have_text(["CRANE 1 vote"])

@@ -41,6 +41,8 @@ export class Voter {
   #introduction;
   /** @type {Vote | undefined} */
   #latest;
+  /** A vote that was sent on a link that has since dropped. @type {Vote | undefined} */
+  #unsure;
   /** By poll, since a winner is named after the board has moved on. @type {Map<number, Json[]>} */
   #menus = new Map();
   /** @type {Set<() => void>} */
@@ -122,11 +124,19 @@ export class Voter {
   #hear(message) {
     if (message.type === "poll") this.#keepMenu();
     const vote = this.#latest;
+    if (this.#live.state !== "open") this.#unsure = vote?.sentAt ? vote : undefined;
+    else if (message.type === "poll") this.#resend();
     const isRecent = vote?.refuse && Date.now() - (vote.sentAt ?? 0) < LATEST_REFUSAL_MS;
     if (message.refuses !== "vote" || !vote || !isRecent) return;
     toast(wordsFor(message));
     vote.refuse?.();
     this.#takeBack(vote);
+  }
+
+  /** With no ack, nothing says whether the vote arrived. If it did, it still counts once. */
+  #resend() {
+    if (this.own && this.#unsure === this.#latest) this.#live.vote(this.own);
+    this.#unsure = undefined;
   }
 
   /** @param {Vote} vote */
