@@ -83,3 +83,16 @@ async def test_the_second_click_of_a_double_click_misses_a_link_that_the_first_p
     await button(page, "Show all 4").dblclick()
     await expect(page.get_by_role("list", name="Carry on").get_by_role("link")).to_have_count(4)
     assert page.url == f"{url}/#/"
+
+
+async def test_a_double_click_leaves_a_dialog_open_and_a_later_click_beside_it_closes_it(visit, url):
+    page = await visit(url)
+    box = await button(page, "Settings").bounding_box()
+    await page.mouse.click(box["x"] + 10, box["y"] + 10)
+    dialog = page.get_by_role("dialog")
+    await dialog.wait_for()
+    await page.mouse.down(click_count=2)
+    await page.mouse.up(click_count=2)
+    assert await dialog.is_visible()
+    await page.mouse.click(1, 1)
+    await expect(dialog).to_have_count(0)

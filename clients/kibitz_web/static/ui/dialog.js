@@ -8,13 +8,10 @@ export function Dialog({ title, show, onClose }) {
   const dialog = useRef(/** @type {HTMLDialogElement | null} */ (null));
   const id = useId();
   const close = () => dialog.current?.close();
+  // The second half of a double click on the button that opened it lands on the backdrop too.
+  const onPress = (/** @type {MouseEvent} */ event) => event.target === dialog.current && event.detail < 2 && close();
   useLayoutEffect(() => dialog.current?.showModal(), []);
-  return html`<dialog
-    ref=${dialog}
-    aria-labelledby=${id}
-    onClose=${onClose}
-    onMouseDown=${(/** @type {Event} */ event) => event.target === dialog.current && close()}
-  >
+  return html`<dialog ref=${dialog} aria-labelledby=${id} onClose=${onClose} onMouseDown=${onPress}>
     <div class="stack">
       <h2 id=${id}>${title}</h2>
       ${show(close)}
