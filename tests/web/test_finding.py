@@ -13,6 +13,7 @@ from support.pages import (
     IN_BROWSER,
     WALL,
     button,
+    carry_on,
     field,
     figure,
     guess,
@@ -43,6 +44,16 @@ async def test_home_puts_unfinished_games_first_with_their_progress_and_drops_no
     await in_view(games.last)
     await button(page, "Show all 5").tap()
     await expect(games).to_contain_text([*(f"9 × {rows}, 1% open" for rows in (12, 11, 10, 9)), "Not started"])
+
+
+async def test_home_says_that_a_race_is_in_play_before_ones_first_move(visit, client, url):
+    seat = await client.create("wordle", mode="race")
+    async with client.play(seat) as room:
+        await room.move({"kind": "room.start", "countdown_ms": 0})
+    page = await visit(seat_link(url, seat))
+    await button(page, "Enter").wait_for()
+    await page.get_by_role("link", name="Kibitz").click()
+    await expect(carry_on(page)).to_contain_text("In play")
 
 
 async def test_the_form_of_a_new_game_follows_settings_and_the_host_can_unlist_the_room(visit, client, url):

@@ -9,7 +9,9 @@ import { heldSeat, holdSeat } from "../app/seats.js";
 export function useNotes({ live, view: { room }, module, held }) {
   const { board } = live;
   const begun = board?.fields.status === "playing" && (module.hasProgress?.(board) ?? true);
-  const progress = begun ? (module.progress?.(board) ?? "In play") : undefined;
+  // These rounds run even for a seat that has yet to move, or has finished.
+  const isOn = room.phase === "playing" && ["race", "versus"].includes(room.mode);
+  const progress = begun || isOn ? (begun && module.progress?.(board)) || "In play" : undefined;
   useMemo(() => {
     const kept = heldSeat(room.id);
     // A host who tries a player's seat link must not lose the room by it.
