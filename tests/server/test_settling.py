@@ -1,6 +1,7 @@
 """Settling a room while the store loses writes, or another process gets there first."""
 
 import asyncio
+import json
 from contextlib import contextmanager
 
 from kibitz_protocol.requests import NewRoom
@@ -70,6 +71,23 @@ async def test_the_ending_that_the_store_kept_replaces_the_results_of_one_that_i
     async with services_on(tmp_path / "kibitz.db") as (_, services):
         await finish(services, made, WIN)
         assert await statuses(services, made) == ["won"]
+
+
+async def test_a_round_that_plays_on_past_an_ending_that_the_store_lost_keeps_its_whole_replay(tmp_path, monkeypatch):
+    async with services_on(tmp_path / "kibitz.db") as (context, services):
+        opened, mover = await sit(services, made := await services.rooms.create(NewRoom("wordle", APPLE)))
+        store, earlier = context.store, await read_room(context.store, made["room"])
+        with slow_to_write(monkeypatch, store, listings.results_table(made["room"])) as row_is_held:
+            await play(services, opened, mover, WIN)
+            await row_is_held()
+            await go_back_to(store, earlier)
+            await opened.replica.catch_up()
+            await play(services, opened, mover, guess("crane"))
+        await opened.settler.settle()
+        await play(services, opened, mover, WIN)
+        await opened.settler.settle()
+        replay = json.loads(await services.watching.replay(made["room"], 1, None))
+        assert replay["start"]["boards"]["main"]["cells"] == []
 
 
 async def test_a_room_that_stays_open_is_archived_again_when_the_store_has_lost_only_its_archive(store):

@@ -166,9 +166,12 @@ class Settler(Follower):
         self._erased = True
 
     async def _archive_up_to(self, finished_seq: int) -> int:
-        recorded = self._recorder.take(self._archived_seq, finished_seq)
-        archived_seq = 0 if recorded is None else await self._archive.archive_recorded(self._room, recorded)
-        return archived_seq or await self._archive.archive_rounds(self._room, self._replica.payer, finished_seq)
+        if (recorded := self._recorder.take(self._archived_seq, finished_seq)) is None:
+            return await self._archive.archive_rounds(self._room, self._replica.payer, finished_seq)
+        if not (archived_seq := await self._archive.archive_recorded(self._room, recorded)):
+            # The store has lost something, perhaps that very ending. So look at the room afresh.
+            self._job.request(self._settle)
+        return archived_seq
 
     async def _finish_work(self) -> None:
         # The room moves on during each await. Whoever appends those entries settles it again.
