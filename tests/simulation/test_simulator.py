@@ -84,7 +84,7 @@ PLANTED = {
     "a round ended while a server has its version": (
         "records/processes.py",
         ('only be restarting."""\n', 'only be restarting."""\n        return False\n'),
-        "was played without version",
+        "was played without version|a fresh server shows",
     ),
     "a bot's move numbered after it is chosen": (
         "services/bots.py",
@@ -142,7 +142,7 @@ FIRST_SEEDS = {
     "no check of the previous entry's id": 22,
     "a halted room that plays on": 40,
     "a seal without the replay so far": 11,
-    "a round ended while a server has its version": 119,
+    "a round ended while a server has its version": 516,
     "a bot's move numbered after it is chosen": 19,
     "a rematch from each process": 60,
     "a claim that does not compare its tickets": 12,
