@@ -235,7 +235,7 @@ class Replica:
     def _announce(self, entry: Entry, answer: Answer | None) -> None:
         if self._applied_ids is not None:
             self._applied_ids.append(entry.id)
-        if self.room.state.deleted:
+        if self.room.deleted:
             self.close(Close.NO_ROOM, "This room was deleted.")
         # The sender comes first, so that a mover gets its diff and its ack in one write.
         if answer is not None and answer.receipt and (done := self._waiting.pop(answer.receipt, None)):

@@ -67,7 +67,7 @@ class Room:
 
     def __init__(self, state: RoomState, versions: Mapping[int, Rules]) -> None:
         self.state, self.profile, self.seats = state, state.profile, state.seats
-        self.id, self.versions, self.mode = state.profile.id, versions, MODES[state.profile.mode]
+        self.versions, self.mode = versions, MODES[state.profile.mode]
         self.lacking: set[int] = set()
         """The versions that this process lacks, of rounds since the last checkpoint or seal. Their moves were skipped,
         so until a seal comes this room is not the one that others have, and must not be shown."""
@@ -108,6 +108,10 @@ class Room:
     def report_faults(self, on_fault: OnFault) -> None:
         """Until this is called a game's exceptions are ignored, as they were reported when they first happened."""
         self.on_fault = self.round.boards.on_fault = on_fault
+
+    @property
+    def id(self) -> str:
+        return self.profile.id
 
     @property
     def host(self) -> str:

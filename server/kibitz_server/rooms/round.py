@@ -87,7 +87,7 @@ class Round:
         gave_up_rules = state.retired or state.ended_by == "rules_changed"
         self.rules = rules = None if gave_up_rules else versions.get(state.plan.version)
         self.has_deadlines = rules is not None and rules.has_deadlines
-        self._versions, self.mode, self.state, self.number = versions, mode, state, state.number
+        self._versions, self.mode, self.state = versions, mode, state
         self.boards = Boards(rules, on_fault)
         saved, pictures, state.boards, state.pictures = state.boards, state.pictures, {}, {}
         for name, board in saved.items():
@@ -103,6 +103,10 @@ class Round:
 
     def copy(self) -> "Round":
         return Round(self._versions, self.mode, self.saved(), self.boards.on_fault)
+
+    @property
+    def number(self) -> int:
+        return self.state.number
 
     @property
     def phase(self) -> Phase:

@@ -129,7 +129,7 @@ class Player(Session):
             self.close(Close.TRY_LATER, "The store did not say whether a move was kept. Reconnect to find out.")
 
     def _ack(self, move_id: int, *, duplicate: bool, private: Json | None = None) -> None:
-        ack: Json = {"type": "ack", "id": move_id, "seq": self._room.state.seq}
+        ack: Json = {"type": "ack", "id": move_id, "seq": self._room.seq}
         if duplicate:
             ack["duplicate"] = True
         elif private:
